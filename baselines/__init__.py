@@ -1,0 +1,1 @@
+"""The methods that GloVe is compared with: a module and a rule for each."""

@@ -1,0 +1,1 @@
+"""Analogy and similarity sets, their scoring and its statistics."""

@@ -1,0 +1,1 @@
+"""Named-entity recognition with a CRF that takes word vectors as features."""

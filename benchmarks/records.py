@@ -1,0 +1,160 @@
+"""What a study stores. Tables, figures, claims and the report are built from these files alone.
+
+results/<study>/plan.json                    Plan: everything that the study asks for, finished or not
+results/<study>/records/corpus/<name>.json   CorpusRecord
+results/<study>/records/<part>/<run id>.json RunRecord; <part> is "words" (analogy, similarity) or "ner"
+"""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, JsonValue, ValidationError
+
+from glove_core.errors import GloveError
+from glove_core.output import write_text
+from glove_core.store import check_version
+
+from .scores import Score, Task
+
+FORMAT_VERSION = 1
+
+Part = Literal["words", "ner"]
+Experiment = Literal[
+    "table2",
+    "table3",
+    "table4",
+    "seeds",  # models again under other seeds, for the spread
+    "dimension",  # Figure 2a
+    "window",  # Figures 2b and 2c
+    "corpus",  # Figure 3
+    "iterations",  # Figure 4: snapshots of one GloVe run
+    "negatives",  # Figure 4: CBOW and Skip-gram
+    "alpha",
+    "x_max",
+    "vectors",  # W, W~ and their sum
+    "softmax",  # hierarchical softmax beside negative sampling
+    "scale",  # GloVe and SVD-L on a smaller and a larger corpus
+    "ner_negatives",  # CBOW with 5 and 10 negatives, for NER
+]
+
+
+class _Versioned(BaseModel):
+    version: int = FORMAT_VERSION
+
+
+class _Stored(_Versioned):
+    def save(self, path: Path) -> None:
+        write_text(path, self.model_dump_json() + "\n")
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        text = path.read_bytes()
+        try:
+            check_version(path, "results", _Versioned.model_validate_json(text).version, FORMAT_VERSION)
+            return cls.model_validate_json(text)
+        except ValidationError as error:
+            cause = f"the record is damaged ({error.errors()[0]['msg']})"
+            raise GloveError(cause, "Delete it and run the study again.", path=path) from None
+
+
+class Stage(BaseModel):
+    """What one stage cost. A scattered stage sums the time of its jobs and keeps their largest peak."""
+
+    name: str
+    seconds: float
+    cpu_seconds: float | None = None
+    peak_bytes: int | None = None
+    threads: int | None = None
+
+
+class Provenance(BaseModel):
+    commit: str | None
+    versions: dict[str, str]
+    processor: str
+    cores: int
+    date: str
+    checksums: dict[str, str] = {}
+
+
+class Run(BaseModel, frozen=True):
+    """One set of vectors to score. Settings that do not apply to it are None."""
+
+    id: str  # a file name that follows from the settings
+    model: str  # the study's name for the row: glove, sg, cbow, svd, svd-s, svd-l, discrete, ...
+    label: str
+    method: str  # glove, word2vec, svd, a user's method; "supplied" for given vectors; "none" for discrete
+    kind: Literal["paper", "tuned", "user", "supplied"]
+    corpus: str | None = None
+    dim: int | None = None
+    window: int | None = None
+    symmetric: bool | None = None
+    seed: int | None = None
+    # glove: iterations, x_max, alpha, eta, update_rule, vectors; word2vec: architecture, negatives,
+    # hierarchical_softmax, epochs, sample, vectors; svd: transform, exponent, columns, smoothing
+    params: dict[str, JsonValue] = {}
+    stated_tokens: int | None = None  # what the makers of supplied vectors trained on
+    paper_row: str | None = None  # the quoted row that supplied vectors fill, such as "HPCA" or "CBOW*"
+
+
+class PlannedCorpus(BaseModel):
+    name: str
+    label: str
+    genre: Literal["encyclopaedia", "news", "web", "mixed", "other"] = "other"
+    paper_name: str | None = None  # Wiki2010, Wiki2014, Gigaword5, Gigaword5+Wiki2014 or CommonCrawl
+    stand_in: bool = False
+    sample_of: str | None = None
+    unavailable: str | None = None  # why its cells are empty
+
+
+class Credit(BaseModel):
+    name: str
+    credit: str
+    terms: str
+
+
+class Plan(_Stored):
+    study: str
+    title: str
+    findings: bool = True  # false for a study too small to test any claim
+    compare_with_paper: bool = True
+    main_corpus: str | None
+    corpora: list[PlannedCorpus]
+    runs: list[Run]
+    experiments: dict[Experiment, list[str]]  # run ids, in the order of the rows
+    datasets: dict[Task, list[str]]
+    unavailable: dict[str, str] = {}  # run id or data set: why its cells are empty
+    credits: list[Credit] = []
+    config: dict[str, JsonValue] = {}
+
+
+class Ratios(BaseModel):
+    """Table 1: P(probe | target) for two targets. None stands for a word outside the vocabulary."""
+
+    targets: tuple[str, str]
+    probes: list[str]
+    cells: list[list[float | None]]  # X[target, probe]
+    row_sums: list[float | None]
+
+
+class CorpusRecord(_Stored):
+    name: str
+    tokens: int
+    vocabulary: int
+    window: int
+    nonzeros: int
+    total_count: float
+    ratios: Ratios | None = None
+    rank_counts: list[tuple[int, float]] = []  # (rank of a cell, X) at log-spaced ranks
+    growth: list[tuple[int, int]] = []  # (tokens, non-zeros) for nested parts of the corpus
+    stages: list[Stage] = []
+    provenance: Provenance
+
+
+class RunRecord(_Stored):
+    run: Run
+    scores: list[Score]
+    vocabulary: int | None = None
+    passes: float | None = None
+    cost: list[float] = []
+    stages: list[Stage] = []  # "train", then "evaluate" or "ner"
+    provenance: Provenance

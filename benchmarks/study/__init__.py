@@ -1,0 +1,1 @@
+"""Study files, and the jobs that they stand for."""

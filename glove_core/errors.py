@@ -1,0 +1,33 @@
+"""The errors and warnings that users are meant to read."""
+
+import warnings
+from os import PathLike
+
+
+class GloveError(Exception):
+    """A failure with a known cause and a remedy. Commands print it as one line, with no traceback."""
+
+    def __init__(
+        self,
+        cause: str,
+        remedy: str = "",
+        *,
+        path: str | PathLike[str] | None = None,
+        line: int | None = None,
+    ) -> None:
+        sentences = f"{cause.rstrip('.')}. {remedy}" if remedy else cause
+        super().__init__(_place(path, line) + sentences)
+
+
+class GloveWarning(UserWarning):
+    """Something in the input was skipped, cut or looks wrong, and the work went on."""
+
+
+def warn(message: str, *, path: str | PathLike[str] | None = None, line: int | None = None) -> None:
+    warnings.warn(_place(path, line) + message, GloveWarning, stacklevel=2)
+
+
+def _place(path: str | PathLike[str] | None, line: int | None) -> str:
+    if path is None:
+        return ""
+    return f"{path}: " if line is None else f"{path}, line {line}: "

@@ -1,0 +1,56 @@
+"""Cores and memory: what this process may use, and what it does use."""
+
+import os
+import re
+
+import psutil
+
+from .errors import GloveError
+
+_UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}
+
+
+def usable_threads(requested: int | None = None) -> int:
+    """`requested`, clamped to the cores that this process may run on; all of those for None."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if requested is not None and requested < 1:
+        raise GloveError(f"threads is {requested}", "Use 1 or more.")
+    return cores if requested is None else min(requested, cores)
+
+
+def parse_size(size: str | int) -> int:
+    """Bytes in "512M", "2G" or "1.5GiB". G is 2^30."""
+    match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([KMGT]?)(?:I?B)?", str(size).strip().upper())
+    if not match:
+        raise GloveError(f"{size!r} is not a size", "Write it like 512M or 2G.")
+    return int(float(match[1]) * _UNITS[match[2]])
+
+
+def format_size(size: float) -> str:
+    for unit in "TGMK":
+        if size >= _UNITS[unit]:
+            return f"{size / _UNITS[unit]:.1f}{unit}"
+    return f"{size:.0f} bytes"
+
+
+def spare_memory(budget: int | None, least: int, purpose: str) -> int:
+    """The bytes that a stage may allocate: what is left of `budget`, or most of the free memory.
+
+    Refuses, with the numbers, if that is under `least`.
+    """
+    if budget is None:
+        free = psutil.virtual_memory().available
+        if least > free:
+            raise GloveError(
+                f"{purpose} needs {format_size(least)} of memory, and {format_size(free)} is free",
+                "Use a smaller vocabulary or dimension, or a larger machine.",
+            )
+        return max(least, free // 2)
+    used = psutil.Process().memory_info().rss
+    if used + least > budget:
+        raise GloveError(
+            f"{purpose} needs {format_size(used + least)} ({format_size(least)} beside the "
+            f"{format_size(used)} in use), and the memory budget is {format_size(budget)}",
+            "Raise --memory, or use a smaller vocabulary or dimension.",
+        )
+    return budget - used

@@ -1,0 +1,175 @@
+"""The container of every binary format here: named arrays, then a JSON index with a version and checksums.
+
+MAGIC | arrays, each starting at a multiple of 64 | index | index length (u64) | its CRC-32 (u32) | MAGIC
+"""
+
+import json
+import math
+import os
+import struct
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from .errors import GloveError
+from .output import atomic_file
+
+MAGIC = b"\x89GloVe\r\n"
+_TRAILER = struct.Struct("<QI8s")
+_CHECK_BYTES = 4 << 20
+
+
+class StoreWriter:
+    def __init__(self, file: BinaryIO) -> None:
+        self.meta: dict[str, Any] = {}
+        self._file = file
+        self._arrays: dict[str, dict[str, Any]] = {}
+        self._position = file.write(MAGIC)
+
+    def append(self, name: str, array: np.ndarray) -> None:
+        """Start the array `name`, or add rows to it if it is the one written last."""
+        if name not in self._arrays:
+            self._position += self._file.write(bytes(-self._position % 64))
+            shape = [0, *array.shape[1:]]
+            self._arrays[name] = {"dtype": array.dtype.str, "shape": shape, "at": self._position, "crc32": 0}
+        assert name == next(reversed(self._arrays)), "an array must be written in one stretch"
+        entry = self._arrays[name]
+        data = np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
+        entry["shape"][0] += len(array)
+        entry["crc32"] = zlib.crc32(data, entry["crc32"])
+        self._position += self._file.write(data)
+
+    def append_words(self, name: str, words: Sequence[str]) -> None:
+        self.append(name, np.frombuffer("".join(word + "\n" for word in words).encode(), np.uint8))
+
+    def _finish(self, kind: str, version: int) -> None:
+        contents = {"kind": kind, "version": version, "meta": self.meta, "arrays": self._arrays}
+        index = json.dumps(contents, sort_keys=True).encode()
+        self._file.write(index + _TRAILER.pack(len(index), zlib.crc32(index), MAGIC))
+
+
+@contextmanager
+def write_store(path: Path, kind: str, version: int) -> Iterator[StoreWriter]:
+    with atomic_file(path) as file:
+        writer = StoreWriter(file)
+        yield writer
+        writer._finish(kind, version)
+
+
+class Store:
+    """A stored file. It holds no descriptor and maps nothing, so any number can be open under a budget."""
+
+    def __init__(self, path: Path, kind: str, newest_version: int) -> None:
+        self.path = path
+        index = _read_index(path, kind)
+        if index["kind"] != kind:
+            raise GloveError(f"this holds {index['kind']}, not {kind}", f"Give a file of {kind}.", path=path)
+        check_version(path, kind, index["version"], newest_version)
+        self.version: int = index["version"]
+        self.meta: dict[str, Any] = index["meta"]
+        self._arrays: dict[str, dict[str, Any]] = index["arrays"]
+        size = path.stat().st_size
+        if any(self.offset(name) + self._bytes(name) > size for name in self._arrays):
+            raise _damaged(path, "an array runs past its end")
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._arrays
+
+    def shape(self, name: str) -> tuple[int, ...]:
+        return tuple(self._arrays[name]["shape"])
+
+    def offset(self, name: str) -> int:
+        return int(self._arrays[name]["at"])
+
+    def checksum(self, name: str) -> int:
+        return int(self._arrays[name]["crc32"])
+
+    def read(self, name: str) -> np.ndarray:
+        """A whole array, checked against its checksum."""
+        array = self.read_rows(name, 0, self.shape(name)[0])
+        self._check(name, zlib.crc32(array.reshape(-1).view(np.uint8).data))
+        return array
+
+    def read_words(self, name: str) -> list[str]:
+        return self.read(name).tobytes().decode().split("\n")[:-1]
+
+    def read_rows(self, name: str, start: int, stop: int) -> np.ndarray:
+        """Part of an array. Call `verify` first: a part has no checksum of its own."""
+        row_shape, dtype = self.shape(name)[1:], self._dtype(name)
+        array = np.empty((stop - start, *row_shape), dtype)
+        with self.path.open("rb") as file:
+            file.seek(self.offset(name) + int(start) * math.prod(row_shape) * dtype.itemsize)
+            if file.readinto(array.reshape(-1).view(np.uint8).data) != array.nbytes:
+                raise _damaged(self.path, "it is cut short")
+        return array
+
+    def verify(self) -> None:
+        with self.path.open("rb") as file:
+            for name in self._arrays:
+                file.seek(self.offset(name))
+                checksum, size = 0, self._bytes(name)
+                for start in range(0, size, _CHECK_BYTES):
+                    checksum = zlib.crc32(file.read(min(_CHECK_BYTES, size - start)), checksum)
+                self._check(name, checksum)
+
+    def _dtype(self, name: str) -> np.dtype:
+        dtype = np.dtype(self._arrays[name]["dtype"])
+        if dtype.kind not in "uif":
+            raise _damaged(self.path, f"its {name} are not numbers")
+        return dtype
+
+    def _bytes(self, name: str) -> int:
+        return math.prod(self.shape(name)) * self._dtype(name).itemsize
+
+    def _check(self, name: str, checksum: int) -> None:
+        if checksum != self.checksum(name):
+            raise _damaged(self.path, f"the checksum of its {name} is wrong")
+
+
+def stored_kind(path: Path) -> str | None:
+    """What a file in this container holds, or None for any other file."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        if file.read(len(MAGIC)) != MAGIC:
+            return None
+    return str(_read_index(path, "data")["kind"])
+
+
+def check_version(path: Path, kind: str, version: int, newest: int) -> None:
+    if version > newest:
+        raise GloveError(
+            f"this is version {version} of the format for {kind}, and this release reads up to {newest}",
+            "Upgrade glove-suite.",
+            path=path,
+        )
+
+
+def _read_index(path: Path, kind: str) -> dict[str, Any]:
+    with path.open("rb") as file:
+        if file.read(len(MAGIC)) != MAGIC:
+            raise GloveError(
+                f"this is not a file of {kind} written by glove",
+                "Check the path, or make it again.",
+                path=path,
+            )
+        room = file.seek(0, os.SEEK_END) - _TRAILER.size
+        file.seek(max(room, 0))
+        length, checksum, magic = _TRAILER.unpack(file.read().rjust(_TRAILER.size))
+        if magic != MAGIC or length > room:
+            raise _damaged(path, "it is cut short")
+        file.seek(room - length)
+        index = file.read(length)
+    if zlib.crc32(index) != checksum:
+        raise _damaged(path, "the checksum of its index is wrong")
+    return dict(json.loads(index))
+
+
+def _damaged(path: Path, how: str) -> GloveError:
+    return GloveError(
+        f"the file is damaged: {how}", "Delete it and run the step that made it again.", path=path
+    )

@@ -1,0 +1,1 @@
+"""The Snakemake workflow, its studies and its profiles."""
