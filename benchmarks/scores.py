@@ -1,10 +1,10 @@
 """A score: one model on one subset of one data set, with its coverage, interval and protocol."""
 
 import base64
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
 
 Task = Literal["analogy", "similarity", "ner"]
 
@@ -39,7 +39,14 @@ class Score(BaseModel, frozen=True):
 
     def row(self) -> dict[str, object]:
         """The columns that users see."""
-        return self.model_dump(exclude={"replicates", "items"})
+        return {name: value for name, value in self if name not in ("replicates", "items")}
+
+    @model_serializer(mode="wrap", when_used="json")
+    def _without_blanks(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """Published records hold thousands of scores, so they leave out the fields that do not apply."""
+        fields = type(self).model_fields
+        dumped = serialize(self).items()
+        return {name: value for name, value in dumped if value is not None or fields[name].is_required()}
 
 
 def pack_replicates(percentages: np.ndarray) -> str:

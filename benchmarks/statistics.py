@@ -1,0 +1,224 @@
+"""95% intervals for scores, and tests of the difference between two. docs/evaluation.md has the methods.
+
+Every bootstrap has a fixed seed, so models scored on the same items are resampled alike and can be paired.
+"""
+
+import hashlib
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, TypedDict
+
+import numpy as np
+
+from .scores import Score, pack_replicates, unpack_replicates
+
+REPLICATES = 1000
+# A paired test needs only a standard error, which this many give to within 5%.
+STORED_REPLICATES = 250
+_NORMAL_QUANTILE = 1.959964
+_BATCH = 50  # replicates at a time, to bound memory
+
+
+class EstimateFields(TypedDict):
+    value: float | None
+    low: float | None
+    high: float | None
+    replicates: str | None
+    items: str | None
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A percentage with its interval and bootstrap replicates, or nothing where it is undefined."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    replicates: np.ndarray | None = None
+
+    def fields(self, items: str | None = None) -> EstimateFields:
+        """Its part of a Score. With the `digest` of the items, the score can be paired with others."""
+        if self.value is None or self.low is None or self.high is None or self.replicates is None:
+            return {"value": self.value, "low": None, "high": None, "replicates": None, "items": None}
+        return {
+            "value": self.value,
+            "low": min(round(self.low, 3), self.value),
+            "high": max(round(self.high, 3), self.value),
+            "replicates": pack_replicates(self.replicates[:STORED_REPLICATES]) if items else None,
+            "items": items,
+        }
+
+
+class Difference(NamedTuple):
+    value: float
+    low: float
+    high: float
+    p: float  # two-sided, of no difference
+    paired: bool
+    t: float = 0.0
+
+
+def digest(items: Iterable[object]) -> str:
+    """A short name for a sequence of items, from which they cannot be recovered."""
+    return hashlib.sha256("\n".join(map(str, items)).encode()).hexdigest()[:12]
+
+
+def bootstrap(counts: np.ndarray, statistic: Callable[[np.ndarray], np.ndarray]) -> Estimate:
+    """A percentile bootstrap over independent units, such as sentences or documents.
+
+    `counts` has a row of integers for each unit. `statistic` maps rows of their totals to percentages.
+    """
+    if len(counts) == 0:
+        return Estimate()
+    with np.errstate(divide="ignore", invalid="ignore"):
+        value = float(statistic(counts.sum(axis=0, keepdims=True))[0])
+        replicates = np.concatenate([statistic(times @ counts) for times in _draws(len(counts))])
+    if not math.isfinite(value):
+        return Estimate()
+    low, high = np.nanpercentile(replicates, [2.5, 97.5])
+    return Estimate(value, float(low), float(high), replicates)
+
+
+def spearman(human: np.ndarray, model: np.ndarray) -> Estimate:
+    """Spearman's correlation x 100, with an interval on Fisher's scale."""
+    size = len(human)
+    if size < 2 or np.ptp(human) == 0 or np.ptp(model) == 0:
+        return Estimate()
+    ranks = _ranker(human), _ranker(model)
+
+    def correlations(times: np.ndarray) -> np.ndarray:
+        x, y = ranks[0](times), ranks[1](times)
+        xy, xx, yy = (np.einsum("ri,ri,ri->r", times, *pair) for pair in ((x, y), (x, x), (y, y)))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.clip(xy / np.sqrt(xx * yy), -1, 1)
+
+    rho = float(correlations(np.ones((1, size)))[0])
+    replicates = np.concatenate([correlations(times.astype(float)) for times in _draws(size)])
+    if size < 4:
+        return Estimate(100 * rho, -100, 100, 100 * replicates)
+    # A perfect ranking is infinite on Fisher's scale, so it stands in for one with a single swap.
+    nearly = 1 - 12 / (size**3 - size)
+    centre = min(max(rho, -nearly), nearly)
+    # Bonett and Wright's error holds for few pairs; the bootstrap's holds for ties and uneven scatter.
+    error = max(math.sqrt((1 + centre**2 / 2) / (size - 3)), float(np.nanstd(replicates)) / (1 - centre**2))
+    low, high = (math.tanh(math.atanh(centre) + side * _NORMAL_QUANTILE * error) for side in (-1, 1))
+    return Estimate(100 * rho, 100 * min(low, rho), 100 * max(high, rho), 100 * replicates)
+
+
+class PairBootstrap:
+    """Accuracy on analogy questions, which are not independent: each joins two word pairs that others share.
+
+    A replicate gives every word pair a random weight, and every question the product of its pairs' weights.
+    Categories keep their sizes, which the test's authors chose.
+    """
+
+    def __init__(self, pairs: np.ndarray, categories: np.ndarray) -> None:
+        """`pairs` has the numbers of each question's two word pairs, and `categories` that of its category."""
+        self._pairs, self._categories = pairs, categories
+        size = int(pairs.max()) + 1
+        self._weights = np.random.default_rng(0).standard_exponential((size, REPLICATES), np.float32)
+        # A pair with a single partner is shared with nobody: a weight for each would count one question twice.
+        couples = np.unique(np.sort(pairs, axis=1), axis=0)
+        lone = np.bincount(couples.ravel(), minlength=size)[couples] == 1
+        self._weights[np.where(lone[:, 1], couples[:, 1], couples[:, 0])[lone.any(axis=1)]] = 1
+
+    def accuracy(self, right: np.ndarray, scored: np.ndarray, subsets: list[np.ndarray]) -> list[Estimate]:
+        """An estimate for each subset of the categories, from the `scored` questions."""
+        parts = {
+            category: self._right_answers(np.flatnonzero(scored & (self._categories == category)), right)
+            for category in np.unique(self._categories[scored])
+        }
+        estimates = []
+        for subset in subsets:
+            chosen = scored & np.isin(self._categories, subset)
+            size = int(chosen.sum())
+            if size == 0:
+                estimates.append(Estimate())
+                continue
+            replicates = np.sum([parts[category] for category in subset if category in parts], axis=0) / size
+            pairs = len(np.unique(self._pairs[chosen]))
+            estimates.append(_proportion(int(right[chosen].sum()), size, pairs, replicates))
+        return estimates
+
+    def _right_answers(self, questions: np.ndarray, right: np.ndarray) -> np.ndarray:
+        """How many of one category's questions are right, in each replicate."""
+        from scipy.sparse import csr_array
+
+        used, pairs = np.unique(self._pairs[questions], return_inverse=True)
+        weights = self._weights[used].astype(float)
+
+        def weight_of(marked: np.ndarray) -> np.ndarray:
+            links = csr_array((marked, tuple(pairs.reshape(-1, 2).T)), shape=(len(used), len(used)))
+            return np.einsum("pr,pr->r", weights, links @ weights)
+
+        return len(questions) * weight_of(right[questions].astype(float)) / weight_of(np.ones(len(questions)))
+
+
+def paired_difference(a: Score, b: Score) -> Difference | None:
+    """a - b, or None if either is undefined. Scores on different items are compared as independent."""
+    if a.value is None or b.value is None:
+        return None
+    if a.replicates and b.replicates and a.items and a.items == b.items:
+        replicates = unpack_replicates(a.replicates) - unpack_replicates(b.replicates)
+        if paired := difference(a.value - b.value, replicates, a.scored):
+            return paired
+    if a.low is None or a.high is None or b.low is None or b.high is None:
+        return None
+    error = math.hypot(a.high - a.low, b.high - b.low) / (2 * _NORMAL_QUANTILE)
+    return _t_test(a.value - b.value, error, min(a.scored, b.scored) - 1, paired=False)
+
+
+def difference(value: float, replicates: np.ndarray, size: int) -> Difference | None:
+    """The test of a paired difference on `size` items, or None if they are too few to show its error."""
+    replicates = replicates[np.isfinite(replicates)]
+    if len(replicates) < 2:
+        return None
+    return _t_test(value, float(replicates.std(ddof=1)), min(size, len(replicates)) - 1, paired=True)
+
+
+def _t_test(value: float, error: float, freedom: int, *, paired: bool) -> Difference | None:
+    from scipy.special import stdtr
+
+    if freedom < 1 or error < 1e-9:
+        return Difference(0.0, 0.0, 0.0, 1.0, paired) if value == 0 and freedom > 0 else None
+    margin, t = _t_quantile(freedom) * error, value / error
+    return Difference(value, value - margin, value + margin, 2 * float(stdtr(freedom, -abs(t))), paired, t)
+
+
+def _t_quantile(freedom: int) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 0.975))
+
+
+def _proportion(right: int, size: int, pairs: int, replicates: np.ndarray) -> Estimate:
+    """Wilson's interval, at the number of independent questions that would vary as the replicates do."""
+    share, variance = right / size, float(replicates.var())
+    # All right or all wrong shows no variation, and then only questions with no pair in common count.
+    independent = min(size, share * (1 - share) / variance if variance > 1e-12 else pairs / 2)
+    spread = _t_quantile(max(pairs - 1, 1)) ** 2 / independent
+    centre, margin = share + spread / 2, math.sqrt(spread * share * (1 - share) + spread**2 / 4)
+    low, high = (centre - margin) / (1 + spread), (centre + margin) / (1 + spread)
+    return Estimate(100 * right / size, 100 * max(low, 0), 100 * min(high, 1), 100 * replicates)
+
+
+def _draws(size: int) -> Iterable[np.ndarray]:
+    """Batches of replicates: how many times each of `size` units is drawn."""
+    random = np.random.default_rng(0)
+    for _ in range(REPLICATES // _BATCH):
+        drawn = random.integers(size, size=(_BATCH, size)) + size * np.arange(_BATCH)[:, None]
+        yield np.bincount(drawn.ravel(), minlength=_BATCH * size).reshape(_BATCH, size)
+
+
+def _ranker(values: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """A function from rows of multiplicities to centred ranks, which sorts once. Ties share their mean."""
+    order = np.argsort(values, kind="stable")
+    first, last = (np.searchsorted(values[order], values, side) for side in ("left", "right"))
+
+    def ranks(times: np.ndarray) -> np.ndarray:
+        below = np.zeros((len(times), len(values) + 1))
+        np.cumsum(times.take(order, axis=1), axis=1, out=below[:, 1:])
+        return below.take(first, axis=1) + below.take(last, axis=1) - len(values)
+
+    return ranks
