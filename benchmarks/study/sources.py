@@ -1,0 +1,150 @@
+"""Where a study's files are: paths, addresses, the packaged address lists, crawls and released vectors."""
+
+import glob
+import hashlib
+from collections import defaultdict
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from importlib.util import find_spec
+from itertools import chain, zip_longest
+from pathlib import Path
+
+import glove_workflow
+from glove_core.download import Source, fetch
+from glove_core.errors import GloveError
+
+from .schema import Crawl, Location
+
+Origin = Path | Source
+
+
+@dataclass(frozen=True)
+class Released:
+    source: Source
+    member: str | None
+    label: str
+    dim: int
+    words: int
+    tokens: int
+    paper_row: str | None
+    credit: str
+    terms: str
+
+
+_STANFORD = ("Pennington, Socher and Manning (2014)", "PDDL 1.0")
+_GLOVE_6B = Source(
+    "https://nlp.stanford.edu/data/glove.6B.zip",
+    "617afb2fe6cbd085c235baf7a465b96f4112bd7f7ccb2b2cbd649fed9cbcf2fb",
+    862182613,
+)
+_GLOVE_42B = Source(
+    "https://nlp.stanford.edu/data/glove.42B.300d.zip",
+    "03d5d7fa28e58762ace4b85fb71fe86a345ef0b5ff39f5390c14869da0fc1970",
+    1877800501,
+)
+_GOOGLE_NEWS = Source(
+    "https://github.com/RaRe-Technologies/gensim-data/releases/download/"
+    "word2vec-google-news-300/word2vec-google-news-300.gz",
+    size=1743563840,
+)
+RELEASED = {
+    **{
+        f"glove.6B.{dim}d": Released(
+            _GLOVE_6B, f"glove.6B.{dim}d.txt", "GloVe, released", dim, 400_000, 6 * 10**9, "GloVe", *_STANFORD
+        )
+        for dim in (50, 100, 200, 300)
+    },
+    "glove.42B.300d": Released(
+        _GLOVE_42B, "glove.42B.300d.txt", "GloVe, released", 300, 1_900_000, 42 * 10**9, "GloVe", *_STANFORD
+    ),
+    "word2vec-google-news-300": Released(
+        _GOOGLE_NEWS,
+        None,
+        "CBOW*, released",
+        300,
+        3_000_000,
+        100 * 10**9,
+        "CBOW*",
+        "Mikolov, Sutskever, Chen, Corrado and Dean (2013)",
+        "not stated by this distributor",
+    ),
+}
+
+
+def released_vectors(name: str) -> tuple[Source, str | None] | None:
+    """The download and the archive member of a released set of vectors; None for any other name."""
+    released = RELEASED.get(name)
+    return None if released is None else (released.source, released.member)
+
+
+def resolve(location: Location, folder: Path, *, keep_folder: bool = False) -> list[Origin]:
+    """The files that `location` names, without any network. Paths start here, or else at `folder`."""
+    from glove_core.text.corpus import expand_inputs
+
+    scheme, _, rest = location.at.partition(":")
+    if scheme in ("http", "https"):
+        fallbacks = tuple(location.fallbacks)
+        return [Source(location.at, location.sha256, location.size, fallbacks, location.terms)]
+    if scheme == "list":
+        return [*_listed(rest)]
+    path = _packaged(rest) if scheme == "package" else Path(location.at).expanduser()
+    if not _matches(path) and _matches(folder / path):
+        path = folder / path
+    if location.at == "-":
+        raise GloveError("a study cannot read standard input", "Name a file.")
+    return [path] if keep_folder and path.is_dir() else [*expand_inputs([path])]
+
+
+def on_disk(origin: Origin) -> Path:
+    return origin if isinstance(origin, Path) else fetch(origin)
+
+
+def public_name(origin: Origin) -> str:
+    """What results may say of a file: its address, or its name without this machine's folders."""
+    return origin.name if isinstance(origin, Path) else origin.url
+
+
+def crawl_sample(crawl: Crawl, listing: Source | Path) -> list[Origin]:
+    """A seeded sample of a crawl's WET files, taken from each segment in turn."""
+    from glove_core.text.streams import read_lines
+
+    def drawn(text: str) -> bytes:
+        return hashlib.sha256(f"{crawl.seed} {text}".encode()).digest()
+
+    segments: dict[str, list[str]] = defaultdict(list)
+    for line in sorted(filter(None, map(str.strip, read_lines(on_disk(listing)))), key=drawn):
+        segments[line.rpartition("/")[0]].append(line)
+    chosen = list(filter(None, chain(*zip_longest(*segments.values()))))[: crawl.files]
+    # The listing's paths start at the root of the crawl's site, or of a local copy of it.
+    if isinstance(listing, Path):
+        root = str(listing.absolute()).partition("crawl-data/")[0]
+        return [Path(root, line) for line in chosen]
+    root = "/".join(listing.url.split("/")[:3])
+    return [Source(f"{root}/{line}", terms=listing.terms) for line in chosen]
+
+
+def _matches(path: Path) -> bool:
+    return path.exists() or any(glob.iglob(str(path), recursive=True))  # noqa: PTH207
+
+
+def _packaged(text: str) -> Path:
+    package, _, inner = text.partition("/")
+    spec = find_spec(package) if package.isidentifier() else None
+    if spec is None or spec.origin is None:
+        raise GloveError(f"the package {package!r} is not installed", "Install it, or name a path.")
+    return Path(spec.origin).parent / inner
+
+
+def _listed(text: str) -> list[Source]:
+    """NAME or NAME/GLOB in workflow/addresses: a base address, then each file's path, size and SHA-256."""
+    name, _, pattern = text.partition("/")
+    lists = {path.stem: path for path in Path(glove_workflow.__file__).with_name("addresses").glob("*.tsv")}
+    base, *rows = lists[name].read_text().splitlines() if name in lists else [""]
+    sources = [
+        Source(base + path, sha256, int(size))
+        for path, size, sha256 in map(str.split, rows)
+        if fnmatchcase(path, pattern or "*")
+    ]
+    if not sources:
+        raise GloveError(f"list:{text} names no files", f"The lists are {', '.join(sorted(lists))}.")
+    return sources

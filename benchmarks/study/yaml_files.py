@@ -1,0 +1,99 @@
+"""YAML read as plain data, with the line of every key, and with its size and depth bounded."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from glove_core.errors import GloveError
+from glove_core.limits import MAX_NESTING
+from glove_core.text.streams import read_lines
+
+MAX_VALUES = 200_000  # after aliases are expanded
+MAX_FILE_BYTES = 4 << 20
+
+Keys = tuple[str | int, ...]
+_PLAIN = {f"tag:yaml.org,2002:{tag}" for tag in ("null", "int", "float")}
+
+
+@dataclass
+class Document:
+    path: Path
+    data: dict[str, Any] = field(default_factory=dict)
+    lines: dict[Keys, int] = field(default_factory=dict)
+
+
+def read_yaml(path: Path) -> Document:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise GloveError("this is too large for a study file", "Name many files with a glob.", path=path)
+    text = "\n".join(read_lines(path))
+    document = Document(path)
+    try:
+        _check_depth(text, path)
+        loader = yaml.SafeLoader(text)
+        root = loader.get_single_node()
+        data = None if root is None else _value(root, (), document, loader)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        cause = f"this is not valid YAML ({getattr(error, 'problem', None) or getattr(error, 'reason', error)})"
+        remedy = "Indent with spaces, and quote values that hold ': ', '#' or a leading '*'."
+        raise GloveError(cause, remedy, path=path, line=mark and mark.line + 1) from None
+    if not isinstance(data, dict):
+        raise GloveError("a study is a mapping of keys to values", "See docs/studies.md.", path=path)
+    document.data = data
+    return document
+
+
+def _check_depth(text: str, path: Path) -> None:
+    # The parser is iterative, but building its nodes is recursive.
+    depth = 0
+    for event in yaml.parse(text, yaml.SafeLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_NESTING:
+            raise _too_deep(path, event.start_mark.line + 1)
+
+
+def _too_deep(path: Path, line: int) -> GloveError:
+    return GloveError(f"this is nested over {MAX_NESTING} deep", "Flatten it.", path=path, line=line)
+
+
+def _value(node: yaml.Node, keys: Keys, document: Document, loader: yaml.SafeLoader) -> Any:
+    path, line = document.path, node.start_mark.line + 1
+    document.lines.setdefault(keys, line)
+    if len(keys) > MAX_NESTING:
+        raise _too_deep(path, line)
+    if len(document.lines) > MAX_VALUES:
+        raise GloveError(f"it expands to over {MAX_VALUES:,} values", "Use fewer aliases.", path=path, line=line)
+    if node.tag.rpartition(":")[2] not in ("null", "int", "float", "bool", "str", "timestamp", "seq", "map"):
+        raise GloveError(f"the tag {node.tag} is not allowed", "A study is plain data.", path=path, line=line)
+    if isinstance(node, yaml.SequenceNode):
+        return [_value(item, (*keys, index), document, loader) for index, item in enumerate(node.value)]
+    if isinstance(node, yaml.MappingNode):
+        return _mapping(node, keys, document, loader)
+    # Words such as "no" and "on" stay words. Where a key takes a truth value, the schema reads them as one.
+    if node.tag in _PLAIN or (node.tag.endswith(":bool") and node.value.lower() in ("true", "false")):
+        try:
+            return loader.construct_object(node)
+        except ValueError:
+            raise GloveError(f"{node.value[:40]!r} is not a number", path=path, line=line) from None
+    return node.value
+
+
+def _mapping(node: yaml.MappingNode, keys: Keys, document: Document, loader: yaml.SafeLoader) -> Any:
+    merged: dict[str, Any] = {}
+    own: dict[str, Any] = {}
+    for key_node, value_node in node.value:
+        key, line = key_node.value, key_node.start_mark.line + 1
+        if not isinstance(key, str) or key in own:
+            cause = f"the key {key!r} appears twice" if isinstance(key, str) else "a key must be a word"
+            raise GloveError(cause, "Keep one plain key.", path=document.path, line=line)
+        document.lines[*keys, key] = line
+        own[key] = _value(value_node, (*keys, key), document, loader)
+    bases = own.pop("<<", [])
+    for base in bases if isinstance(bases, list) else [bases]:
+        if not isinstance(base, dict):
+            line = document.lines[*keys, "<<"]
+            raise GloveError("'<<' merges mappings only", path=document.path, line=line)
+        merged = base | merged
+    return merged | own
