@@ -1,0 +1,36 @@
+"""One rule that brings any model's vectors to the same size and shape for the tagger."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from glove_core.vectors import Vectors
+
+# Among vectors of unit length, a variance this small is the rounding error of float32, not a direction.
+_NEGLIGIBLE_VARIANCE = 1e-10
+
+
+def find_rows(vectors: Vectors, words: Iterable[str]) -> dict[str, int]:
+    """The row of each word as written, or else of its commonest other casing. Zero vectors don't count."""
+    wanted = dict.fromkeys(words)
+    folded = {word.lower() for word in wanted}
+    exact: dict[str, int] = {}
+    recased: dict[str, int] = {}
+    for row, word in enumerate(vectors.words):
+        if word.lower() in folded and vectors.matrix[row].any() and np.isfinite(vectors.matrix[row]).all():
+            exact.setdefault(word, row)
+            recased.setdefault(word.lower(), row)
+    return {word: exact.get(word, recased[word.lower()]) for word in wanted if word.lower() in recased}
+
+
+def standardise(matrix: np.ndarray, training: np.ndarray) -> np.ndarray:
+    """Scale each row to unit length, then centre and whiten so that the `training` rows have RMS length 1.
+
+    A model's scale, signs and axes then make no difference, and L-BFGS needs far fewer iterations.
+    """
+    rows = matrix.astype(np.float64)
+    rows /= np.linalg.norm(rows, axis=1, keepdims=True)
+    rows -= rows[training].mean(axis=0)
+    variances, axes = np.linalg.eigh(rows[training].T @ rows[training] / len(training))
+    real = variances > _NEGLIGIBLE_VARIANCE
+    return rows @ (axes[:, real] / np.sqrt(variances[real] * real.sum()))

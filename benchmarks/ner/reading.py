@@ -1,0 +1,59 @@
+"""Read an NER set from a file or a folder, whichever format it has."""
+
+import re
+from pathlib import Path
+
+from glove_core.errors import GloveError, warn
+from glove_core.text.streams import read_lines
+
+from .columns import read_columns
+from .entities import Sentence
+from .ldc import read_ace, read_muc
+
+_APF = re.compile(r"<source_file\b")
+_MUC = re.compile(r"(?i)<ENAMEX\s")
+_DOCUMENTATION = re.compile(r"(?i)(readme|licen[cs]e).*|.*\.(dtd|md|pdf|html?)")
+
+
+def read_sentences(path: Path) -> list[Sentence]:
+    sentences = _read_folder(path) if path.is_dir() else _read_file(path)
+    if not any(sentence.entities for sentence in sentences):
+        raise GloveError("no entity is marked here", "Name the annotated file or its folder.", path=path)
+    return sentences
+
+
+def _read_file(path: Path) -> list[Sentence]:
+    lines = list(read_lines(path))
+    text = "\n".join(lines)
+    if _APF.search(text):
+        return read_ace(text, path)
+    if _MUC.search(text):
+        return read_muc(text, path)
+    if path.suffix == ".sgm":
+        raise GloveError(
+            "this SGML marks no entities", "For ACE, name the folder or the APF file.", path=path
+        )
+    return read_columns(lines, path)
+
+
+def _read_folder(folder: Path) -> list[Sentence]:
+    files = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file()
+        and not _DOCUMENTATION.fullmatch(path.name)
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    ]
+    if annotations := [path for path in files if path.suffix == ".xml" and _holds(path, _APF)]:
+        files = annotations
+    elif keys := [path for path in files if _holds(path, _MUC)]:
+        if len(keys) < len(files):
+            warn(f"skipped {len(files) - len(keys)} file(s) with no ENAMEX tags", path=folder)
+        files = keys
+    if repeats := len(files) - len({path.name for path in files}):
+        warn(f"{repeats} file name(s) recur in several subfolders, and every copy is read", path=folder)
+    return [sentence for path in files for sentence in _read_file(path)]
+
+
+def _holds(path: Path, marker: re.Pattern[str]) -> bool:
+    return any(marker.search(line + "\n") for line in read_lines(path))

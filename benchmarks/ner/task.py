@@ -1,0 +1,169 @@
+"""Score vectors by what they add to a named-entity tagger, as in the paper's Table 4."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from glove_core.errors import GloveError, warn
+from glove_core.progress import progress, say
+from glove_core.vectors import Vectors
+
+from ..scores import Score
+from ..statistics import bootstrap, digest
+from .embedding import find_rows, standardise
+from .entities import Sentence, entity_types
+from .labels import shared_types
+from .reading import read_sentences
+from .scoring import f1, precision_and_recall, tally
+from .settings import NerSettings
+from .tagger import Tagger
+
+__all__ = ["NerSettings", "evaluate_ner"]
+
+_SIZE_FACTORS = (1, 0.5, 2)
+_PENALTY_FACTORS = (1, 0.25, 4)
+
+
+@dataclass(frozen=True)
+class _TestSet:
+    dataset: str
+    subset: str
+    sentences: list[Sentence]
+    names: dict[str, str]  # the name to score each entity type under
+
+    def tally(self, tagger: Tagger) -> dict[str, np.ndarray]:
+        predictions = []
+        with progress(f"NER on {self.dataset} {self.subset}", len(self.sentences)) as advance:
+            for sentence in self.sentences:
+                predictions.append(tagger.tag(sentence.tokens))
+                advance(1)
+        return tally(self.sentences, predictions, self.names)
+
+
+def evaluate_ner(
+    vectors: Vectors | None,
+    *,
+    model: str,
+    name: str,
+    train: Path,
+    dev: Path | None = None,
+    test: Path | None = None,
+    others: Mapping[str, Path] | None = None,
+    settings: NerSettings | None = None,
+    search: bool = False,
+) -> list[Score]:
+    """Train one tagger on `train`, and score it on each of the other sets, overall and by type.
+
+    Without `vectors` it has the discrete features alone. `search` tries settings around the given ones,
+    and keeps those that do best on `dev`.
+    """
+    if search and dev is None:
+        raise GloveError(
+            f"a search needs a dev set, and {name} has none", "Give one, or turn the search off."
+        )
+    # Everything is read first, so that a bad file is reported before the training and not after it.
+    training = read_sentences(train)
+    trained = entity_types(training)
+    own = {"dev": dev, "test": test}
+    tests = [_read_test(name, subset, path, trained, own=True) for subset, path in own.items() if path]
+    tests += [_read_test(other, "test", path, trained, own=False) for other, path in (others or {}).items()]
+    if not tests:
+        raise GloveError(f"{name} has nothing to test the tagger on", "Give a dev set or a test set.")
+
+    embedding = {} if vectors is None else _embedding(vectors, training, tests, model)
+    settings = settings or NerSettings()
+    if search:
+        tagger, settings = _search(training, embedding, settings, tests[0])
+    else:
+        tagger = Tagger(training, embedding, settings)
+
+    protocol = {"objective": f"CRF, c2 {settings.c2:g}, {settings.iterations} iterations"}
+    if vectors is not None:
+        protocol |= {
+            "normalisation": f"rows, whitened to size {settings.size:g}",
+            "case": "as written, else any",
+            "unknown": "no vector",
+        }
+    scores = []
+    for test_set in tests:
+        tokens = [token for sentence in test_set.sentences for token in sentence.tokens]
+        covered = len(tokens) if vectors is None else sum(token in embedding for token in tokens)
+        common = {"model": model, "task": "ner", "scored": covered, "total": len(tokens), **protocol}
+        scores += [Score.model_validate(common | row) for row in _rows(test_set, tagger)]
+    return scores
+
+
+def _read_test(dataset: str, subset: str, path: Path, trained: set[str], *, own: bool) -> _TestSet:
+    sentences = read_sentences(path)
+    annotated = entity_types(sentences)
+    names = shared_types(trained, annotated)
+    if not names:
+        raise GloveError(
+            f"its entity types ({_listed(annotated)}) are not those of the training set ({_listed(trained)})",
+            "Give them the same names.",
+            path=path,
+        )
+    if untaught := annotated - set(names):
+        fate = "counted as missed" if own else "left out of the score"
+        warn(f"the training set has no {_listed(untaught)}, so those entities are {fate}", path=path)
+        names |= {kind: kind for kind in untaught if own}
+    return _TestSet(dataset, subset, sentences, names)
+
+
+def _listed(types: set[str]) -> str:
+    return ", ".join(sorted(types)[:20]) + (", ..." if len(types) > 20 else "")
+
+
+def _embedding(
+    vectors: Vectors, training: Sequence[Sentence], tests: Sequence[_TestSet], model: str
+) -> dict[str, np.ndarray]:
+    taught = [token for sentence in training for token in sentence.tokens]
+    tested = [token for test_set in tests for sentence in test_set.sentences for token in sentence.tokens]
+    rows = find_rows(vectors, taught + tested)
+    training_rows = sorted({rows[token] for token in taught if token in rows})
+    coverage = sum(token in rows for token in taught) / len(taught)
+    if coverage < 0.5:
+        warn(f"{model} has vectors for only {coverage:.0%} of the tokens of the NER training set")
+    if not training_rows:
+        return {}
+    used = np.unique(list(rows.values()))
+    # With one thread the last bits, and so the scores, don't depend on the number of cores.
+    with threadpool_limits(1):
+        standardised = standardise(vectors.matrix[used], np.searchsorted(used, training_rows))
+    by_row = dict(zip(used.tolist(), standardised, strict=True))
+    return {word: by_row[row] for word, row in rows.items()}
+
+
+def _search(
+    training: Sequence[Sentence], embedding: Mapping[str, np.ndarray], centre: NerSettings, dev: _TestSet
+) -> tuple[Tagger, NerSettings]:
+    def attempt(size: float, penalty: float) -> tuple[float, Tagger, NerSettings]:
+        settings = centre.model_copy(update={"size": centre.size * size, "c2": centre.c2 * penalty})
+        tagger = Tagger(training, embedding, settings)
+        score = float(f1(np.sum([*dev.tally(tagger).values()], axis=(0, 1))))
+        say(f"NER with size {settings.size:g} and c2 {settings.c2:g}: {score:.2f} on dev")
+        return score, tagger, settings
+
+    grid = product(_SIZE_FACTORS if embedding else [1], _PENALTY_FACTORS)
+    return max((attempt(*factors) for factors in grid), key=lambda result: result[0])[1:]
+
+
+def _rows(test_set: _TestSet, tagger: Tagger) -> Iterator[dict[str, object]]:
+    by_type = test_set.tally(tagger)
+    subsets = {test_set.subset: np.sum([*by_type.values()], axis=0)}
+    subsets |= {f"{test_set.subset}/{kind}": counts for kind, counts in by_type.items()}
+    for subset, counts in subsets.items():
+        precision, recall = precision_and_recall(counts.sum(axis=0))
+        items = digest([sorted(by_type), *test_set.sentences]) if subset == test_set.subset else None
+        estimate = bootstrap(counts, f1).fields(items)
+        yield {
+            "dataset": test_set.dataset,
+            "subset": subset,
+            "precision": precision,
+            "recall": recall,
+            **estimate,
+        }
