@@ -112,7 +112,7 @@ class Input:
                 *archive.namelist()
             }:
                 raise GloveError("this is an office document or e-book", "Save it as text.", path=packed.name)
-            entries = [e for e in archive.infolist() if not e.is_dir() and not _is_hidden(e.filename)]
+            entries = [e for e in archive.infolist() if not e.is_dir() and not is_hidden(e.filename)]
             if in_place:
                 self.consumed = 0
             start = 0
@@ -124,7 +124,7 @@ class Input:
         stream = as_stream(chunks)
         with tarfile.open(fileobj=stream, mode="r|", bufsize=tarfile.BLOCKSIZE) as archive:
             for entry in archive:
-                if entry.isdir() or _is_hidden(entry.name):
+                if entry.isdir() or is_hidden(entry.name):
                     continue
                 if not entry.isfile():
                     warn(f"skipped {entry.name}, which is not a plain file", path=name)
@@ -239,7 +239,7 @@ def _seekable(file: IO[bytes] | None, chunks: Iterator[bytes]) -> Iterator[IO[by
         yield copy
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     return any(part == "__MACOSX" or (part[0] == "." and part != "..") for part in PurePosixPath(name).parts)
 
 

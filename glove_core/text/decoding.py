@@ -46,26 +46,20 @@ class Decoder:
     def __init__(self, head: bytes, name: str, encoding: str | None = None) -> None:
         self.name = name
         self.encoding = _known(encoding) if encoding else _detect(head, name)
+        self._codec = codecs.getincrementaldecoder(self.encoding)("glove-mark")
         self._guessed = encoding is None
         self._dropped = self._reread = 0
         # A head of plain ASCII leaves the encoding open.
         self._maybe_western = self._guessed and head.isascii()
-        _refuse_binary(head, head.decode(self.encoding, "replace") if self.is_wide else None, name)
+        is_wide = self.encoding.startswith(("utf-16", "utf-32"))
+        _refuse_binary(head, head.decode(self.encoding, "replace") if is_wide else None, name)
 
-    @property
-    def is_wide(self) -> bool:
-        return self.encoding.startswith(("utf-16", "utf-32"))
-
-    def transcode(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
-        """UTF-8 that is not yet checked. What cannot be decoded becomes NUL, which `clean` counts."""
+    def transcode(self, chunk: bytes | None) -> bytes:
+        """The next chunk as unchecked UTF-8; None ends the file. What cannot be decoded becomes NUL."""
         if self.encoding == "utf-8":
-            yield from chunks
-            return
-        decoder = codecs.getincrementaldecoder(self.encoding)("glove-mark")
+            return chunk or b""
         try:
-            for chunk in chunks:
-                yield decoder.decode(chunk).encode(errors="replace")
-            yield decoder.decode(b"", final=True).encode(errors="replace")
+            return self._codec.decode(chunk or b"", final=chunk is None).encode(errors="replace")
         except UnicodeError as error:
             raise GloveError(
                 f"cannot read it as {self.encoding} ({error})", "Name another --encoding.", path=self.name

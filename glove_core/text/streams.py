@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedReader
+from itertools import chain
 from pathlib import Path
 
 from ..errors import GloveError
@@ -27,7 +28,7 @@ def read_text_blocks(path: Path, encoding: str | None = None) -> Iterator[bytes]
     with open_input(path) as source:
         head, chunks = peek(_only_member(source), HEAD_BYTES)
         decoder = Decoder(head, source.name, encoding)
-        yield from decoder.clean(decoder.transcode(chunks))
+        yield from decoder.clean(map(decoder.transcode, chain(chunks, [None])))
         decoder.report()
 
 

@@ -1,0 +1,205 @@
+"""Corpora as people have them, read as clean text with a paragraph to a line."""
+
+import glob
+import hashlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from ..errors import GloveError, warn
+from .archives import Input, Member, as_stream, is_hidden, open_input
+from .decoding import HEAD_BYTES, Decoder, normalize, whole_lines
+from .formats import FORMATS, BadRecord, detect_format, layout_of, wet_pages
+from .parts import OwnedChunks, bz2_chunks, owner, plain_chunks, take_part
+from .streams import split_records
+
+_HASHED_BYTES = 1 << 16
+
+
+def expand_inputs(inputs: Sequence[str | Path]) -> list[Path]:
+    """The files that the inputs name, in their order. A folder or glob gives its files sorted by bytes."""
+    files: dict[Path, None] = {}
+    for entry in map(str, inputs):
+        name = os.path.expanduser(entry)  # noqa: PTH111 (Path would raise on an unknown user)
+        if entry == "-" or os.path.lexists(name):
+            matches = [name]
+        else:
+            matches = glob.glob(name, recursive=True)  # noqa: PTH207 (Path.glob takes no absolute pattern)
+        found = {file for match in matches for file in _files_under(Path(match), set())}
+        if not found:
+            cause = "this folder holds no files" if matches else "no such file or folder"
+            raise GloveError(cause, "Check the path.", path=entry)
+        if repeated := found & files.keys():
+            warn(f"{len(repeated):,} file(s) were named before, and are read once", path=entry)
+        files.update(dict.fromkeys(sorted(found, key=os.fsencode)))
+    return list(files)
+
+
+def read_corpus(
+    path: Path,
+    *,
+    format: str = "auto",
+    encoding: str | None = None,
+    part: tuple[int, int] = (0, 1),
+    sample: float = 1.0,
+    seed: int = 0,
+    advance: Callable[[int], None] | None = None,
+) -> Iterator[bytes]:
+    """Blocks of clean text, the last of which ends in LF.
+
+    The parts (k, n) for k = 0..n-1 join up to exactly the whole. `sample` keeps the documents (in plain
+    text, the lines) whose hash falls under that fraction, so a smaller sample lies within a larger one.
+    `advance` is given the number of bytes of the file just read, when the file is read whole.
+    """
+    if format not in FORMATS:
+        raise GloveError(f"{format!r} is not a corpus format", f"Use one of {', '.join(FORMATS)}.")
+    if not 0 <= part[0] < part[1]:
+        raise GloveError(f"there is no part {part[0]} of {part[1]}", "Parts are numbered from 0.")
+    if not 0 < sample <= 1:
+        raise GloveError(f"sample is {sample}", "Use a fraction above 0 and up to 1.")
+    with open_input(path) as source:
+        if part[1] > 1 and not source.file.seekable():
+            raise GloveError("a pipe cannot be read in parts", "Save it as a file.", path=source.name)
+        size = Path(path).stat().st_size if part[1] > 1 else 0
+        reader = _Reader(source, size, format, encoding, *part, sample, seed)
+        reported = 0
+        for block in reader.blocks():
+            if advance:
+                advance(source.consumed - reported)
+                reported = source.consumed
+            yield block
+
+
+@dataclass
+class _Reader:
+    source: Input
+    size: int
+    format: str
+    encoding: str | None
+    part: int
+    parts: int
+    sample: float
+    seed: int
+
+    def blocks(self) -> Iterator[bytes]:
+        for member in self.source.members():
+            # The members of an archive are dealt out whole.
+            if member.start is not None and self._owner(member.start) != self.part:
+                continue
+            block = b"\n"
+            try:
+                for block in filter(None, self._read(member)):
+                    yield block
+            except BadRecord as error:
+                raise GloveError(
+                    str(error), "Get the file again, or name its format.", path=member.name
+                ) from error
+            if not block.endswith(b"\n"):
+                yield b"\n"
+
+    def _read(self, member: Member) -> Iterator[bytes]:
+        head, chunks = self._owned_chunks(member)
+        is_wet = self.format in ("auto", "wet") and head.startswith(b"WARC/")
+        # A crawl's first pages may hold anything, and its lengths count bytes as they are.
+        decoder = Decoder(b"", member.name, "utf-8") if is_wet else Decoder(head, member.name, self.encoding)
+        opening = normalize(head.decode(decoder.encoding, "ignore"))
+        format = detect_format(opening) if self.format == "auto" else self.format
+        if format == "wet":
+            yield from self._sampled(self._wet_pages(chunks, decoder))
+        else:
+            layout = None if format == "text" else layout_of(format, opening, member.name)
+            record_end = layout.record_end if layout else b"\n"
+            blocks = decoder.clean(self._own_share(member, chunks, decoder, record_end))
+            if layout:
+                records = split_records(blocks, record_end, member.name)
+                yield from self._sampled(layout.read(record.decode()) for record in records)
+            else:
+                yield from blocks if self.sample == 1 else self._sampled_lines(blocks)
+        decoder.report()
+
+    def _owned_chunks(self, member: Member) -> tuple[bytes, OwnedChunks]:
+        def label() -> OwnedChunks:
+            chunk_owner = 0
+            for chunk in member.chunks:
+                yield (chunk_owner if member.start is None else self.part), chunk
+                chunk_owner = self._owner(self.source.consumed)
+
+        chunks, seen, length = label(), [], 0
+        while length < HEAD_BYTES and (owned := next(chunks, None)):
+            seen.append(owned)
+            length += len(owned[1])
+        return b"".join(chunk for _, chunk in seen)[:HEAD_BYTES], chain(seen, chunks)
+
+    def _own_share(
+        self, member: Member, chunks: OwnedChunks, decoder: Decoder, end: bytes
+    ) -> Iterator[bytes]:
+        if self.parts == 1 or member.start is not None:
+            return (decoder.transcode(chunk) for chunk in chain((chunk for _, chunk in chunks), [None]))
+        # Other encodings have state, and other packings cannot be entered in the middle.
+        if decoder.encoding in ("utf-8", "cp1252") and member.layers == ():
+            chunks = plain_chunks(self.source.file, self.size, self.part, self.parts)
+        elif decoder.encoding in ("utf-8", "cp1252") and member.layers == ("bz2",):
+            chunks = bz2_chunks(self.source.file, self.size, self.part, self.parts, member.name)
+        decoded = ((k, decoder.transcode(chunk)) for k, chunk in chain(chunks, [(self.parts - 1, None)]))
+        return take_part(decoded, self.part, end)
+
+    def _wet_pages(self, chunks: OwnedChunks, decoder: Decoder) -> Iterator[str]:
+        reached = 0
+
+        def follow() -> Iterator[bytes]:
+            nonlocal reached
+            for reached, chunk in chunks:  # noqa: B007
+                yield chunk
+
+        pages = english = 0
+        for body in wet_pages(as_stream(follow())):
+            if reached > self.part:
+                break
+            pages += 1
+            english += body is not None
+            if body and reached == self.part:
+                yield decoder.repair(body).decode()
+        if pages and not english and self.part == self.parts - 1:
+            warn(f"none of its {pages:,} page(s) is in English, so none was read", path=decoder.name)
+
+    def _sampled(self, documents: Iterator[str]) -> Iterator[bytes]:
+        texts = filter(None, map(_paragraphs, documents))
+        return whole_lines(filter(self._is_sampled, texts))
+
+    def _sampled_lines(self, blocks: Iterator[bytes]) -> Iterator[bytes]:
+        keep = None  # stays decided through a line that spans blocks
+        for block in blocks:
+            kept = []
+            for line in block.splitlines(keepends=True):
+                keep = self._is_sampled(line.removesuffix(b"\n")) if keep is None else keep
+                if keep:
+                    kept.append(line)
+                if line.endswith(b"\n"):
+                    keep = None
+            yield b"".join(kept)
+
+    def _is_sampled(self, text: bytes) -> bool:
+        if self.sample == 1:
+            return True
+        digest = hashlib.blake2b(b"%d %b" % (self.seed, text[:_HASHED_BYTES]), digest_size=8).digest()
+        return int.from_bytes(digest) < self.sample * 2**64
+
+    def _owner(self, offset: int) -> int:
+        return owner(offset, self.size, self.parts)
+
+
+def _paragraphs(document: str) -> bytes:
+    # Escapes in a record can spell anything, so its text is cleaned once more.
+    lines = (line.strip() for line in normalize(document).replace("\r", "\n").split("\n"))
+    return "".join([line + "\n" for line in lines if line]).encode(errors="replace")
+
+
+def _files_under(path: Path, folders_above: set[Path]) -> Iterator[Path]:
+    if str(path) == "-" or not path.is_dir():
+        yield path
+    elif (real := path.resolve()) not in folders_above:  # a link may lead back up
+        for child in path.iterdir():
+            if not is_hidden(child.name):
+                yield from _files_under(child, folders_above | {real})

@@ -1,0 +1,180 @@
+"""Corpus formats that hold documents: how to recognise each, where its records end, and their text."""
+
+import json
+import re
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import IO
+from xml.parsers import expat
+
+from ..errors import GloveError
+from ..limits import MAX_NESTING, MAX_RECORD_BYTES
+from .wikitext import strip_leftovers, strip_markup, unescape
+
+FORMATS = ("auto", "text", "wikiextractor", "mediawiki", "gigaword", "wet")
+
+_SIGNATURES = {
+    "wikiextractor": re.compile(r'<doc id="[^\n]*>\r?\n|\{[^\n]*?"text"\s*:\s*"'),
+    "mediawiki": re.compile(r"(?s)(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(mediawiki\b|!DOCTYPE\s+mediawiki)"),
+    "gigaword": re.compile(r'<DOC id="'),
+    "wet": re.compile(r"WARC/1\.\d\r?\n"),
+}
+_NAMESPACE = re.compile(r'<namespace key="(-?\d+)"[^<>/]*>([^<]+)<')
+_USUAL_NAMESPACES = {"6": "file", "-2": "media", "14": "category", "10": "template", "1": "talk", "2": "user"}
+_MAX_HEADER_BYTES = 1 << 20
+
+
+class BadRecord(Exception):
+    """What is wrong with one record."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`read` gives the text of a record, which may be empty. It also gets what follows the last record."""
+
+    record_end: bytes
+    read: Callable[[str], str]
+
+
+def detect_format(head: str) -> str:
+    head = head.lstrip()
+    if head.startswith("<") and "<mediawiki" in head and "<!ENTITY" in head:
+        return "mediawiki"
+    return next((name for name, signature in _SIGNATURES.items() if signature.match(head)), "text")
+
+
+def layout_of(format: str, head: str, name: str) -> Layout:
+    if format == "gigaword":
+        return Layout(b"</DOC>", _gigaword_story)
+    if format == "wikiextractor":
+        is_json = head.lstrip().startswith("{")
+        return Layout(b"\n", _json_line) if is_json else Layout(b"</doc>", _extracted_doc)
+    prologue, root, _ = head.partition("<mediawiki")
+    if "<!ENTITY" in prologue:
+        raise GloveError(
+            "this XML declares entities, which no MediaWiki dump does", "Use the original dump.", path=name
+        )
+    if not root:
+        raise GloveError("this is not a MediaWiki dump", "Name another format.", path=name)
+    namespaces = [*_USUAL_NAMESPACES.items(), ("6", "image"), *_NAMESPACE.findall(head)]
+    others = {prefix.lower() for _, prefix in namespaces}
+    media = {prefix.lower() for key, prefix in namespaces if key in ("6", "14")}
+    return Layout(b"</page>", partial(_article, others, media))
+
+
+def wet_pages(stream: IO[bytes]) -> Iterator[bytes | None]:
+    """The body of each page in a WET file, or None for a page whose main language is not English."""
+    while line := stream.readline(_MAX_HEADER_BYTES):
+        if not line.strip():
+            continue
+        if not line.removeprefix(b"\xef\xbb\xbf").startswith(b"WARC/"):
+            raise BadRecord("a WARC record does not start where the last one ended")
+        headers, size = {}, 0
+        while (line := stream.readline(_MAX_HEADER_BYTES)).strip() and size < _MAX_HEADER_BYTES:
+            key, _, value = line.partition(b":")
+            headers[key.lower()], size = value.strip(), size + len(line)
+        length = headers.get(b"content-length", b"")
+        if not re.fullmatch(rb"\d{1,18}", length) or int(length) > MAX_RECORD_BYTES:
+            raise BadRecord(f"a WARC record has no Content-Length, or one over {MAX_RECORD_BYTES:,} bytes")
+        body = stream.read(int(length))
+        if len(body) < int(length):
+            raise BadRecord("the file is truncated within a WARC record")
+        if headers.get(b"warc-type") == b"response":
+            raise BadRecord("this WARC file holds raw pages, not the extracted text of a WET file")
+        if headers.get(b"warc-type") == b"conversion":
+            # Crawls before 2018 name no language.
+            languages = headers.get(b"warc-identified-content-language")
+            yield body if languages is None or languages.split(b",")[0] == b"eng" else None
+
+
+def _titled(title: str, text: str) -> str:
+    if not (text := text.strip()):
+        return ""
+    return text if text.partition("\n")[0] == title else f"{title}\n{text}"
+
+
+def _json_line(record: str) -> str:
+    if not record.strip():
+        return ""
+    try:
+        document = json.loads(record, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise BadRecord(f"a line is not whole JSON: {record.strip()[:60]!r}") from error
+    if not isinstance(document, dict) or not isinstance(document.get("text"), str):
+        raise BadRecord(f'a line has no "text" string: {record.strip()[:60]!r}')
+    if not isinstance(document.get("title"), str):
+        return document["text"]
+    return _titled(unescape(document["title"]), strip_leftovers(document["text"]))
+
+
+def _extracted_doc(record: str) -> str:
+    if not (record := record.strip()):
+        return ""
+    opening, _, text = record.partition("\n")
+    if not opening.startswith("<doc") or not text.endswith("</doc>") or '\n<doc id="' in text:
+        raise BadRecord(f"a <doc> is truncated or not closed, at {opening[:60]!r}")
+    text = strip_leftovers(text.removesuffix("</doc>")).strip()
+    only_title = "\n" not in text and f'title="{text}"' in unescape(opening)
+    return "" if only_title else text
+
+
+def _gigaword_story(record: str) -> str:
+    if not (record := record.strip()):
+        return ""
+    opening, _, body = record.partition(">")
+    if not opening.startswith("<DOC") or not body.endswith("</DOC>") or '<DOC id="' in body:
+        raise BadRecord(f"a <DOC> is truncated or not closed, at {opening[:60]!r}")
+    paragraphs = [_between(body, "<HEADLINE>", "</HEADLINE>")]
+    text = _between(body, "<TEXT>", "</TEXT>")
+    paragraphs += re.split(r"</?P>" if "<P>" in text else r"\n[ \t]*\n", text)
+    return unescape("\n".join(paragraph.replace("\n", " ") for paragraph in paragraphs))
+
+
+def _between(text: str, opening: str, closing: str) -> str:
+    return text.partition(opening)[2].partition(closing)[0]
+
+
+def _article(other_prefixes: Collection[str], media_prefixes: Collection[str], record: str) -> str:
+    start = record.find("<page>")
+    if not record.endswith("</page>"):
+        if start >= 0 or not record.rstrip().endswith("</mediawiki>"):
+            raise BadRecord("the dump is truncated: it does not end in </mediawiki>")
+        return ""
+    page = _page_fields(record[max(start, 0) :])
+    title, text = page.get("title", ""), page.get("text", "")
+    # Dumps before 2012 have no <ns>.
+    prefix, colon, _ = title.partition(":")
+    is_article = (
+        page["ns"].strip() == "0" if "ns" in page else not colon or prefix.lower() not in other_prefixes
+    )
+    if not is_article or "redirect" in page or text.lstrip()[:9].upper() == "#REDIRECT":
+        return ""
+    return _titled(title, strip_markup(text, media_prefixes))
+
+
+def _page_fields(xml: str) -> dict[str, str]:
+    """The text of the last element of each name, and so of the last revision."""
+    fields: dict[str, str] = {}
+    open_elements: list[list[str]] = []
+
+    def start(name: str, _: object) -> None:
+        open_elements.append([])
+        if len(open_elements) > MAX_NESTING:
+            raise BadRecord(f"XML is nested over {MAX_NESTING} deep")
+
+    def end(name: str) -> None:
+        fields[name] = "".join(open_elements.pop())
+
+    parser = expat.ParserCreate()
+    parser.buffer_text = True
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.CharacterDataHandler = lambda text: open_elements[-1].append(text)
+    try:
+        if not xml.startswith("<page>"):  # so no DTD, and no entity, can come first
+            raise BadRecord("a </page> has no <page>")
+        parser.Parse(xml, True)
+    except expat.ExpatError as error:
+        problem = expat.ErrorString(error.code)
+        raise BadRecord(f"the page {fields.get('title', '')[:60]!r} is not valid XML ({problem})") from error
+    return fields

@@ -1,0 +1,82 @@
+"""From clean text to tokens: the one tokeniser that every model shares."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import regex
+
+from ..errors import GloveError, warn
+from ..resources import format_size, usable_threads
+
+TOKENIZERS = ("ptb", "whitespace")
+
+_BLOCKS_WITHOUT_WORKERS = 2
+_LONGEST_RUN = 2 << 20
+# The Treebank rules look across a blank only after a full stop or a digit.
+_NEUTRAL_BLANK = regex.compile(rb"(?r)[^.0-9 \t][ \t]+(?=[^ \t])")
+_PUNCTUATION = regex.compile(rb"(?r)[,;()\[\]{}\"|]|\xe3\x80[\x81\x82]|\xef\xbc\x8c")
+_UNSEGMENTED = regex.compile(
+    r"[\p{Han}\p{Hiragana}]{8,}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]{25,}"
+)
+
+
+def tokenize_blocks(
+    blocks: Iterable[bytes], *, tokenizer: str = "ptb", keep_case: bool = False, threads: int | None = 1
+) -> Iterator[bytes]:
+    """Tokens separated by spaces or tabs, and lines by LF. No token spans two blocks.
+
+    The tokens do not depend on `threads` or on where the input blocks were cut. "whitespace" keeps case.
+    """
+    if tokenizer not in TOKENIZERS:
+        raise GloveError(f"{tokenizer!r} is not a tokeniser", f"Use {' or '.join(TOKENIZERS)}.")
+    whole = _check_segmentation(_whole_tokens(blocks, splits_punctuation=tokenizer == "ptb"))
+    return whole if tokenizer == "whitespace" else _treebank(whole, keep_case, usable_threads(threads))
+
+
+def _treebank(blocks: Iterator[bytes], keep_case: bool, threads: int) -> Iterator[bytes]:
+    from .treebank import Splitter
+    from .workers import tokenize_in_parallel
+
+    # A small input is done before a worker could start.
+    first = blocks if threads == 1 else islice(blocks, _BLOCKS_WITHOUT_WORKERS)
+    yield from map(Splitter(keep_case).tokenize, first)
+    yield from tokenize_in_parallel(blocks, keep_case, threads)
+
+
+def _whole_tokens(blocks: Iterable[bytes], splits_punctuation: bool) -> Iterator[bytes]:
+    rest, lost = b"", 0
+    for block in blocks:
+        block = rest + block
+        cut = block.rfind(b"\n") + 1
+        if blank := _NEUTRAL_BLANK.search(block, cut):
+            cut = blank.end()
+        if not cut and len(block) > _LONGEST_RUN:
+            cut = max(block.rfind(b" "), block.rfind(b"\t")) + 1
+            if not cut and splits_punctuation and (mark := _PUNCTUATION.search(block)):
+                block, cut = block[: mark.end()] + b" " + block[mark.end() :], mark.end() + 1
+            if not cut:
+                # One endless token. What is left of it is still too long, so the encoder counts it.
+                kept = block[: _LONGEST_RUN // 16].decode(errors="ignore").encode()
+                block, lost = kept, lost + len(block) - len(kept)
+        if cut:
+            yield block[:cut]
+        rest = block[cut:]
+    if rest:
+        yield rest
+    if lost:
+        warn(f"dropped {format_size(lost)} from within tokens that are megabytes long")
+
+
+def _check_segmentation(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    for block in blocks:
+        text = block[:4096].decode(errors="ignore")
+        unsegmented = not text.isascii() and 4 * sum(map(len, _UNSEGMENTED.findall(text))) > len(text)
+        if unsegmented:
+            warn(
+                "the text looks unsegmented (Chinese, Japanese, Thai or the like), so whole phrases become "
+                "tokens. Segment it into words first, with spaces between them."
+            )
+        yield block
+        if unsegmented:
+            break
+    yield from blocks
