@@ -20,8 +20,14 @@ _MAX_PASSES = 300
 NEGLIGIBLE = 1e-13
 
 
-def basis_size(order: int, wanted: int) -> int:
-    return min(order, 2 * wanted + 6 * BLOCK)
+def solver_bytes(order: int, wanted: int) -> int:
+    """The most that `leading_eigenvectors` holds at once: basis, result, a few blocks, and the small problem."""
+    size = min(order, _capacity(wanted) + BLOCK)
+    return 8 * (order * (size + wanted + 6 * BLOCK) + 5 * size**2)
+
+
+def _capacity(wanted: int) -> int:
+    return 2 * wanted + 6 * BLOCK
 
 
 def leading_eigenvectors(
@@ -31,7 +37,7 @@ def leading_eigenvectors(
 
     `multiply` applies the matrix to at most BLOCK columns.
     """
-    capacity = basis_size(order, wanted)
+    capacity = _capacity(wanted)
     if capacity + BLOCK > order:
         slices = (np.eye(order, min(BLOCK, order - i), -i) for i in range(0, order, BLOCK))
         return _largest(np.hstack([multiply(columns) for columns in slices]), wanted)

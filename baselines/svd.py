@@ -1,0 +1,144 @@
+"""The count-based baselines: SVD, SVD-S and SVD-L of the paper, and PPMI-SVD of Levy et al. (2015)."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from typing import Literal, NamedTuple
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from glove_core.counts import Counts
+from glove_core.errors import GloveError, warn
+from glove_core.progress import progress
+from glove_core.resources import spare_memory, usable_threads
+from glove_core.vectors import Vectors
+
+Transform = Literal["none", "sqrt", "log", "ppmi"]
+# From the values, rows and columns of some cells to their new values.
+_CellFunction = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
+
+_PLAIN_TRANSFORMS: dict[str, _CellFunction] = {
+    "none": lambda x, rows, columns: x,
+    "sqrt": lambda x, rows, columns: np.sqrt(x),
+    "log": lambda x, rows, columns: np.log1p(x),
+}
+_BYTES_PER_CELL_IN_HAND = 80  # while a block is read, cut and transformed
+_BYTES_FOR_LIBRARIES = 160 << 20  # numba's compiler and the buffers of BLAS, which come on first use
+
+
+class _Block(NamedTuple):
+    """Some words, and their rows in CSR form."""
+
+    ids: np.ndarray
+    starts: np.ndarray
+    columns: np.ndarray
+    values: np.ndarray
+
+
+def train_svd(
+    counts: Counts,
+    *,
+    dim: int,
+    transform: Transform = "none",
+    exponent: float = 0.0,
+    columns: int | None = 10_000,
+    smoothing: float = 1.0,
+    seed: int = 0,
+    threads: int | None = None,
+    memory: int | None = None,
+) -> Vectors:
+    """U x S^exponent of the transformed counts, cut to the columns of the most frequent words.
+
+    `columns=None` keeps them all. `smoothing` is the power of the context counts in PPMI. A word with
+    nothing in those columns gets a zero vector.
+    """
+    from . import lanczos
+
+    if transform not in (*_PLAIN_TRANSFORMS, "ppmi"):
+        raise GloveError(f"SVD has no transform {transform!r}", "Use none, sqrt, log or ppmi.")
+    if dim < 1 or (columns is not None and columns < 1):
+        raise GloveError(f"SVD was asked for {dim} dimensions of {columns} columns", "Use 1 or more.")
+    words = counts.vocabulary.words
+    width = len(words) if columns is None else min(columns, len(words))
+    wanted = min(dim, width)
+
+    lane_bytes = 8 * width * lanczos.BLOCK
+    fixed = lanczos.solver_bytes(width, wanted) + 4 * len(words) * dim + _BYTES_FOR_LIBRARIES
+    fixed += _BYTES_PER_CELL_IN_HAND * int(np.diff(counts.tile_starts[:: counts.tiling.blocks]).max())
+    spare = spare_memory(memory, fixed + lane_bytes, "the SVD") - fixed
+    lanes = max(1, min(usable_threads(threads), spare // 2 // lane_bytes))
+    cells = _ppmi(counts, smoothing) if transform == "ppmi" else _PLAIN_TRANSFORMS[transform]
+    # Blocks come in many sizes, and the allocator loses some room between them.
+    matrix = _StreamedMatrix(counts, cells, width, cache_bytes=(spare - lanes * lane_bytes) * 3 // 4)
+
+    # BLAS threads would spin beside ours between their own short turns.
+    with ThreadPoolExecutor(lanes) as pool, threadpool_limits(1), progress("SVD passes") as advance:
+
+        def each_lane(kernel: Callable[..., None], block: _Block, arguments: list[tuple]) -> None:
+            def run(lane: int) -> None:
+                rows = np.arange(lane, len(block.ids), lanes)
+                kernel(block.starts, block.columns, block.values, rows, *arguments[lane])
+
+            list(pool.map(run, range(lanes)))
+
+        def gram_product(factor: np.ndarray) -> np.ndarray:
+            factor = np.ascontiguousarray(factor)
+            totals = np.zeros((lanes, *factor.shape))
+            for block in matrix:
+                each_lane(lanczos.add_gram_product, block, [(factor, total) for total in totals])
+            advance(1)
+            return totals.sum(axis=0)
+
+        squares, right = lanczos.leading_eigenvectors(gram_product, width, wanted, seed)
+        rank = int((squares > lanczos.NEGLIGIBLE * squares[0]).sum())
+        if rank == 0:
+            raise GloveError(f"every cell is 0 after the transform {transform!r}", "Use more text.")
+        if rank < dim:
+            warn(f"the counts have rank {rank}, so the last {dim - rank} dimensions of the SVD are zero")
+
+        # X V = U S. Each vector's largest entry is made positive, so that signs don't depend on the seed.
+        right = np.ascontiguousarray(right[:, :rank])
+        signs = [np.sign(vector[np.abs(vector).argmax()]) for vector in right.T]
+        right *= signs * squares[:rank] ** ((exponent - 1) / 2)
+        left = np.zeros((len(words), dim), np.float32)
+        for block in matrix:
+            each_lane(lanczos.write_product, block, [(right, block.ids, left)] * lanes)
+    return Vectors(words, left)
+
+
+class _StreamedMatrix:
+    """The transformed rows, a block at a time. Those that don't fit in memory are read again on each pass."""
+
+    def __init__(self, counts: Counts, cells: _CellFunction, width: int, cache_bytes: int) -> None:
+        self._counts, self._cells, self._width, self._room = counts, cells, width, cache_bytes
+        self._cached: list[_Block] = []
+
+    def __iter__(self) -> Iterator[_Block]:
+        yield from self._cached
+        if len(self._cached) == self._counts.tiling.blocks:
+            return
+        for ids, rows in islice(self._counts.row_blocks(), len(self._cached), None):
+            rows = rows[:, : self._width]
+            row_ids = np.repeat(ids, np.diff(rows.indptr))
+            rows.data = self._cells(rows.data, row_ids, rows.indices).astype(np.float32, copy=False)
+            rows.eliminate_zeros()
+            block = _Block(
+                ids, rows.indptr.astype(np.int64), rows.indices.astype(np.uint32), rows.data.copy()
+            )
+            self._room -= sum(array.nbytes for array in block)
+            if self._room >= 0:
+                self._cached.append(block)
+            yield block
+
+
+def _ppmi(counts: Counts, smoothing: float) -> _CellFunction:
+    """max(0, log(P(c | w) / P(c))), where P(c) is in proportion to the count of c to the power `smoothing`."""
+    row_sums, column_sums = np.zeros((2, len(counts.vocabulary.words)))
+    for ids, rows in counts.row_blocks():
+        exact = rows.astype(np.float64)
+        row_sums[ids] = exact.sum(axis=1)
+        column_sums += exact.sum(axis=0)
+    context = column_sums**smoothing
+    context /= context.sum()
+    return lambda x, rows, columns: np.log(np.maximum(x / (row_sums[rows] * context[columns]), 1))

@@ -1,0 +1,90 @@
+"""Skip-gram and CBOW through gensim, on exactly the shared tokens and vocabulary."""
+
+from typing import Literal
+
+from glove_core.errors import GloveError
+from glove_core.output import scratch_folder
+from glove_core.resources import usable_threads
+from glove_core.tokens import Tokens
+from glove_core.vectors import Vectors
+
+from .corpus_file import word_codes, write_corpus
+
+# Those of word2vec.c. gensim's default would start CBOW at half its rate.
+_LEARNING_RATES = {"sg": 0.025, "cbow": 0.05}
+
+
+def train_word2vec(
+    tokens: Tokens,
+    *,
+    architecture: Literal["sg", "cbow"],
+    dim: int,
+    window: int = 10,
+    negatives: int = 10,
+    hierarchical_softmax: bool = False,
+    epochs: int = 1,
+    sample: float = 0.0,
+    vectors: Literal["word", "sum"] = "word",
+    seed: int = 0,
+    threads: int | None = None,
+) -> Vectors:
+    """The defaults are the paper's. Hierarchical softmax replaces the negatives. "sum" is w + c.
+
+    Threads race on the weights, so a seed repeats exactly only on one thread. While it runs, a scratch file
+    of five bytes a token lies beside the tokens.
+    """
+    from gensim.models import Word2Vec
+    from threadpoolctl import threadpool_limits
+
+    if architecture not in _LEARNING_RATES:
+        raise GloveError(f"word2vec has no architecture {architecture!r}", "Use sg or cbow.")
+    if vectors not in ("word", "sum"):
+        raise GloveError(f"word2vec has no vectors called {vectors!r}", "Use word or sum.")
+    if hierarchical_softmax and vectors == "sum":
+        raise GloveError("hierarchical softmax has no context vectors to add", "Set vectors to word.")
+    words, counts = tokens.vocabulary.words, tokens.vocabulary.counts
+    if len(words) < 2:
+        raise GloveError("word2vec needs two different words", "Use more text.", path=tokens.path)
+
+    workers = usable_threads(threads)
+    rate = _LEARNING_RATES[architecture]
+    model = Word2Vec(
+        sg=int(architecture == "sg"),
+        vector_size=dim,
+        window=window,
+        shrink_windows=True,
+        hs=int(hierarchical_softmax),
+        negative=0 if hierarchical_softmax else negatives,
+        ns_exponent=0.75,
+        cbow_mean=1,
+        sample=sample,
+        alpha=rate,
+        min_alpha=rate * 1e-4,
+        min_count=1,
+        sorted_vocab=0,
+        seed=seed % 2**32,
+        workers=workers,
+    )
+    codes = word_codes(len(words))
+    model.build_vocab_from_freq(dict(zip(codes, counts.clip(min=1).tolist(), strict=True)))
+
+    with scratch_folder(tokens.path) as folder, threadpool_limits(1):
+        size = write_corpus(tokens, folder / "corpus", workers)
+        trained, read = model.train(
+            corpus_file=str(folder / "corpus"),
+            epochs=epochs,
+            # A worker stops once it is past its share of these words, so the share is one word short.
+            total_words=size.words - workers,
+            # A worker lowers the learning rate by its own lines, over this number.
+            total_examples=max(1, size.lines // workers),
+        )
+    # Subsampling leaves words out at random, but every one must still have been read.
+    if read != epochs * size.words or (not sample and trained != epochs * tokens.kept):
+        raise GloveError(
+            f"gensim read {read:,} of {epochs * size.words:,} padded words and trained on {trained:,} of "
+            f"{epochs * tokens.kept:,} tokens",
+            "Install gensim 4.4, whose reader this baseline is written for.",
+        )
+
+    matrix = model.wv.vectors + model.syn1neg if vectors == "sum" else model.wv.vectors
+    return Vectors(words, matrix[[model.wv.key_to_index[code] for code in codes]])
