@@ -1,5 +1,6 @@
 """Cores and memory: what this process may use, and what it does use."""
 
+import ctypes
 import os
 import re
 
@@ -46,6 +47,7 @@ def spare_memory(budget: int | None, least: int, purpose: str) -> int:
                 "Use a smaller vocabulary or dimension, or a larger machine.",
             )
         return max(least, free // 2)
+    _return_freed_memory()
     used = psutil.Process().memory_info().rss
     if used + least > budget:
         raise GloveError(
@@ -54,3 +56,9 @@ def spare_memory(budget: int | None, least: int, purpose: str) -> int:
             "Raise --memory, or use a smaller vocabulary or dimension.",
         )
     return budget - used
+
+
+def _return_freed_memory() -> None:
+    # glibc keeps freed pages resident, where they would count against the budget of the next stage.
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)

@@ -21,6 +21,7 @@ from .output import atomic_file
 MAGIC = b"\x89GloVe\r\n"
 _TRAILER = struct.Struct("<QI8s")
 _CHECK_BYTES = 4 << 20
+_sound: set[tuple[int, ...]] = set()
 
 
 class StoreWriter:
@@ -58,6 +59,7 @@ def write_store(path: Path, kind: str, version: int) -> Iterator[StoreWriter]:
         writer = StoreWriter(file)
         yield writer
         writer._finish(kind, version)
+    _sound.add(_identity(path))
 
 
 class Store:
@@ -108,6 +110,9 @@ class Store:
         return array
 
     def verify(self) -> None:
+        """Check every array, unless this process has already checked or written this very file."""
+        if _identity(self.path) in _sound:
+            return
         with self.path.open("rb") as file:
             for name in self._arrays:
                 file.seek(self.offset(name))
@@ -115,6 +120,7 @@ class Store:
                 for start in range(0, size, _CHECK_BYTES):
                     checksum = zlib.crc32(file.read(min(_CHECK_BYTES, size - start)), checksum)
                 self._check(name, checksum)
+        _sound.add(_identity(self.path))
 
     def _dtype(self, name: str) -> np.dtype:
         dtype = np.dtype(self._arrays[name]["dtype"])
@@ -167,6 +173,11 @@ def _read_index(path: Path, kind: str) -> dict[str, Any]:
     if zlib.crc32(index) != checksum:
         raise _damaged(path, "the checksum of its index is wrong")
     return dict(json.loads(index))
+
+
+def _identity(path: Path) -> tuple[int, ...]:
+    status = path.stat()
+    return status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns
 
 
 def _damaged(path: Path, how: str) -> GloveError:

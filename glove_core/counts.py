@@ -1,0 +1,86 @@
+"""The stored co-occurrence matrix X: tiles of 8-byte records, in the order that training visits them."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .errors import GloveError
+from .store import Store
+from .tiling import Tiling
+from .vocabulary import Vocabulary, stored_vocabulary
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+KIND, VERSION = "co-occurrence counts", 1
+# Row and column are places within the tile's two blocks.
+RECORD = np.dtype([("row", "<u2"), ("column", "<u2"), ("value", "<f4")])
+
+
+class Counts:
+    """X[i, j] is the weighted count of word j near word i. It stays on disk."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = Path(path)
+        self.store = Store(self.path, KIND, VERSION)
+        meta = self.store.meta
+        self.tiling = Tiling(self.store.shape("word counts")[0], meta["blocks"])
+        self.nonzeros = self.store.shape("records")[0]
+        self.total: float = meta["total"]
+        # These are None for counts that came from another program.
+        self.tokens: int | None = meta.get("tokens")
+        self.window: int | None = meta.get("window")
+        self.symmetric: bool | None = meta.get("symmetric")
+        self.weighting: str | None = meta.get("weighting")
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return stored_vocabulary(self.store)
+
+    @cached_property
+    def tile_starts(self) -> np.ndarray:
+        """Tile (a, b) holds the records from `tile_starts[a * blocks + b]` to the next start."""
+        return self.store.read("tile starts")
+
+    def row_lengths(self) -> np.ndarray:
+        """The number of non-zero cells of each word."""
+        return self.store.read("row lengths")[self.tiling.slot_of_word].astype(np.int64)
+
+    def row_blocks(self) -> Iterator[tuple[np.ndarray, "csr_array"]]:
+        """Word ids and their rows, a block at a time. Within a row the columns are in no order."""
+        for block in range(self.tiling.blocks):
+            yield self._row_block(block)
+
+    def row(self, word: str) -> np.ndarray:
+        if word not in self.vocabulary.words:
+            raise GloveError(f"{word!r} is not in the vocabulary", path=self.path)
+        word_id = self.vocabulary.words.index(word)
+        rank, block = divmod(word_id, self.tiling.blocks)
+        return np.asarray(self._row_block(block)[1][[rank]].toarray()[0])
+
+    def to_scipy(self) -> "csr_array":
+        from scipy.sparse import vstack
+
+        ids, blocks = zip(*self.row_blocks(), strict=True)
+        matrix = vstack(blocks, format="csr")[np.argsort(np.concatenate(ids))]
+        matrix.sort_indices()
+        return matrix
+
+    def _row_block(self, block: int) -> tuple[np.ndarray, "csr_array"]:
+        from scipy.sparse import coo_array
+
+        self.store.verify()
+        tiling = self.tiling
+        starts = self.tile_starts[block * tiling.blocks : (block + 1) * tiling.blocks + 1]
+        records = self.store.read_rows("records", starts[0], starts[-1]).view(RECORD)
+        slots = np.repeat(np.arange(0, tiling.slots, tiling.rows, dtype=np.int32), np.diff(starts))
+        slots += records["column"]
+        rank_of_place = tiling.word_of_slot[block * tiling.rows :][: tiling.rows] // tiling.blocks
+        ids = np.arange(block, tiling.words, tiling.blocks)
+        cells = rank_of_place.take(records["row"]), tiling.word_of_slot.take(slots)
+        matrix = coo_array((records["value"], cells), shape=(len(ids), tiling.words))
+        matrix.has_canonical_format = True  # no cell is there twice, so SciPy need not sort to find out
+        return ids, matrix.tocsr()

@@ -1,0 +1,86 @@
+"""Single machine instructions and C calls that numba has no name for."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+pread = types.ExternalFunction("pread", types.intp(types.intc, types.intp, types.intp, types.int64))
+sched_yield = types.ExternalFunction("sched_yield", types.intc())
+
+_INT32, _INT64 = ir.IntType(32), ir.IntType(64)
+
+
+def lowered(signature: Any, emit: Callable[..., Any]) -> tuple[Any, Callable[..., Any]]:
+    """What an intrinsic returns, from a function of the IR builder and the arguments."""
+
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        result = emit(builder, *arguments)
+        return context.get_dummy_value() if signature.return_type == types.void else result
+
+    return signature, generate
+
+
+def call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+
+@intrinsic
+def prefetch(_: Any, address: Any) -> Any:
+    def emit(builder: Any, address: Any) -> None:
+        pointer = builder.inttoptr(address, cgutils.voidptr_t)
+        call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, _INT32(0), _INT32(3), _INT32(1))
+
+    return lowered(types.void(types.intp), emit)
+
+
+@intrinsic
+def trailing_zeros(_: Any, bits: Any) -> Any:
+    return lowered(types.int64(types.uint64), lambda builder, bits: builder.cttz(bits, cgutils.true_bit))
+
+
+@intrinsic
+def float_bits(_: Any, value: Any) -> Any:
+    return lowered(types.int32(types.float32), lambda builder, value: builder.bitcast(value, _INT32))
+
+
+@intrinsic
+def bits_float(_: Any, bits: Any) -> Any:
+    return lowered(types.float32(types.int32), lambda builder, bits: builder.bitcast(bits, ir.FloatType()))
+
+
+@intrinsic
+def load_eight_bytes(_: Any, address: Any) -> Any:
+    def emit(builder: Any, address: Any) -> Any:
+        return builder.load(builder.inttoptr(address, _INT64.as_pointer()), align=1)
+
+    return lowered(types.uint64(types.intp), emit)
+
+
+@intrinsic
+def load_acquire(_: Any, address: Any) -> Any:
+    def emit(builder: Any, address: Any) -> Any:
+        return builder.load_atomic(builder.inttoptr(address, _INT64.as_pointer()), "acquire", 8)
+
+    return lowered(types.int64(types.intp), emit)
+
+
+@intrinsic
+def store_release(_: Any, address: Any, value: Any) -> Any:
+    def emit(builder: Any, address: Any, value: Any) -> None:
+        builder.store_atomic(value, builder.inttoptr(address, _INT64.as_pointer()), "release", 8)
+
+    return lowered(types.void(types.intp, types.int64), emit)
+
+
+@intrinsic
+def compare_and_swap(_: Any, address: Any, old: Any, new: Any) -> Any:
+    def emit(builder: Any, address: Any, old: Any, new: Any) -> Any:
+        pointer = builder.inttoptr(address, _INT64.as_pointer())
+        return builder.extract_value(builder.cmpxchg(pointer, old, new, "acq_rel", "acquire"), 1)
+
+    return lowered(types.boolean(types.intp, types.int64, types.int64), emit)

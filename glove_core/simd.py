@@ -1,0 +1,149 @@
+"""A vector of float32 lanes for numba, so that the training kernel is written once for every processor."""
+
+import operator
+from typing import Any
+
+import llvmlite.binding
+from llvmlite import ir
+from numba import config, types
+from numba.extending import intrinsic, models, overload, register_model
+
+from .intrinsics import call, lowered
+
+# A kernel is chosen by a tuple with an item for each lane, because numba compiles and caches by type.
+# Tuples of integers use the processor's approximate reciprocal square root, and those of floats are exact.
+Lanes = tuple[float, ...]
+KERNELS: dict[str, Lanes] = {"avx512": (0,) * 16, "avx2": (0,) * 8, "portable": (0.0,) * 8}
+_NEEDS = {"avx512": {"+avx512f"}, "avx2": {"+avx2", "+fma"}, "portable": set()}
+_FLOAT, _INT32 = ir.FloatType(), ir.IntType(32)
+
+
+def available_kernels() -> list[str]:
+    """Fastest first."""
+    features = config.CPU_FEATURES
+    if features is None:
+        features = llvmlite.binding.get_host_cpu_features().flatten() if config.ENABLE_AVX else ""
+    return [name for name, needs in _NEEDS.items() if needs <= set(features.split(","))]
+
+
+class Vector(types.Type):
+    def __init__(self, width: int, exact: bool) -> None:
+        self.width, self.exact = width, exact
+        super().__init__(f"float32x{width}{'' if exact else ' approximate'}")
+
+    @classmethod
+    def of(cls, lanes: Any) -> "Vector":
+        return cls(lanes.count, lanes.dtype == types.float64)
+
+    @property
+    def llvm(self) -> Any:
+        return ir.VectorType(_FLOAT, self.width)
+
+    def elementwise(self, builder: Any, function: str, *operands: Any) -> Any:
+        return call(builder, f"llvm.{function}.v{self.width}f32", self.llvm, *operands)
+
+
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        super().__init__(manager, vector, vector.llvm)
+
+
+@intrinsic
+def load(_: Any, lanes: Any, address: Any) -> Any:
+    vector = Vector.of(lanes)
+
+    def emit(builder: Any, _: Any, address: Any) -> Any:
+        return builder.load(builder.inttoptr(address, vector.llvm.as_pointer()), align=4)
+
+    return lowered(vector(lanes, types.intp), emit)
+
+
+@intrinsic
+def store(_: Any, address: Any, vector: Any) -> Any:
+    def emit(builder: Any, address: Any, value: Any) -> None:
+        builder.store(value, builder.inttoptr(address, vector.llvm.as_pointer()), align=4)
+
+    return lowered(types.void(types.intp, vector), emit)
+
+
+@intrinsic
+def broadcast(_: Any, lanes: Any, scalar: Any) -> Any:
+    vector = Vector.of(lanes)
+
+    def emit(builder: Any, _: Any, scalar: Any) -> Any:
+        first = builder.insert_element(vector.llvm(ir.Undefined), scalar, _INT32(0))
+        return _pick(builder, first, [0] * vector.width)
+
+    return lowered(vector(lanes, types.float32), emit)
+
+
+@intrinsic
+def lane_sum(_: Any, vector: Any) -> Any:
+    def emit(builder: Any, value: Any) -> Any:
+        while half := value.type.count // 2:
+            low, high = _pick(builder, value, range(half)), _pick(builder, value, range(half, 2 * half))
+            value = builder.fadd(low, high)
+        return builder.extract_element(value, _INT32(0))
+
+    return lowered(types.float32(vector), emit)
+
+
+@intrinsic
+def add_product(_: Any, vector: Any, left: Any, right: Any) -> Any:
+    def emit(builder: Any, total: Any, left: Any, right: Any) -> Any:
+        return vector.elementwise(builder, "fmuladd", left, right, total)
+
+    return lowered(vector(vector, left, right), emit)
+
+
+@intrinsic
+def subtract_over_root(_: Any, vector: Any, step: Any, square: Any) -> Any:
+    """vector - step / sqrt(square)"""
+
+    def emit(builder: Any, value: Any, step: Any, square: Any) -> Any:
+        if vector.exact:
+            return builder.fsub(value, builder.fdiv(step, vector.elementwise(builder, "sqrt", square)))
+        if vector.width == 16:
+            every_lane = ir.IntType(16)(-1)
+            root = call(builder, "llvm.x86.avx512.rsqrt14.ps.512", vector.llvm, square, square, every_lane)
+        else:
+            root = call(builder, "llvm.x86.avx.rsqrt.ps.256", vector.llvm, square)
+        return vector.elementwise(builder, "fmuladd", builder.fneg(step), root, value)
+
+    return lowered(vector(vector, step, square), emit)
+
+
+@intrinsic
+def clip(_: Any, vector: Any, limit: Any) -> Any:
+    def emit(builder: Any, value: Any, limit: Any) -> Any:
+        value = builder.select(builder.fcmp_ordered(">", value, limit), limit, value)
+        return builder.select(
+            builder.fcmp_ordered("<", value, builder.fneg(limit)), builder.fneg(limit), value
+        )
+
+    return lowered(vector(vector, limit), emit)
+
+
+@intrinsic
+def _add(_: Any, left: Any, right: Any) -> Any:
+    return lowered(left(left, right), lambda builder, left, right: builder.fadd(left, right))
+
+
+@intrinsic
+def _multiply(_: Any, left: Any, right: Any) -> Any:
+    return lowered(left(left, right), lambda builder, left, right: builder.fmul(left, right))
+
+
+@overload(operator.add, strict=False)
+def _plus(left: Any, right: Any) -> Any:
+    return (lambda left, right: _add(left, right)) if isinstance(left, Vector) else None
+
+
+@overload(operator.mul, strict=False)
+def _times(left: Any, right: Any) -> Any:
+    return (lambda left, right: _multiply(left, right)) if isinstance(left, Vector) else None
+
+
+def _pick(builder: Any, value: Any, lanes: Any) -> Any:
+    return builder.shuffle_vector(value, value, ir.VectorType(_INT32, len(lanes))(list(lanes)))

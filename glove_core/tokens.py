@@ -1,0 +1,58 @@
+"""An encoded corpus: a vocabulary, and the id of every token that is in it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from .output import atomic_file
+from .store import Store
+from .vocabulary import Vocabulary, stored_vocabulary
+
+KIND, VERSION = "token ids", 1
+LINE_END = 0xFFFFFFFF
+_CHUNK = 1 << 19
+
+
+class Tokens:
+    def __init__(self, path: Path) -> None:
+        self.path = Path(path)
+        self.store = Store(self.path, KIND, VERSION)
+        self.total: int = self.store.meta["total"]  # before the vocabulary was cut
+        self.kept: int = self.store.meta["kept"]
+        self.length = self.store.shape("ids")[0]  # kept tokens and line ends
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return stored_vocabulary(self.store)
+
+    def chunks(self, start: int = 0, stop: int | None = None) -> Iterator[np.ndarray]:
+        self.store.verify()
+        stop = self.length if stop is None else stop
+        for first in range(start, stop, _CHUNK):
+            yield self.store.read_rows("ids", first, min(first + _CHUNK, stop))
+
+    def lines(self, max_length: int) -> Iterator[list[str]]:
+        """The words of each line, with a long line in pieces of `max_length`."""
+        words = np.array(self.vocabulary.words, object)
+        rest: list[str] = []
+        for ids in self.chunks():
+            text = words.take(ids, mode="clip").tolist()
+            start = 0
+            for end in [*np.flatnonzero(ids == LINE_END).tolist(), len(ids)]:
+                line = rest + text[start:end]
+                whole = len(line) if end < len(ids) else len(line) - len(line) % max_length
+                for first in range(0, whole, max_length):
+                    yield line[first : first + max_length]
+                rest, start = line[whole:], end + 1
+
+    def write_text(self, path: Path) -> None:
+        """Tokens between single spaces, a line for each line."""
+        spellings = np.array([f" {word}".encode() for word in self.vocabulary.words] + [b"\n"], object)
+        line_start = True
+        with atomic_file(path) as file:
+            for ids in self.chunks():
+                text = b"".join(spellings.take(ids, mode="clip").tolist()).replace(b"\n ", b"\n")
+                file.write(text[1:] if line_start else text)
+                line_start = text.endswith(b"\n")

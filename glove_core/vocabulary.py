@@ -1,0 +1,67 @@
+"""A vocabulary, and Stanford's file of one: a word and its count on each line."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from .errors import GloveError
+from .limits import MAX_TOKEN_BYTES, MAX_VOCABULARY
+from .output import write_text
+from .store import Store, StoreWriter
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """A word's id is its place in `words`."""
+
+    words: list[str]
+    counts: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+
+def read_vocabulary(path: Path) -> Vocabulary:
+    """Words in the order of the file. Counts may be left out, and are then 0."""
+    from .text.streams import read_lines
+
+    lines: dict[str, int] = {}
+    counts = []
+    for number, line in enumerate(read_lines(path), 1):
+        fields = [field for field in line.replace("\t", " ").split(" ") if field]
+        if not fields:
+            continue
+        word, count = fields[0], " ".join(fields[1:]) or "0"
+        if not (count.isascii() and count.isdigit() and len(count) < 19):
+            cause = f"{line[:60]!r} is not a word and its count"
+            raise GloveError(
+                cause, "Put one word on each line, alone or before its count.", path=path, line=number
+            )
+        if word in lines:
+            cause = f"{word!r} is already on line {lines[word]}"
+            raise GloveError(cause, "Remove one of them.", path=path, line=number)
+        if len(word.encode()) > MAX_TOKEN_BYTES:
+            cause = f"the word is longer than {MAX_TOKEN_BYTES} bytes"
+            raise GloveError(cause, "Remove it.", path=path, line=number)
+        if len(lines) == MAX_VOCABULARY:
+            raise GloveError(f"there are over {MAX_VOCABULARY:,} words", "Keep the frequent ones.", path=path)
+        lines[word] = number
+        counts.append(int(count))
+    if not lines:
+        raise GloveError("the vocabulary is empty", "Put one word on each line.", path=path)
+    return Vocabulary(list(lines), np.array(counts, np.int64))
+
+
+def write_vocabulary(vocabulary: Vocabulary, path: Path) -> None:
+    rows = zip(vocabulary.words, vocabulary.counts.tolist(), strict=True)
+    write_text(path, "".join(f"{word} {count}\n" for word, count in rows))
+
+
+def store_vocabulary(writer: StoreWriter, vocabulary: Vocabulary) -> None:
+    writer.append_words("words", vocabulary.words)
+    writer.append("word counts", vocabulary.counts.astype(np.int64))
+
+
+def stored_vocabulary(store: Store) -> Vocabulary:
+    return Vocabulary(store.read_words("words"), store.read("word counts"))
