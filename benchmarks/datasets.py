@@ -26,7 +26,7 @@ class Dataset:
 
 _FILES = [line.split("\t") for line in Path(__file__).with_name("dataset_files.tsv").read_text().splitlines()]
 _CITE = "No licence stated; cite the paper and do not redistribute"
-_REUTERS = "Reuters text, which needs a data-use agreement with NIST; this copy is unofficial, do not redistribute it"
+_REUTERS = "Reuters text under a data-use agreement with NIST; an unofficial copy, not to be redistributed"
 
 
 def _dataset(name: str, task: Task, label: str, credit: str, terms: str) -> Dataset:

@@ -114,11 +114,11 @@ class PairBootstrap:
     """
 
     def __init__(self, pairs: np.ndarray, categories: np.ndarray) -> None:
-        """`pairs` has the numbers of each question's two word pairs, and `categories` that of its category."""
+        """Takes the numbers of each question's two word pairs, and of its category."""
         self._pairs, self._categories = pairs, categories
         size = int(pairs.max()) + 1
         self._weights = np.random.default_rng(0).standard_exponential((size, REPLICATES), np.float32)
-        # A pair with a single partner is shared with nobody: a weight for each would count one question twice.
+        # A pair with one partner is not shared, and a weight of its own would count its question twice.
         couples = np.unique(np.sort(pairs, axis=1), axis=0)
         lone = np.bincount(couples.ravel(), minlength=size)[couples] == 1
         self._weights[np.where(lone[:, 1], couples[:, 1], couples[:, 0])[lone.any(axis=1)]] = 1

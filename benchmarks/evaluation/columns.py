@@ -1,0 +1,146 @@
+"""Which columns of an evaluation set hold its words, its scores and its categories."""
+
+import re
+from pathlib import Path
+from statistics import fmean
+
+from glove_core.errors import GloveError
+
+from .delimited import Row, number
+
+_WORD_NAME = re.compile(
+    r"(?:(?:word|wort|mot|term|token|concept|lemma|w)[ _-]?)?(?P<letter>[a-d])"
+    r"|(?:word|wort|mot|palabra|parola|term|token|concept|lemma|w)[ _-]?(?P<digit>[0-4])"
+    r"|(?P<answer>target|answer|expected|solution)"
+)
+_CATEGORY_NAME = re.compile(r"type|category|section|relation|class|group")
+_SCORE_NAMES = (  # from the surest to the loosest
+    re.compile(r"^(?:sim(?:ilarity|lex|verb)?|score|relatedness)[ -]?(?:\d{3,})?$"),
+    re.compile(r"mean|average|avg|gold"),
+    re.compile(r"sim|score|human|rating|related|judg"),
+)
+_SPREAD_NAME = re.compile(r"\b(?:sd|std|stdev|dev|deviation|var|variance|count|n|id)\b")
+_PART_OF_SPEECH = re.compile(
+    r"[nvjarsx]|nn[sp]*|vb[dgnpz]?|jj[rs]?|rb|noun|verb|adj(?:ective)?|adv(?:erb)?", re.I
+)
+
+
+class Columns:
+    """What each column holds in most of the given rows."""
+
+    def __init__(self, rows: list[Row], path: Path) -> None:
+        self.rows, self.path = rows, path
+        self.numeric: list[int] = []
+        self.text: list[int] = []
+        self._cells: dict[int, list[str]] = {}
+        for row in rows:
+            for column, cell in enumerate(row.cells):
+                if cell:
+                    self._cells.setdefault(column, []).append(cell)
+        for column, cells in sorted(self._cells.items()):
+            if 2 * sum(number(cell) is not None for cell in cells) >= len(cells):
+                if 10 * len(cells) > len(rows):
+                    self.numeric.append(column)
+            elif 2 * len(cells) > len(rows):
+                self.text.append(column)
+
+    def words(self, count: int, header: Row | None) -> list[int]:
+        """The `count` columns of words, in their order."""
+        if header and len(named := word_columns_by_name(header)) == count:
+            return named
+        columns = self.text
+        if len(columns) < count:  # some words are numbers
+            columns = sorted(self.text + [column for column in self.numeric if not self.counts_rows(column)])
+        for is_other in (self._is_identifier, self._is_tag, self._is_sentence):
+            if len(rest := [column for column in columns if not is_other(column)]) >= count:
+                columns = rest
+        if len(columns) > count and header:
+            columns = [column for column in columns if column != category_column_by_name(header)]
+        if len(columns) > count:
+            *others, fewest = sorted(columns, key=self._distinct)[: len(columns) - count + 1]
+            if 2 * self._distinct(others[-1]) <= self._distinct(fewest):
+                columns = [column for column in columns if column not in others]
+        if len(columns) != count:
+            raise self._ambiguous(
+                f"{count} columns of words are needed, and {_listed(columns)} could be", count
+            )
+        return columns
+
+    def category(self, words: list[int], header: Row | None) -> int | None:
+        if header and (named := category_column_by_name(header)) is not None:
+            return named
+        others = [column for column in self.text if column not in words and not self._is_identifier(column)]
+        return others[0] if len(others) == 1 and 2 * self._distinct(others[0]) <= len(self.rows) else None
+
+    def score(self, words: list[int], header: Row | None) -> int:
+        columns = [column for column in self.numeric if column not in words]
+        if header:
+            names = {column: header.cell(column).lower().replace("_", " ") for column in columns}
+            columns = [column for column in columns if not _SPREAD_NAME.search(names[column])] or columns
+            for pattern in _SCORE_NAMES:
+                if len(named := [column for column in columns if pattern.search(names[column])]) == 1:
+                    return named[0]
+        after = [column for column in columns if column > min(words)]
+        columns = after or columns
+        columns = [column for column in columns if not self.counts_rows(column)] or columns
+        if len(columns) == 1:
+            return columns[0]
+        if len(columns) > 2:
+            for column in (columns[0], columns[-1]):
+                if self._is_mean(column, [other for other in columns if other != column]):
+                    return column
+        cause = f"one column of scores is needed, and {_listed(columns)} could be"
+        raise self._ambiguous(cause + " (or a decimal comma has split one)" * (len(columns) == 2), 2)
+
+    def counts_rows(self, column: int) -> bool:
+        """Whether the column holds rising whole numbers, as an index does."""
+        cells = [cell for cell in self._cells[column] if number(cell) is not None]
+        if not all(cell.isdecimal() and len(cell) < 19 for cell in cells):
+            return False
+        values = [int(cell) for cell in cells]
+        return values == sorted(set(values))
+
+    def _distinct(self, column: int) -> int:
+        return len(set(self._cells[column]))
+
+    def _is_identifier(self, column: int) -> bool:
+        cells = self._cells[column]
+        return len(set(cells)) == len(cells) and len({re.sub(r"\d+", "0", cell) for cell in cells}) == 1
+
+    def _is_tag(self, column: int) -> bool:
+        return all(_PART_OF_SPEECH.fullmatch(cell) for cell in set(self._cells[column]))
+
+    def _is_sentence(self, column: int) -> bool:
+        return fmean(cell.count(" ") for cell in self._cells[column]) > 3
+
+    def _is_mean(self, column: int, raters: list[int]) -> bool:
+        gaps, scores = [], []
+        for row in self.rows:
+            ratings = [rating for rater in raters if (rating := number(row.cell(rater))) is not None]
+            if ratings and (score := number(row.cell(column))) is not None:
+                gaps.append(abs(score - fmean(ratings)))
+                scores.append(score)
+        # Some authors drop outlying raters before they average.
+        return bool(gaps) and fmean(gaps) <= 0.05 * (max(scores) - min(scores))
+
+    def _ambiguous(self, cause: str, count: int) -> GloveError:
+        numbers, names = ("1,2,3", "word1, word2, score") if count == 2 else ("1,2,3,4", "a, b, c, d")
+        remedy = f"Choose them as in --columns {numbers}, or name them in a header row: {names}."
+        return GloveError(cause, remedy, path=self.path, line=self.rows[0].line)
+
+
+def word_columns_by_name(header: Row) -> list[int]:
+    """The columns that a header names as words, in the order of their names."""
+    places = {}
+    for column, name in enumerate(header.cells):
+        if match := _WORD_NAME.fullmatch(name.lower()):
+            places[column] = "z" if match["answer"] else match["letter"] or match["digit"]
+    return sorted(places, key=places.__getitem__)
+
+
+def category_column_by_name(header: Row) -> int | None:
+    return next((at for at, name in enumerate(header.cells) if _CATEGORY_NAME.fullmatch(name.lower())), None)
+
+
+def _listed(columns: list[int]) -> str:
+    return "columns " + ", ".join(str(column + 1) for column in columns) if columns else "none"

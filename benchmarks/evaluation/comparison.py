@@ -1,0 +1,76 @@
+"""Two models' scores on the items that both cover, and a paired test of their difference."""
+
+from collections.abc import Iterator, Sequence
+
+from pydantic import BaseModel
+
+from ..scores import Score, Task
+from ..statistics import Difference, difference, paired_difference
+from .answers import HEADLINES, Answers
+
+
+class Comparison(BaseModel, frozen=True):
+    """`value` is `a` - `b`, and `low`, `high`, `t` and `p` are its interval and two-sided test."""
+
+    model_a: str
+    model_b: str
+    task: Task
+    dataset: str
+    subset: str
+    protocol: str
+    a: float | None
+    b: float | None
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    t: float | None = None
+    p: float | None = None
+    scored: int
+    total: int
+    candidates_a: int | None
+    candidates_b: int | None
+
+
+def compare_answers(
+    first: Sequence[Answers], second: Sequence[Answers], models: tuple[str, str]
+) -> Iterator[Comparison]:
+    """A row for each headline subset of each set that both have answered under one protocol."""
+    partners = {(one.items, one.protocol): one for one in second}
+    for a in first:
+        if (b := partners.get((a.items, a.protocol))) is None:
+            continue
+        shared = a.scored & b.scored
+        estimates = a.estimates(shared), b.estimates(shared)
+        rows = (one.scores(model, subsets=HEADLINES) for one, model in zip((a, b), models, strict=True))
+        for score_a, score_b in zip(*rows, strict=True):
+            x, y = (of_model[score_a.subset] for of_model in estimates)
+            scored = int((shared & a.subsets()[score_a.subset]).sum())
+            test = None
+            if x.value is not None and y.value is not None:
+                assert x.replicates is not None and y.replicates is not None
+                test = difference(x.value - y.value, x.replicates - y.replicates, scored)
+            yield _row(score_a, score_b, x.value, y.value, scored, test)
+
+
+def compare_scores(first: Sequence[Score], second: Sequence[Score]) -> Iterator[Comparison]:
+    """The same for scores that cover every item anyway, as a tagger's do."""
+    for a, b in zip(first, second, strict=True):
+        if a.items:
+            yield _row(a, b, a.value, b.value, a.total, paired_difference(a, b))
+
+
+def _row(
+    a: Score, b: Score, value_a: float | None, value_b: float | None, scored: int, test: Difference | None
+) -> Comparison:
+    return Comparison(
+        model_a=a.model,
+        model_b=b.model,
+        a=value_a,
+        b=value_b,
+        value=None if value_a is None or value_b is None else value_a - value_b,
+        scored=scored,
+        candidates_a=a.candidates,
+        candidates_b=b.candidates,
+        **a.model_dump(include={"task", "dataset", "subset", "protocol", "total"}),
+        **({"low": test.low, "high": test.high, "t": test.t, "p": test.p} if test else {}),
+    )

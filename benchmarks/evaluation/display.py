@@ -1,0 +1,56 @@
+"""Scores and comparisons as plain text for a console."""
+
+from collections.abc import Sequence
+
+from ..scores import Score
+from .comparison import Comparison
+
+_MEASURES = {"analogy": "accuracy", "similarity": "Spearman x 100", "ner": "entity F1"}
+
+
+def score_tables(scores: Sequence[Score]) -> str:
+    """A table for each model, task and protocol, under a line that spells the protocol out."""
+    tables: dict[str, list[list[str]]] = {}
+    for score in scores:
+        choices = {
+            "normalisation": score.normalisation,
+            "case": score.case,
+            "unknown words": score.unknown,
+            "objective": score.objective,
+            "question words": score.question_words,
+            "candidates": score.candidates and f"{score.candidates:,}",
+        }
+        title = f"{score.model}: {score.task}, protocol {score.protocol}\n"
+        title += "; ".join(f"{name} {choice}" for name, choice in choices.items() if choice)
+        rows = tables.setdefault(title, [["set", "subset", _MEASURES[score.task], "95% interval", "covered"]])
+        rows.append([score.dataset, score.subset, _number(score.value), *_interval_and_coverage(score)])
+    return "\n\n".join(f"{title}\n{_aligned(rows)}" for title, rows in tables.items())
+
+
+def comparison_table(comparisons: Sequence[Comparison]) -> str:
+    rows = [["set", "subset", "A", "B", "A - B", "95% interval", "both cover", "t", "p"]]
+    for one in comparisons:
+        p = "n/a" if one.p is None else "<0.001" if one.p < 0.001 else f"{one.p:.3f}"
+        values = map(_number, (one.a, one.b, one.value))
+        rows.append([one.dataset, one.subset, *values, *_interval_and_coverage(one), _number(one.t), p])
+    first = comparisons[0]
+    models = (("A", first.model_a, first.candidates_a), ("B", first.model_b, first.candidates_b))
+    lines = [f"{name}: {model}" + (f", {size:,} candidates" if size else "") for name, model, size in models]
+    return "\n".join([*lines, f"protocol {first.protocol}", _aligned(rows)])
+
+
+def _interval_and_coverage(row: Score | Comparison) -> list[str]:
+    interval = "n/a" if row.low is None else f"{_number(row.low)} to {_number(row.high)}"
+    return [interval, f"{row.scored:,} of {row.total:,}"]
+
+
+def _number(value: float | None) -> str:
+    return "n/a" if value is None else f"{value:.2f}"
+
+
+def _aligned(rows: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(cell.ljust(widths[at]) if at < 2 else cell.rjust(widths[at]) for at, cell in enumerate(row))
+        for row in rows
+    )

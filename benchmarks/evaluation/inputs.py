@@ -1,0 +1,103 @@
+"""What the names on a command line stand for: vectors, word sets and NER sets."""
+
+import re
+import zipfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from glove_core.download import fetch
+from glove_core.errors import GloveError, warn
+from glove_core.vector_files import read_vectors
+from glove_core.vectors import Vectors
+
+from ..datasets import DATASETS, OUT_OF_DOMAIN_NER, PAPER_ANALOGY, PAPER_SIMILARITY, locate
+from ..scores import Score, Task
+from .delimited import FileOptions
+from .items import Pairs, Questions, read_pairs, read_questions
+
+_SUFFIXES = re.compile(r"(?<=.)(\.(txt|vec|w2v|bin|glove|answers|csv|tsv|conll|gz|bz2|xz|zst|zip))+$", re.I)
+
+
+def short_name(name: str) -> str:
+    return _SUFFIXES.sub("", Path(name).name)
+
+
+def load_vectors(name: str, member: str | None, limit: int | None) -> Vectors:
+    """The vectors in a file, or else the released set of that name."""
+    if name == "-" or Path(name).exists():
+        return read_vectors(name, member=member, limit=limit)
+    from ..study.sources import RELEASED, released_vectors
+
+    if (released := released_vectors(name)) is None:
+        remedy = f"Check the path, or name a released set: {', '.join(RELEASED)}."
+        raise GloveError("there is no such file", remedy, path=name)
+    return read_vectors(fetch(released[0]), member=released[1], limit=limit)
+
+
+def assign_members(names: Sequence[str], members: Sequence[str]) -> list[str | None]:
+    """Hand the members out to the names that are zips, in order."""
+    left = list(members)
+    assigned = [left.pop(0) if left and zipfile.is_zipfile(name) else None for name in names]
+    if left:
+        raise GloveError(f"there is no zip to read {left[0]!r} from", "Give one --member for each zip.")
+    return assigned
+
+
+def read_sets(
+    analogy: Sequence[str] | None, similarity: Sequence[str] | None, options: FileOptions, *, default: bool
+) -> dict[Task, Mapping[str, Questions | Pairs]]:
+    """The named sets; with `default`, the paper's if none is named. `options` apply to the user's files."""
+    if default and not analogy and not similarity:
+        analogy, similarity = PAPER_ANALOGY, PAPER_SIMILARITY
+    sets: dict[Task, Mapping[str, Questions | Pairs]] = {}
+    named: dict[Task, Sequence[str] | None] = {"analogy": analogy, "similarity": similarity}
+    for task, names in named.items():
+        read = read_questions if task == "analogy" else read_pairs
+        if names:
+            sets[task] = {
+                label: read(locate(name, task)[0], None if name in DATASETS else options)
+                for label, name in _labelled(names).items()
+            }
+    return sets
+
+
+@dataclass(frozen=True)
+class NerSets:
+    name: str
+    train: Path
+    dev: Path | None
+    test: Path | None
+    others: dict[str, Path]
+
+    def evaluate(self, vectors: Vectors | None, model: str) -> list[Score]:
+        from ..ner.task import evaluate_ner
+
+        return evaluate_ner(vectors, model=model, **vars(self))
+
+
+def find_ner_sets(train: Path | None, dev: Path | None, tests: Sequence[str] | None) -> NerSets:
+    """The user's training set, or else CoNLL-2003. The open sets are tested on unless others are named."""
+    # The last file of a built-in set is its test set.
+    others = {label: locate(name, "ner")[-1] for label, name in _labelled(tests or ()).items()}
+    if train:
+        own = next((label for label in others if label not in DATASETS), None)
+        test = others.pop(own) if own else None
+        return NerSets(own or short_name(str(train)), train, dev, test, others)
+    if dev:
+        raise GloveError("--ner-dev goes with --ner-train", "Give both, or score the file with --ner-test.")
+    train, dev, test = locate("conll2003", "ner")
+    others.pop("conll2003", None)
+    for name in () if tests else OUT_OF_DOMAIN_NER:
+        try:
+            (others[name],) = locate(name, "ner")
+        except GloveError as error:
+            warn(f"left out {name}: {error}")
+    return NerSets("conll2003", train, dev, test, others)
+
+
+def _labelled(names: Sequence[str]) -> dict[str, str]:
+    """A file goes by its bare name, unless another file or a built-in set has that name."""
+    short = {name: short_name(name) for name in names}
+    taken = [*short.values(), *DATASETS]
+    return {label if taken.count(label) == 1 else name: name for name, label in short.items()}

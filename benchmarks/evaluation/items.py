@@ -1,0 +1,158 @@
+"""Analogy questions and similarity pairs, read from files as people have them."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from glove_core.errors import GloveError, warn
+
+from .columns import Columns, word_columns_by_name
+from .delimited import FileOptions, Row, named_columns, number, read_rows, report_skipped
+
+_SAMPLE_ROWS = 5000
+_TITLE_ROWS = 3
+_TITLE = "seems to be a title or header"
+_SECTION = re.compile(r":\s*(\S.*)")
+_HEADER_WORD = re.compile(r"word|score|sim|human|rating|mean", re.I)
+
+
+@dataclass(frozen=True)
+class Questions:
+    words: list[tuple[str, ...]]  # a is to b as c is to d
+    categories: list[str]  # empty where the file gives none
+
+
+@dataclass(frozen=True)
+class Pairs:
+    words: list[tuple[str, ...]]
+    scores: np.ndarray
+
+
+def read_questions(path: Path, options: FileOptions | None = None) -> Questions:
+    options = options or FileOptions()
+    rows = read_rows(path, options, _may_be_question)
+    sections = {row.line: name for row in rows if (name := _section_name(row))}
+    body = [row for row in rows if row.line not in sections and _may_be_question(row.cells)]
+    if not body:
+        remedy = "Put four words on each line (a is to b as c is to d), or name the --separator."
+        raise GloveError("there are no analogy questions in the file", remedy, path=path)
+
+    header = next((row for row in body[: _TITLE_ROWS + 1] if _heads_questions(row, options)), None)
+    start = header.line if header else 0
+    if sections and sum(row.line < min(sections) for row in body) <= min(_TITLE_ROWS, len(body) // 4):
+        start = max(start, min(sections))
+    body = [row for row in body if row.line > start] or body
+    layout = Columns(body[:: len(body) // _SAMPLE_ROWS + 1], path)
+    if options.columns:
+        named = named_columns(options.columns, (4, 5), header, path)
+        columns, category = named[:4], named[4] if named[4:] else None
+    else:
+        columns = layout.words(4, header)
+        category = layout.category(columns, header)
+    known = {*layout.text, *layout.numeric, *columns, *range(len(header.cells) if header else 0)}
+
+    questions, skipped, section = Questions([], []), [], ""
+    for row in rows:
+        words = tuple(row.cell(column) for column in columns)
+        if row.line in sections:
+            section = sections[row.line]
+        elif header and row.cells == header.cells:
+            continue
+        elif row.line < start or (row is body[0] and _names_numbers(row, layout.numeric, columns)):
+            skipped.append((row, _TITLE))
+        elif not all(words) or any(cell and at not in known for at, cell in enumerate(row.cells)):
+            skipped.append((row, "does not have four words" if questions.words else _TITLE))
+        else:
+            questions.words.append(words)
+            questions.categories.append(section if category is None else row.cell(category))
+    report_skipped(skipped, len(questions.words), path)
+    if not questions.words:
+        raise GloveError("there are no questions below the header", "Add some.", path=path)
+    return questions
+
+
+def read_pairs(path: Path, options: FileOptions | None = None) -> Pairs:
+    options = options or FileOptions()
+    rows = read_rows(path, options, _may_be_pair)
+    body = [row for row in rows if _may_be_pair(row.cells) and not _heads_pairs(row)]
+    if not body:
+        remedy = "Put two words and a score on each line, or name the --separator."
+        raise GloveError("there are no word pairs with scores in the file", remedy, path=path)
+
+    body = body[:: len(body) // _SAMPLE_ROWS + 1]
+    numeric = Columns(body, path).numeric
+    # A header such as "Wort A, Wort B, Mittel, 1, 2, 3" has numbers too.
+    if len(numeric) > 1 and len(body) > 1 and _names_numbers(body[0], numeric, []):
+        body = body[1:]
+    above = [row for row in rows if row.line < body[0].line and len(row.cells) >= 3]
+    header = next((row for row in above if _heads_pairs(row)), above[-1] if above else None)
+    layout = Columns(body, path)
+    if options.columns:
+        *columns, score_column = named_columns(options.columns, (3,), header, path)
+    else:
+        columns = layout.words(2, header)
+        score_column = layout.score(columns, header)
+    ends_with_score = max(layout.numeric + layout.text) == score_column and not options.columns
+
+    words, scores, lines, skipped = [], [], [], []
+    for row in rows:
+        pair, score = tuple(row.cell(column) for column in columns), number(row.cell(score_column))
+        if _heads_pairs(row):
+            continue
+        if score is None or not all(pair):
+            skipped.append((row, _TITLE if row.line < body[0].line else "lacks a word or a numeric score"))
+        elif ends_with_score and number(row.cell(score_column + 1)) is not None:
+            skipped.append((row, "has one number too many"))
+        else:
+            words.append(pair)
+            scores.append(score)
+            lines.append(row.line)
+    report_skipped(skipped, len(words), path)
+    _warn_of_outliers(np.array(scores), lines, path)
+    return Pairs(words, np.array(scores))
+
+
+def _may_be_question(cells: list[str]) -> bool:
+    return sum(map(bool, cells)) >= 4
+
+
+def _may_be_pair(cells: list[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    return len(filled) >= 3 and any(number(cell) is not None for cell in filled)
+
+
+def _section_name(row: Row) -> str | None:
+    match = _SECTION.fullmatch(" ".join(row.cells).strip())
+    return match[1] if match else None
+
+
+def _heads_questions(row: Row, options: FileOptions) -> bool:
+    given = {name.strip() for name in (options.columns or "").lower().split(",") if not name.isdecimal()}
+    return len(word_columns_by_name(row)) >= 3 or len(given & {cell.lower() for cell in row.cells}) >= 4
+
+
+def _heads_pairs(row: Row) -> bool:
+    """Whether a row is plainly a header, even one split at the spaces in "Word 1  Word 2  Human (mean)"."""
+    return sum(bool(_HEADER_WORD.match(cell)) for cell in row.cells[:6]) >= 3 and not any(
+        re.fullmatch(r"\d+[.,]\d+", cell) for cell in row.cells
+    )
+
+
+def _names_numbers(row: Row, numeric: list[int], words: list[int]) -> bool:
+    """Whether a row has text or a gap where the others have their first numbers."""
+    return any(number(row.cell(column)) is None for column in numeric[:2] if column not in words)
+
+
+def _warn_of_outliers(scores: np.ndarray, lines: list[int], path: Path) -> None:
+    if len(scores) < 5:
+        return
+    ordered, trimmed = np.sort(scores), max(len(scores) // 50, 2 if len(scores) >= 20 else 1)
+    low, high = ordered[trimmed], ordered[-1 - trimmed]
+    # A handful of scores is too few to give up both ends when judging their spread.
+    below, above = (ordered[-1] - low, high - ordered[0]) if len(scores) < 10 else (high - low, high - low)
+    if high > low:
+        for at in np.flatnonzero((scores < low - 2 * below) | (scores > high + 2 * above)):
+            message = f"the score {scores[at]:g} is far outside the rest, which run from {low:g} to {high:g}"
+            warn(message, path=path, line=lines[at])

@@ -1,0 +1,128 @@
+"""The best answer to each analogy question, over any number of candidates in bounded memory.
+
+Thousands of questions are made of a few hundred words. So one matrix product gives those words' cosines to a
+block of candidates, and every question and protocol then combines three rows of it while they are in cache.
+"""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import numpy as np
+from numba import njit
+from threadpoolctl import threadpool_limits
+
+from glove_core.progress import progress
+from glove_core.vectors import lengths
+
+from .lexicon import Lexicon
+from .protocols import Protocol
+
+_BLOCK = 256
+_STRETCH = 64 * _BLOCK  # candidates for each thread between two reports of progress
+_EPSILON = np.float32(0.001)  # Levy and Goldberg's, for 3CosMul
+_GENSIM_GUESSES = 5
+
+
+def best_answers(
+    lexicon: Lexicon, asked: np.ndarray, protocols: Sequence[Protocol], threads: int
+) -> list[np.ndarray]:
+    """For each protocol, the row that best answers each (a, b, c) of `asked`, or -1. Ties go to the first."""
+    words, places = np.unique(asked, return_inverse=True)
+    places = places.reshape(asked.shape)
+    first_spelling, size = lexicon.first_spelling, len(lexicon.matrix)
+    scalings = {protocol.normalisation == "columns" for protocol in protocols}
+    units = {by_columns: lexicon.unit_rows(words, by_columns=by_columns) for by_columns in scalings}
+    word_lengths = lengths(lexicon.matrix[words]).astype(np.float32)[:, None]
+    nobody = np.full_like(asked, -1)
+    end = max(min(protocol.top or size, size) for protocol in protocols)
+    # Each thread keeps its own leaders. A block's scores do not depend on which thread takes it.
+    scores = np.full((threads, len(protocols), len(asked)), -np.inf, np.float32)
+    leaders = np.full(scores.shape, -1, np.int64)
+
+    def scan(begin: int, stop: int, thread: int) -> None:
+        for start in range(begin + thread * _BLOCK, stop, threads * _BLOCK):
+            block = slice(start, start + _BLOCK)
+            cosines = {key: unit @ lexicon.unit_rows(block, by_columns=key).T for key, unit in units.items()}
+            for index, protocol in enumerate(protocols):
+                if (protocol.top or size) <= start:
+                    continue
+                table = cosines[protocol.normalisation == "columns"]
+                if multiply := protocol.objective == "3cosmul":
+                    table = (table + 1) / 2
+                elif protocol.normalisation == "none":
+                    table = table * word_lengths
+                barred = asked if protocol.question_words == "barred" else nobody
+                candidates = first_spelling[: protocol.top][block]
+                best = scores[thread, index], leaders[thread, index]
+                _challenge(table, places, multiply, barred, candidates, start, *best)
+
+    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool, progress("analogies", end) as advance:
+        for begin in range(0, end, threads * _STRETCH):
+            stop = min(begin + threads * _STRETCH, end)
+            list(pool.map(partial(scan, begin, stop), range(threads)))
+            advance(stop - begin)
+    best = scores.max(axis=0)
+    answers = np.where(scores == best, leaders, size).min(axis=0)
+    for index, protocol in enumerate(protocols):
+        if protocol.name == "gensim":
+            _give_up_like_gensim(lexicon, asked, protocol.top, best[index], answers[index])
+    return list(answers)
+
+
+def _give_up_like_gensim(
+    lexicon: Lexicon, asked: np.ndarray, top: int | None, best: np.ndarray, answers: np.ndarray
+) -> None:
+    """gensim looks at five words only. If all five respell the question's words, it answers with the last."""
+    respellings: dict[int, list[int]] = {}
+    firsts = lexicon.first_spelling[:top]
+    for row in np.flatnonzero(firsts != np.arange(len(firsts))):
+        respellings.setdefault(int(firsts[row]), []).append(int(row))
+    for index, question in enumerate(asked.tolist()):
+        rivals = [row for word in set(question) for row in respellings.get(word, ())]
+        if len(rivals) >= _GENSIM_GUESSES:
+            a, b, c, *others = lexicon.unit_rows(np.array(question + rivals), by_columns=False)
+            scores = np.array(others) @ (b - a + c)
+            last = np.argsort(-scores)[_GENSIM_GUESSES - 1]
+            if scores[last] > best[index]:
+                answers[index] = rivals[last]
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _challenge(
+    table: np.ndarray,
+    places: np.ndarray,
+    multiply: bool,
+    barred: np.ndarray,
+    candidates: np.ndarray,
+    start: int,
+    scores: np.ndarray,
+    leaders: np.ndarray,
+) -> None:
+    """Let a block of candidates, which starts at row `start`, challenge each question's leader."""
+    for question in range(len(places)):
+        a, b, c = places[question, 0], places[question, 1], places[question, 2]
+        best, beaten = scores[question], False
+        # Few blocks hold a new leader, and this test for one compiles to vector instructions.
+        if multiply:
+            for at in range(len(candidates)):
+                beaten |= table[b, at] * table[c, at] / (table[a, at] + _EPSILON) > best
+        else:
+            for at in range(len(candidates)):
+                beaten |= table[b, at] - table[a, at] + table[c, at] > best
+        if not beaten:
+            continue
+        for at in range(len(candidates)):
+            if multiply:
+                score = table[b, at] * table[c, at] / (table[a, at] + _EPSILON)
+            else:
+                score = table[b, at] - table[a, at] + table[c, at]
+            if score > best:
+                word = candidates[at]
+                if (
+                    word != barred[question, 0]
+                    and word != barred[question, 1]
+                    and word != barred[question, 2]
+                ):
+                    best, leaders[question] = score, start + at
+        scores[question] = best

@@ -1,0 +1,180 @@
+"""Scoring vectors on analogy and similarity sets."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from glove_core.errors import GloveError
+from glove_core.resources import usable_threads
+from glove_core.vectors import Vectors
+
+from ..scores import MAIN_PROTOCOL, Score, Task
+from ..statistics import digest
+from .answers import HEADLINES, AnalogyAnswers, Answers, SimilarityAnswers, write_answers
+from .items import Pairs, Questions, read_pairs, read_questions
+from .lexicon import Lexicon, rows_in_vocabulary
+from .protocols import ALTERNATIVES, Protocol, protocol
+
+_COMMON = "common"
+
+
+def evaluate_words(
+    vectors: Vectors,
+    *,
+    model: str,
+    analogy: Mapping[str, Path],
+    similarity: Mapping[str, Path],
+    vocabulary: Sequence[str] | None = None,
+    sensitivity: bool = False,
+    common: Collection[str] | None = None,
+    threads: int | None = None,
+    answers_path: Path | None = None,
+) -> list[Score]:
+    """A study's scores: by the paper's protocol, and for similarity by plain cosine too.
+
+    Items and candidates come from `vocabulary`. `sensitivity` adds a row for each set under each other
+    protocol, and `common` adds rows for the questions made of its words. `answers_path` keeps the answers.
+    """
+    sets: dict[Task, Mapping[str, Questions | Pairs]] = {
+        "analogy": {name: read_questions(path) for name, path in analogy.items()},
+        "similarity": {name: read_pairs(path) for name, path in similarity.items()},
+    }
+    others: Mapping[Task, Sequence[str]] = {"analogy": (), "similarity": ("cosine",)}
+    protocols = {
+        task: [protocol(name, task) for name in (MAIN_PROTOCOL, *names)]
+        for task, names in (ALTERNATIVES if sensitivity else others).items()
+    }
+    answers = answer_items(vectors, sets, protocols, vocabulary=vocabulary, threads=threads)
+    if common is not None:
+        shared = Lexicon(Vectors(list(common), np.empty((len(common), 0))), "lower")
+        for one in answers.copy():
+            if one.task == "analogy" and one.protocol.name == MAIN_PROTOCOL:
+                known = one.known & (shared.find(sets["analogy"][one.dataset].words) >= 0).all(axis=1)
+                answers.append(replace(one, known=known, protocol=replace(one.protocol, name=_COMMON)))
+    if answers_path:
+        write_answers(answers, answers_path)
+    return score_answers(answers, model)
+
+
+def score_answers(answers: Iterable[Answers], model: str, main: str = MAIN_PROTOCOL) -> list[Score]:
+    """Every subset by the `main` protocol, and one row for each set by the others."""
+    scores = []
+    for one in answers:
+        name = one.protocol.name
+        subsets = None if name == main else HEADLINES if name == _COMMON else ["all"]
+        scores += one.scores(model, subsets=subsets, paired=name in (main, _COMMON, "cosine"))
+    return scores
+
+
+def answer_items(
+    vectors: Vectors,
+    sets: Mapping[Task, Mapping[str, Questions | Pairs]],
+    protocols: Mapping[Task, Sequence[Protocol]],
+    *,
+    vocabulary: Sequence[str] | None = None,
+    threads: int | None = None,
+) -> list[Answers]:
+    """The answers to each set's items under each of its task's protocols, which must share one case rule."""
+    if not sets:
+        return []
+    rows = np.arange(len(vectors))
+    if vocabulary is not None and vectors.words != list(vocabulary):
+        rows = rows_in_vocabulary(vectors, vocabulary)
+        if len(rows) == 0:
+            raise GloveError("the vectors have no word of the study's vocabulary", "Check their language.")
+        vectors = Vectors([vectors.words[row] for row in rows], vectors.matrix[rows])
+    (case,) = {one.case for of_task in protocols.values() for one in of_task}
+    lexicon = Lexicon(vectors, case)
+    answers: list[Answers] = []
+    for task, named in sets.items():
+        for name, items in named.items():
+            if isinstance(items, Questions):
+                answers += _answer_questions(
+                    lexicon, name, items, protocols[task], rows, usable_threads(threads)
+                )
+            else:
+                answers += _answer_pairs(lexicon, name, items, protocols[task])
+    return answers
+
+
+def _answer_questions(
+    lexicon: Lexicon,
+    name: str,
+    questions: Questions,
+    protocols: Sequence[Protocol],
+    original_rows: np.ndarray,
+    threads: int,
+) -> Iterable[AnalogyAnswers]:
+    from .search import best_answers
+
+    rows = lexicon.find(questions.words)
+    askable = (rows >= 0).all(axis=1)
+    # Counting unknown words as wrong changes no answer, so it needs no search of its own.
+    searches = {one: _search_of(one) for one in protocols}
+    distinct = list(dict.fromkeys(searches.values()))
+    found = dict(zip(distinct, best_answers(lexicon, rows[askable, :3], distinct, threads), strict=True))
+
+    lowered = [[word.lower() for word in words] for words in questions.words]
+    pairs = _numbered(frozenset(pair) for words in lowered for pair in (words[:2], words[2:])).reshape(-1, 2)
+    categories = _numbered(questions.categories)
+    items = digest(zip(lowered, categories.tolist(), strict=True))
+    for one in protocols:
+        candidates, known = _coverage(lexicon, rows, one)
+        guesses = np.full(len(rows), -1)
+        guesses[askable] = found[searches[one]]
+        answered = known & (guesses >= 0)
+        yield AnalogyAnswers(
+            name,
+            items,
+            one,
+            candidates,
+            known,
+            guesses=np.where(answered, original_rows[guesses], -1).astype(np.int32),
+            right=answered & (lexicon.first_spelling[guesses] == rows[:, 3]),
+            pairs=pairs,
+            categories=categories,
+            category_names=list(dict.fromkeys(questions.categories)),
+        )
+
+
+def _answer_pairs(
+    lexicon: Lexicon, name: str, pairs: Pairs, protocols: Sequence[Protocol]
+) -> Iterable[SimilarityAnswers]:
+    rows = lexicon.find(pairs.words)
+    items = digest(zip((" ".join(pair).lower() for pair in pairs.words), pairs.scores.tolist(), strict=True))
+    for one in protocols:
+        candidates, known = _coverage(lexicon, rows, one)
+        similarities = np.zeros(len(rows))
+        similarities[known] = _similarities(lexicon, rows[known], one)
+        yield SimilarityAnswers(name, items, one, candidates, known, pairs.scores, similarities)
+
+
+def _similarities(lexicon: Lexicon, rows: np.ndarray, protocol: Protocol) -> np.ndarray | list[float]:
+    if protocol.name == "gensim":
+        # Its own function, since its rounding decides the order of the pairs that repeat one word.
+        from gensim.matutils import unitvec
+
+        return [np.dot(unitvec(lexicon.matrix[a]), unitvec(lexicon.matrix[b])) for a, b in rows]
+    if protocol.normalisation == "none":
+        return np.einsum("ij,ij->i", *(lexicon.matrix[side] for side in rows.T), dtype=float)
+    by_columns = protocol.normalisation == "columns"
+    left, right = (lexicon.unit_rows(side, by_columns=by_columns, dtype=float) for side in rows.T)
+    # Rounded, so that words paired with themselves tie at 1.
+    return np.einsum("ij,ij->i", left, right).round(12)
+
+
+def _coverage(lexicon: Lexicon, rows: np.ndarray, protocol: Protocol) -> tuple[int, np.ndarray]:
+    """How many words the protocol allows, and which items are made of them."""
+    candidates = len(lexicon.matrix[: protocol.top])
+    return candidates, ((rows >= 0) & (rows < candidates)).all(axis=1)
+
+
+def _search_of(protocol: Protocol) -> Protocol:
+    return protocol if protocol.name == "gensim" else replace(protocol, name="", unknown="dropped")
+
+
+def _numbered(values: Iterable[object]) -> np.ndarray:
+    numbers: dict[object, int] = {}
+    return np.array([numbers.setdefault(value, len(numbers)) for value in values], np.int32)
