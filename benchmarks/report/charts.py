@@ -1,0 +1,145 @@
+"""What the figures share: one style, and files that come out the same every time."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib.style
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullFormatter
+
+from .escaping import one_line
+from .formats import to_tsv
+from .layout import DataRow
+from .results import Measure, Result, Results
+
+# Okabe and Ito's colours, which stay distinct under every common kind of colour blindness.
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
+MARKERS = ["o", "s", "^", "D", "v", "P", "X"]
+GREY = "#6b7280"
+OURS, THEIRS = "this run", "paper"
+SUBSETS = {"overall": "all", "semantic": "semantic", "syntactic": "syntactic"}
+
+_STYLE = {
+    "font.sans-serif": ["DejaVu Sans"],  # comes with matplotlib, so every machine draws alike
+    "text.parse_math": False,  # a $ in a user's label is only a $
+    "pdf.fonttype": 42,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "grid.color": "#e8eaed",
+    "legend.frameon": False,
+    "lines.markersize": 5,
+}
+_UNDATED: dict[str, dict[str, Any]] = {
+    "png": {"Software": None},
+    "pdf": {"Creator": None, "Producer": None, "CreationDate": None},
+}
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    title: str
+    caption: str
+    data: Sequence[DataRow]
+    size: tuple[float, float]  # inches
+    draw: Callable[[Figure], None]
+    caveat: str | None = None
+
+    def pictures(self, *formats: str) -> list[bytes]:
+        with _style():
+            figure = Figure(figsize=self.size, layout="constrained")
+            self.draw(figure)
+            if self.caveat:
+                figure.suptitle(self.caveat, x=0.005, ha="left", fontsize=9, color=GREY)
+            figure.draw_without_rendering()
+            figure.set_layout_engine("none")  # or each format would move the axes a little
+            buffers = {format: io.BytesIO() for format in formats}
+            for format, buffer in buffers.items():
+                figure.savefig(buffer, format=format, dpi=150, metadata=_UNDATED[format])
+        return [buffer.getvalue() for buffer in buffers.values()]
+
+    def files(self) -> list[bytes]:
+        return [*self.pictures("png", "pdf"), to_tsv(self.data or [{"note": self.caption}]).encode()]
+
+
+@contextmanager
+def _style() -> Iterator[None]:
+    theme = sns.axes_style("whitegrid") | sns.plotting_context("paper", font_scale=1.1)
+    with matplotlib.style.context(["default", theme, _STYLE]), warnings.catch_warnings():
+        # A label in another script loses letters in the picture; its caption and TSV have it whole.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+def empty_chart(name: str, title: str, reason: str) -> Chart:
+    return Chart(name, title, reason, [], (7, 1.2), lambda figure: explain(figure.subplots(), reason, 80))
+
+
+def explain(axes: Axes, reason: str, width: int = 36) -> None:
+    axes.set_axis_off()
+    text = textwrap.fill(one_line(reason), width, max_lines=5)
+    axes.text(0.5, 0.5, text, ha="center", va="center", color=GREY, transform=axes.transAxes)
+
+
+def select(rows: Sequence[DataRow], **wanted: object) -> list[DataRow]:
+    return [row for row in rows if all(row.get(name) == value for name, value in wanted.items())]
+
+
+def analogy_set(results: Results) -> str:
+    """The questions that the figures plot: the paper's if the study has them, else its first."""
+    names = results.plan.datasets.get("analogy") or [""]
+    return "google" if "google" in names else names[0]
+
+
+def shows_paper(results: Results) -> bool:
+    return results.plan.compare_with_paper and analogy_set(results) == "google"
+
+
+def accuracy(result: Result, measure: Measure) -> dict[str, object]:
+    """The fields of one point, or none if the run has no such score."""
+    score = result.score(measure)
+    if score is None or score.value is None:
+        return {}
+    fields = score.model_dump(include={"low", "high", "scored", "total"})
+    return {"accuracy": score.value, **fields, "tokens": result.tokens, "run": result.run.id}
+
+
+def palette(names: Sequence[str], choices: Sequence[str] = COLOURS) -> dict[str, str]:
+    return {name: choices[place % len(choices)] for place, name in enumerate(names)}
+
+
+def lines(axes: Axes, rows: Sequence[DataRow], x: str, colours: Mapping[str, str], **style: Any) -> None:
+    """Accuracy against `x`: a line for each series, in a band where it has intervals."""
+    markers = palette(list(colours), MARKERS)
+    frame = pd.DataFrame(rows).dropna(subset=x).sort_values(x, kind="stable")
+    for name, colour in colours.items():
+        points = frame[frame["series"] == name]
+        if points.empty:
+            continue
+        options = {"marker": markers[name] if len(points) < 30 else "", "markeredgewidth": 0} | style
+        sns.lineplot(points, x=x, y="accuracy", estimator=None, color=colour, ax=axes, **options)
+        axes.lines[-1].set_label(one_line(name))
+        if "low" in points and points["low"].notna().all():
+            band = (points[end].astype(float) for end in (x, "low", "high"))
+            axes.fill_between(*band, color=colour, alpha=0.11, linewidth=0)
+    axes.set_ylabel("Accuracy (%)")
+
+
+def log_scale(axes: Axes, which: str, show: Callable[[float], str]) -> None:
+    """A logarithmic axis with plain labels, since mathematical text is off."""
+    axes.set(**{f"{which}scale": "log"})
+    axis = getattr(axes, f"{which}axis")
+    low, high = axis.get_view_interval()
+    plain = FuncFormatter(lambda value, _: show(value))
+    some = FuncFormatter(lambda value, _: show(value) if f"{value:e}"[0] in "25" else "")
+    axis.set_major_formatter(plain)
+    axis.set_minor_formatter(plain if high < 4 * low else some if high < 300 * low else NullFormatter())

@@ -1,0 +1,177 @@
+"""Rules for the claims about the counts, and about GloVe's own settings and corpora."""
+
+import math
+from itertools import pairwise
+
+from ..records import CorpusRecord
+from . import paper
+from .powerlaw import growth_law, rank_law
+from .ratios import ratio, show
+from .results import Result
+from .verdicts import (
+    OVERALL,
+    PAPER_SCALE,
+    SEMANTIC,
+    SYNTACTIC,
+    Trial,
+    UntestedError,
+    all_of,
+    on_shared_questions,
+    require,
+    within,
+)
+from .wording import size
+
+_RATIO_RANGES = {"solid": (3, math.inf), "gas": (0, 1 / 3), "water": (1 / 3, 3), "fashion": (1 / 3, 3)}
+
+
+def _corpus(trial: Trial) -> CorpusRecord:
+    corpus = trial.results.corpus(trial.results.plan.main_corpus)
+    if corpus is None:
+        raise UntestedError(trial.results.why_no_corpus())
+    trial.cite(f"corpus-{corpus.name}", corpus.tokens)
+    return corpus
+
+
+def ratios_separate(trial: Trial) -> int:
+    ratios = _corpus(trial).ratios
+    if ratios is None or ratios.targets != ("ice", "steam") or not set(_RATIO_RANGES) <= set(ratios.probes):
+        raise UntestedError("Table 1 does not have the paper's words.")
+    outcomes = []
+    for word, (least, most) in _RATIO_RANGES.items():
+        found = ratio(ratios, ratios.probes.index(word))
+        if found is None:
+            trial.evidence.append(f"{word}: seen near neither word.")
+            outcomes.append(0)
+        else:
+            trial.evidence.append(f"{word}: {show(found.value)} ({show(found.low)} to {show(found.high)}).")
+            outcomes.append(
+                (least <= found.low and found.high <= most) - (found.high < least or found.low > most)
+            )
+    return all_of(outcomes)
+
+
+def mostly_zero(trial: Trial) -> int:
+    corpus = _corpus(trial)
+    share = 100 * (1 - corpus.nonzeros / corpus.vocabulary**2)
+    trial.evidence.append(f"{share:.2f}% of the cells are zero, with {corpus.vocabulary:,} words.")
+    if share > 95 and corpus.tokens < PAPER_SCALE:
+        trial.evidence.append(
+            "The corpus is smaller than any of the paper's, and more text fills more cells."
+        )
+        return 0
+    return 1 if 75 <= share <= 95 else -1
+
+
+def power_law(trial: Trial) -> int:
+    corpus = _corpus(trial)
+    ranks, growth = rank_law(corpus), growth_law(corpus)
+    if ranks is None or growth is None:
+        raise UntestedError("The corpus has too few points for a fit.")
+    trial.evidence.append(f"Rank exponent {-ranks.exponent:.2f}; growth exponent {growth.exponent:.2f}.")
+    errors = (-ranks.exponent / paper.RANK_EXPONENT - 1, growth.exponent / paper.GROWTH_EXPONENT - 1)
+    return all_of((abs(error) <= 0.1) - (abs(error) > 0.2) for error in errors)
+
+
+def alpha_helps(trial: Trial) -> int:
+    sublinear, linear = (trial.run("alpha", method="glove", alpha=alpha) for alpha in (0.75, 1))
+    return trial.gap("alpha 3/4 vs 1", sublinear, linear, OVERALL).against()
+
+
+def x_max_is_weak(trial: Trial) -> int:
+    runs = trial.sweep("x_max", "x_max", method="glove")
+    base = min(runs, key=lambda result: abs(math.log(result.setting("x_max") / 100)))
+    return all_of(
+        within(trial.gap(f"x_max {r.setting('x_max'):g} vs {base.setting('x_max'):g}", r, base, OVERALL), 3)
+        for r in runs
+        if r is not base
+    )
+
+
+def both_vectors_equal(trial: Trial) -> int:
+    word, context = (trial.run("vectors", method="glove", vectors=name) for name in ("word", "context"))
+    return within(trial.gap("W vs W~", word, context, OVERALL), 2)
+
+
+def sum_helps(trial: Trial) -> int:
+    both, word = (trial.run("vectors", method="glove", vectors=name) for name in ("sum", "word"))
+    overall = trial.gap("W + W~ vs W", both, word, OVERALL)
+    return all_of([overall.against(), _semantic_gains_more(trial, "W + W~ vs W", both, word)])
+
+
+def _semantic_gains_more(trial: Trial, label: str, a: Result, b: Result) -> int:
+    semantic, syntactic = (trial.gap(f"{label}, {m.subset}", a, b, m) for m in (SEMANTIC, SYNTACTIC))
+    excess = semantic.minus(syntactic)
+    trial.evidence.append(f"Semantic gain minus syntactic gain: {excess}.")
+    return excess.against()
+
+
+def dimensions_flatten(trial: Trial) -> int:
+    runs = {result.setting("dim"): result for result in trial.sweep("dimension", "dim", model="glove")}
+    least, *middle, most = runs
+    knees = [dim for dim in middle if 150 <= dim <= 300]
+    require(knees, "The sweep needs a dimension near 200, with one below it and one above.")
+    knee = min(knees, key=lambda dim: abs(dim - 200))
+    before = trial.gap(f"Dimension {knee} vs {least}", runs[knee], runs[least], OVERALL)
+    after = trial.gap(f"Dimension {most} vs {knee}", runs[most], runs[knee], OVERALL)
+    at_half_the_rate = before.value / math.log2(knee / least) / 2 * math.log2(most / knee)
+    trial.evidence.append(f"Half the earlier rate would gain {at_half_the_rate:.1f}.")
+    return -after.against(at_half_the_rate) if before.against() > 0 else 0
+
+
+def _window_ends(trial: Trial) -> tuple[str, Result, Result]:
+    small, *_, large = trial.sweep("window", "window", model="glove", symmetric=True)
+    return f"Window {large.run.window} vs {small.run.window}", large, small
+
+
+def small_windows_are_syntactic(trial: Trial) -> int:
+    label, large, small = _window_ends(trial)
+    left = trial.run("window", model="glove", symmetric=False, window=large.run.window)
+    sided = trial.gap(f"Left-only vs symmetric window {large.run.window}, syntactic", left, large, SYNTACTIC)
+    return all_of([_semantic_gains_more(trial, label, large, small), sided.against()])
+
+
+def large_windows_are_semantic(trial: Trial) -> int:
+    label, large, small = _window_ends(trial)
+    return trial.gap(f"{label}, semantic", large, small, SEMANTIC).against()
+
+
+def _by_corpus_size(trial: Trial) -> list[Result]:
+    return sorted((r for r in trial.runs("corpus", model="glove") if r.tokens), key=lambda r: r.tokens or 0)
+
+
+def syntax_grows(trial: Trial) -> int:
+    runs = _by_corpus_size(trial)
+    families: dict[str | None, list[Result]] = {}
+    for result in runs:
+        corpus = trial.results.planned_corpus(result.run.corpus)
+        families.setdefault((corpus and corpus.sample_of) or result.run.corpus, []).append(result)
+    nested = max(families.values(), key=len, default=[])
+    steps: list[Result] = []
+    for result in nested if len(nested) > 1 else runs:
+        if not steps or (result.tokens or 0) >= 1.2 * (steps[-1].tokens or 0):
+            steps.append(result)
+    measure = on_shared_questions(SYNTACTIC, steps)
+    return all_of(
+        trial.gap(
+            f"{size(more.tokens)} vs {size(less.tokens)} tokens, syntactic", more, less, measure
+        ).against()
+        for less, more in pairwise(steps)
+    )
+
+
+def wikipedia_beats_news(trial: Trial) -> int:
+    def of_genre(genre: str) -> list[Result]:
+        names = [corpus.name for corpus in trial.results.plan.corpora if corpus.genre == genre]
+        return [result for result in _by_corpus_size(trial) if result.run.corpus in names]
+
+    pairs = [
+        (encyclopaedia, news)
+        for news in of_genre("news")
+        for encyclopaedia in of_genre("encyclopaedia")
+        if (encyclopaedia.tokens or 0) <= 1.1 * (news.tokens or 0)
+    ]
+    require(pairs, "This needs an encyclopaedia, and a news corpus at least as large.")
+    pair = pairs[-1]
+    label = " vs ".join(trial.results.corpus_label(result.run.corpus or "") for result in pair)
+    return trial.gap(f"{label}, semantic", *pair, on_shared_questions(SEMANTIC, pair)).against()

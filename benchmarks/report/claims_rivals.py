@@ -1,0 +1,194 @@
+"""Rules for the claims that compare GloVe with other methods, or that are about those methods."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ..records import Experiment
+from .noise import Gap
+from .results import Measure, Result, find_stage
+from .timing import seconds_to_vectors
+from .verdicts import (
+    OVERALL,
+    PAPER_SCALE,
+    SIMILARITY,
+    Trial,
+    all_of,
+    on_shared_questions,
+    require,
+    scored_by_all,
+)
+from .wording import dataset_title, size
+
+_RANKING = ("glove", "sg", "cbow", "svd-l", "svd-s", "svd")
+_CONLL = Measure("ner", "conll2003", "test")
+
+
+def _six_models(trial: Trial, table: Experiment) -> list[Result]:
+    """The paper's models on one corpus and at one dimension, GloVe first."""
+    rival = trial.run(table, model="sg")
+    return [trial.run(table, model=model, corpus=rival.run.corpus, dim=rival.run.dim) for model in _RANKING]
+
+
+def _versus(trial: Trial, a: Result, b: Result, measure: Measure) -> Gap:
+    where = "" if measure == OVERALL else f" on {dataset_title(measure.dataset)}"
+    return trial.gap(f"{a.run.label} vs {b.run.label}{where}", a, b, measure)
+
+
+def ranking(trial: Trial) -> int:
+    return all_of(_versus(trial, a, b, OVERALL).against() for a, b in pairwise(_six_models(trial, "table2")))
+
+
+def only_glove_scales(trial: Trial) -> int:
+    outcomes, smallest = [], []
+    for model, direction in (("glove", 1), ("svd-l", -1)):
+        runs = sorted(trial.runs("scale", model=model), key=lambda result: result.tokens or 0)
+        require(len(runs) > 1)
+        less, more = runs[0], runs[-1]
+        label = f"{more.run.label}, {size(more.tokens)} vs {size(less.tokens)} tokens"
+        outcomes.append(
+            direction * trial.gap(label, more, less, on_shared_questions(OVERALL, runs)).against()
+        )
+        smallest.append(less.tokens or 0)
+    require(min(smallest) >= PAPER_SCALE, "The claim is about billions of tokens; these corpora are smaller.")
+    return all_of(outcomes)
+
+
+def addition_beats_multiplication(trial: Trial) -> int:
+    multiplied = OVERALL._replace(protocol="3cosmul")
+    runs = [result for result in trial.runs("table2") if result.value(multiplied) is not None]
+    require(runs)
+    outcomes = [
+        trial.gap(f"{r.run.label}, 3CosAdd vs 3CosMul", r, r, OVERALL, multiplied).against() for r in runs
+    ]
+    return (5 * outcomes.count(1) >= 4 * len(runs)) - (5 * outcomes.count(-1) > len(runs))
+
+
+def ppmi_is_lopsided(trial: Trial) -> int:
+    def with_glove(table: Experiment) -> tuple[Result, Result]:
+        ppmi = trial.run(table, transform="ppmi")
+        return trial.run(table, model="glove", corpus=ppmi.run.corpus, dim=ppmi.run.dim), ppmi
+
+    glove, ppmi = with_glove("table2")
+    very_bad = _versus(trial, glove, ppmi, OVERALL).against((glove.value(OVERALL) or 0) / 4)
+    pair = with_glove("table3")
+    behind = [_versus(trial, *pair, measure).against() > 0 for measure in scored_by_all(SIMILARITY, pair)]
+    require(behind)
+    return all_of([very_bad, (not any(behind)) - (2 * sum(behind) > len(behind))])
+
+
+def glove_leads_on_similarity(trial: Trial) -> int:
+    outcomes = []
+    if trial.runs("table3", model="sg"):
+        glove, *rivals = _six_models(trial, "table3")
+        gaps = [
+            _versus(trial, glove, _best(rivals, measure), measure)
+            for measure in scored_by_all(SIMILARITY, [glove, *rivals])
+        ]
+        require(len(gaps) > 1, "Fewer than two of the paper's five sets were scored.")
+        clear = [gap.against() for gap in gaps]
+        outcomes.append((sum(gap.value < 0 for gap in gaps) <= 1 and 1 in clear) - (clear.count(-1) > 1))
+    finished = trial.results.finished("table3")
+    crawl = [r for r in finished if _is_glove(r) and 30e9 <= (r.tokens or 0) <= 60e9]
+    news = [r for r in finished if r.run.paper_row == "CBOW*"]
+    if crawl and news:
+        measures = scored_by_all(SIMILARITY, [crawl[0], news[0]])
+        outcomes += [_versus(trial, crawl[0], news[0], measure).against() for measure in measures]
+    elif outcomes:
+        trial.evidence.append("The half about 42B tokens and CBOW* was not tested.")
+    return all_of(outcomes)
+
+
+def _is_glove(result: Result) -> bool:
+    return result.run.model == "glove" or result.run.paper_row == "GloVe"
+
+
+def _best(runs: Sequence[Result], measure: Measure) -> Result:
+    return max(runs, key=lambda result: result.value(measure) or 0)
+
+
+def glove_leads_on_ner(trial: Trial) -> int:
+    rows = trial.runs("table4")
+    candidates = sorted(filter(_is_glove, rows), key=lambda r: (r.run.kind != "paper", r.run.dim != 50))
+    require(candidates)
+    glove, discrete = candidates[0], trial.run("table4", method="none")
+    rivals = [
+        row
+        for row in rows
+        if (row.run.kind == "paper" or row.run.paper_row) and row is not discrete and not _is_glove(row)
+    ]
+    outcomes = []
+    for measure in scored_by_all([_CONLL, *(_CONLL._replace(dataset=n) for n in ("ace", "muc7"))], [glove]):
+        outcomes.append(_versus(trial, glove, discrete, measure).against())
+        others = [
+            r for r in rivals if (r.run.paper_row, measure) != ("HPCA", _CONLL) and r.run.method != "none"
+        ]
+        outcomes += [_versus(trial, glove, other, measure).against() for other in others]
+    require(outcomes, "The study has no scores on CoNLL-2003.")
+    require(
+        min(outcomes) < 0 or any(r.run.method != "none" for r in rivals),
+        "There are no other vectors to beat.",
+    )
+    return all_of(outcomes)
+
+
+def negatives_peak(trial: Trial) -> int:
+    outcomes = []
+    for model in ("cbow", "sg"):
+        most = trial.sweep("negatives", "negatives", model=model)[-1]
+        require(most.setting("negatives") > 10, "The sweep does not go beyond 10 negatives.")
+        ten = trial.run("negatives", model=model, negatives=10)
+        label = f"{ten.run.label}, 10 vs {most.setting('negatives')} negatives"
+        outcomes.append(trial.gap(label, ten, most, OVERALL).against())
+    return all_of(outcomes)
+
+
+def glove_is_sooner_and_better(trial: Trial) -> int:
+    def seconds(result: Result) -> float:
+        return seconds_to_vectors(trial.results, result) or 0.0
+
+    def compare(glove: Result, rival: Result) -> int:
+        label = (
+            f"GloVe after {glove.setting('iterations')} iterations ({seconds(glove):,.0f} s) vs "
+            f"{rival.run.label} with {rival.setting('negatives')} negatives ({seconds(rival):,.0f} s)"
+        )
+        return trial.gap(label, glove, rival, OVERALL).against()
+
+    snapshots = trial.sweep("iterations", "iterations", model="glove")
+    sweeps = [trial.sweep("negatives", "negatives", model=model) for model in ("cbow", "sg")]
+    machines = {
+        (r.record.provenance.processor, stage.threads)
+        for r in (*snapshots, *sweeps[0], *sweeps[1])
+        if r.record and (stage := find_stage(r.record, "train"))
+    }
+    require(len(machines) == 1, "The runs were not all timed on one processor and thread count.")
+    outcomes = []
+    for runs in sweeps:
+        best = _best(runs, OVERALL)
+        in_time = [snapshot for snapshot in snapshots if seconds(snapshot) <= seconds(best)]
+        if not in_time:
+            trial.evidence.append(
+                f"GloVe has no snapshot within the {seconds(best):,.0f} s of {best.run.label}."
+            )
+        outcomes.append(compare(in_time[-1], best) if in_time else 0)
+        if len(in_time) < len(snapshots):
+            outcomes.append(compare(snapshots[-1], best))
+    trial.evidence.append(
+        "Time compares implementations as much as methods: this GloVe, and gensim's word2vec."
+    )
+    return all_of(outcomes)
+
+
+def negatives_beat_softmax(trial: Trial) -> int:
+    outcomes = []
+    for softmax in trial.runs("softmax", hierarchical_softmax=True):
+        architecture = softmax.setting("architecture")
+        sampled = trial.run("softmax", architecture=architecture, hierarchical_softmax=False)
+        label = f"{sampled.run.label}, negative sampling vs hierarchical softmax"
+        outcomes.append(trial.gap(label, sampled, softmax, OVERALL).against())
+    require(outcomes)
+    return 0 if {1, -1} <= set(outcomes) else all_of(outcomes)
+
+
+def five_negatives_for_ner(trial: Trial) -> int:
+    five, ten = (trial.run("ner_negatives", negatives=negatives) for negatives in (5, 10))
+    return trial.gap("CBOW, 5 vs 10 negatives on CoNLL", five, ten, _CONLL).against()

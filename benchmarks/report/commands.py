@@ -1,0 +1,49 @@
+"""`glove-bench report` and `glove-bench publish`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .build import ARTIFACTS, build
+
+
+def report(
+    results: Annotated[Path, typer.Argument(help="A study's results folder, such as results/demo.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write in.")],
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="NAMES", help=f"Write only these: {', '.join(ARTIFACTS)}.")
+    ] = None,
+    rows: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MODELS", help="Write Tables 2 to 4 with these rows, such as glove,sg."),
+    ] = None,
+    bare: Annotated[
+        bool,
+        typer.Option("--bare", help="Write Tables 2 to 4 as LaTeX tabulars of the measured values alone."),
+    ] = False,
+) -> None:
+    """Build tables, figures, claims and report.html from a study's stored results, finished or not."""
+    if rows or bare:
+        from .excerpts import write_excerpts
+
+        write_excerpts(results, output, _names(rows), _names(only), bare)
+    else:
+        build(results, output, _names(only))
+    typer.echo(f"Wrote {output if only or rows or bare else output / 'report.html'}", err=True)
+
+
+def publish(
+    study: Annotated[str, typer.Argument(help="The study's name under results/, or its results folder.")],
+) -> None:
+    """Add a study's finished records to results/published/STUDY, and rebuild everything there."""
+    from . import publishing
+
+    source = Path(study) if (Path(study) / "plan.json").is_file() else Path("results") / Path(study).name
+    target = source.parent / "published" / source.name
+    published, planned = publishing.publish(source, target)
+    typer.echo(f"{target} holds {published} of the study's {planned} evaluations.", err=True)
+
+
+def _names(options: list[str] | None) -> list[str]:
+    return [name.strip() for option in options or [] for name in option.split(",") if name.strip()]

@@ -1,0 +1,187 @@
+"""What Tables 2 to 4 share: a row for each model, winners, coverage, and the paper's numbers alongside."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ..records import Experiment
+from ..scores import Score
+from . import paper
+from .layout import Cell, Column, DataRow, Panel, Row, Table
+from .noise import Noise
+from .results import NOT_RUN, Measure, Result, Results, distinct
+from .wording import dataset_title, describe_training, listing, row_label, sentence, size, span
+
+_PAPER_TITLES = {"sem": "Sem.", "syn": "Syn.", "tot": "Tot.", "dev": "Dev", "test": "Test"}
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    key: str  # the column's name in the TSV
+    measure: Measure
+    contest: bool = True  # whether the column can have a winner
+
+
+def measured_cell(result: Result, score: Score | None, winner: bool = False, coverage: str = "") -> Cell:
+    """A value over its interval, and over its own coverage where that is not the column's."""
+    if score is None:
+        return Cell("n/a" if result.record else "–")
+    own = f"on {_coverage(score)}" if coverage and _coverage(score) != coverage else ""
+    detail = ", ".join(filter(None, [span(score.low, score.high), own]))
+    return Cell("n/a" if score.value is None else f"{score.value:.1f}", detail, winner, result.run.id)
+
+
+def _coverage(score: Score) -> str:
+    return f"{score.scored:,}/{score.total:,}"
+
+
+class Comparison:
+    def __init__(self, results: Results, name: Experiment, noise: Noise) -> None:
+        self.results, self.name, self.noise = results, name, noise
+        self.rows = results.planned(name)
+
+    def table(self, title: str, caption: str, panels: Mapping[str, Sequence[Heading]]) -> Table:
+        """The paper's numbers go beside the first panel."""
+        headings = [heading for panel in panels.values() for heading in panel]
+        if not self.rows or not headings:
+            return Table(self.name, title, "The study does not include this comparison.")
+        datasets = {heading.measure.dataset for heading in headings}
+        shared = any(measure.dataset in datasets for measure in paper.COLUMNS[self.name])
+        quoting = self.results.plan.compare_with_paper and shared
+        training = describe_training(self.results, self.rows)
+        return Table(
+            self.name,
+            title,
+            f"{caption} Small figures are 95% intervals. {training}".strip(),
+            [self._panel(name, panel, quoting and not i) for i, (name, panel) in enumerate(panels.items())],
+            self._notes(headings, quoting),
+            self._data(headings, quoting),
+            self.results.caveat,
+        )
+
+    def _panel(self, title: str, headings: Sequence[Heading], quoting: bool) -> Panel:
+        columns = [Column("Dim."), Column("Size"), *(Column(heading.title) for heading in headings)]
+        winners = [self._winners(heading.measure) if heading.contest else set() for heading in headings]
+        coverages = [self._column_coverage(heading.measure) for heading in headings]
+        rows = []
+        for result in self.rows:
+            cells = [Cell(str(result.run.dim or "")), Cell(size(result.tokens))]
+            for heading, won, coverage in zip(headings, winners, coverages, strict=True):
+                cells.append(
+                    measured_cell(result, result.score(heading.measure), result.run.id in won, coverage)
+                )
+            if quoting:
+                cells += map(Cell, self._quote(self._counterpart(result)).values())
+            rows.append(Row(self._label(result), cells))
+        blank = [Cell()] * len(columns)
+        quoted = self._quote(None) if quoting else {}
+        footer = [Cell(), Cell(), *map(Cell, coverages), *map(Cell, quoted.values())]
+        rows.append(Row("Coverage", footer, measured=False))
+        for row in self._only_quoted() if quoting else []:
+            cells = [*blank, *map(Cell, self._quote(row).values())]
+            rows.append(Row(row.model, cells, "Quoted from the paper, not run here", measured=False))
+        titles = _PAPER_TITLES | {"dim": "Dim.", "size": "Size"}
+        return Panel(
+            title, "Model", [*columns, *(Column(titles.get(key, key), True) for key in quoted)], rows
+        )
+
+    def _label(self, result: Result) -> str:
+        label, corpus = row_label(result.run), self.results.planned_corpus(result.run.corpus)
+        return f"{label}, stand-in corpus" if corpus and corpus.stand_in else label
+
+    def _column_coverage(self, measure: Measure) -> str:
+        with_vectors_first = sorted(self.rows, key=lambda result: result.run.method == "none")
+        return next((_coverage(score) for r in with_vectors_first if (score := r.score(measure))), "")
+
+    def _winners(self, measure: Measure) -> set[str]:
+        """Rows compete with those of their own corpus and dimension, and with discrete features."""
+        rivals = [r for r in self.rows if r.record or not self.results.why_unavailable(r.run)]
+        discrete = [result for result in rivals if result.run.method == "none"]
+        groups: dict[object, list[Result]] = {}
+        for result in rivals:
+            if result.run.method != "none":
+                groups.setdefault((result.run.corpus or result.tokens, result.run.dim), []).append(result)
+        winners = [self.noise.winner([*group, *discrete], measure) for group in groups.values()]
+        # Supplied vectors that beat nothing but discrete features have won no comparison of vectors.
+        return {
+            winner.run.id
+            for winner, group in zip(winners, groups.values(), strict=True)
+            if winner and (len(group) > 1 or len(groups) == 1)
+        }
+
+    def _counterpart(self, result: Result) -> paper.PaperRow | None:
+        return paper.counterpart(self.name, self.results, result)
+
+    def _only_quoted(self) -> list[paper.PaperRow]:
+        matched = {self._counterpart(result) for result in self.rows}
+        return [row for row in paper.rows(self.name) if row not in matched]
+
+    def _quote(self, row: paper.PaperRow | None) -> dict[str, str]:
+        """The paper's columns, blank where it has no such row."""
+        names = ["dim", "size", *paper.COLUMNS[self.name].values()]
+        quote = dict(zip(names, [row.dim, row.size, *row.values] if row else [""] * len(names), strict=True))
+        # The paper prints only those of the two that vary in the table.
+        return {name: text for name, text in quote.items() if name in paper.read(self.name)[0]}
+
+    def _why_missing(self, result: Result) -> str | None:
+        return None if result.record else self.results.why_unavailable(result.run) or NOT_RUN
+
+    def _notes(self, headings: Sequence[Heading], quoting: bool) -> list[str]:
+        notes = [self._winner_note()]
+        if any(result.run.kind == "tuned" for result in self.rows):
+            notes.append("Tuned rows use settings published since the paper, with no search here.")
+        if any(result.run.kind == "supplied" for result in self.rows):
+            notes.append(
+                "Supplied vectors were not trained here. Their size is the one that their makers state."
+            )
+        if quoting and any("†" in row.model for row in paper.rows(self.name)):
+            notes.append(
+                "Beside CBOW and Skip-gram stand the authors' own runs, which the paper marks with †."
+            )
+        for reason in distinct(map(self._why_missing, self.rows)):
+            labels = distinct(row_label(r.run) for r in self.rows if self._why_missing(r) == reason)
+            notes.append(sentence(f"No result (–) for {listing(labels)}: {reason}"))
+        empty: dict[str, list[str]] = {}
+        for heading in headings:
+            if reason := self._why_not_scored(heading.measure):
+                empty.setdefault(reason, []).append(dataset_title(heading.measure.dataset))
+        return notes + [sentence(f"n/a in {listing(distinct(sets))}: {why}") for why, sets in empty.items()]
+
+    def _why_not_scored(self, measure: Measure) -> str | None:
+        scores = [result.score(measure) for result in self.rows if result.record]
+        if any(score is None for score in scores):
+            return self.results.plan.unavailable.get(measure.dataset, "not evaluated")
+        return "too few of its items can be scored" if any(s and s.value is None for s in scores) else None
+
+    def _winner_note(self) -> str:
+        rule = (
+            "Bold: ahead of every row of the same corpus and dimension, by a paired 95% interval above zero"
+        )
+        if not self.noise.repeats:
+            return f"{rule}. The spread over seeds was not measured for this table."
+        tokens = listing(distinct(size(group[0].tokens) for group in self.noise.repeats))
+        return f"{rule} and by more than the spread over seeds" + (
+            f" (at {tokens} tokens)." if tokens else "."
+        )
+
+    def _data(self, headings: Sequence[Heading], quoting: bool) -> list[DataRow]:
+        def quote(row: paper.PaperRow | None) -> dict[str, str]:
+            return {f"paper_{key.lower()}": text for key, text in self._quote(row).items()} if quoting else {}
+
+        data: list[DataRow] = []
+        for result in self.rows:
+            run = result.run
+            row: dict[str, object] = run.model_dump(include={"model", "label", "kind", "corpus", "dim"})
+            row["tokens"] = result.tokens
+            for heading in headings:
+                score = result.score(heading.measure)
+                for name in ("value", "low", "high", "scored", "total"):
+                    row[heading.key if name == "value" else f"{heading.key}_{name}"] = getattr(
+                        score, name, None
+                    )
+            data.append(
+                row | quote(self._counterpart(result)) | {"run": run.id, "note": self._why_missing(result)}
+            )
+        for only in self._only_quoted() if quoting else []:
+            data.append({"model": only.model, "label": only.model, "kind": "quoted", **quote(only)})
+        return data

@@ -1,0 +1,93 @@
+"""Figure 2: analogy accuracy against dimension and window size."""
+
+from collections.abc import Sequence
+from itertools import cycle
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from ..records import Experiment
+from . import charts, paper
+from .charts import GREY, OURS, SUBSETS, THEIRS, Chart, select
+from .escaping import one_line
+from .layout import DataRow
+from .results import Measure, Result, Results, distinct
+from .wording import dataset_title, describe_training, listing, row_label, size
+
+_TITLE = "Figure 2: Accuracy by dimension and window"
+_PANELS: dict[str, tuple[Experiment, str, str]] = {
+    "2a": ("dimension", "(a) Symmetric window", "Dimension"),
+    "2b": ("window", "(b) Symmetric window", "Window size"),
+    "2c": ("window", "(c) Left-only window", "Window size"),
+}
+
+
+def render(results: Results) -> list[bytes]:
+    return chart(results).files()
+
+
+def chart(results: Results) -> Chart:
+    dataset = charts.analogy_set(results)
+    dimensions, windows = results.finished("dimension"), results.finished("window")
+    data = _points("2a", dimensions, "dim", dataset)
+    data += _points("2b", [r for r in windows if r.run.symmetric is not False], "window", dataset)
+    data += _points("2c", [r for r in windows if r.run.symmetric is False], "window", dataset)
+    if not data:
+        return charts.empty_chart("figure2", _TITLE, results.why_empty("dimension", "window"))
+    sources = {OURS: f"This run, {listing(distinct(size(r.tokens) for r in dimensions + windows))} tokens"}
+    caption = f"Accuracy on the {dataset_title(dataset)} analogies, with 95% bands."
+    for panels, rows, varied in (("a", dimensions, "dimension"), ("b, c", windows, "window")):
+        caption += f" ({panels}) {describe_training(results, rows, [varied]) or results.why_empty(varied)}"  # type: ignore[arg-type]
+    if charts.shows_paper(results):
+        sources[THEIRS] = "The paper, 6B tokens"
+        caption += (
+            " The paper's curves are below, on their own scale: window 10 in (a), dimension 100 in (b, c)."
+        )
+        data += [
+            {"source": THEIRS, "panel": point["figure"], "model": "GloVe", "series": point["series"]}
+            | {"x": int(point["x"]), "accuracy": float(point["accuracy"])}
+            for point in paper.points(*_PANELS)
+        ]
+
+    def draw(figure: Figure) -> None:
+        strips = figure.subfigures(len(sources), squeeze=False)[:, 0]
+        for strip, (source, heading) in zip(strips, sources.items(), strict=True):
+            strip.suptitle(heading, x=0.005, ha="left", fontweight="bold", fontsize=11)
+            row = strip.subplots(1, 3)
+            row[2].sharey(row[1])
+            for axes, (panel, (experiment, title, label)) in zip(row, _PANELS.items(), strict=True):
+                if points := select(data, source=source, panel=panel):
+                    _draw_panel(axes, points)
+                    axes.set(title=title, xlabel=label)
+                else:
+                    charts.explain(axes, f"{title}: {results.why_empty(experiment)}")
+
+    return Chart("figure2", _TITLE, caption, data, (10, 3.2 * len(sources)), draw, results.caveat)
+
+
+def _points(panel: str, rows: Sequence[Result], setting: str, dataset: str) -> list[DataRow]:
+    return [
+        {"source": OURS, "panel": panel, "model": row_label(r.run), "series": series, "x": r.setting(setting)}
+        | fields
+        for series, subset in SUBSETS.items()
+        for r in rows
+        if (fields := charts.accuracy(r, Measure("analogy", dataset, subset)))
+    ]
+
+
+def _draw_panel(axes: Axes, points: Sequence[DataRow]) -> None:
+    models = dict(
+        zip(distinct(point["model"] for point in points), cycle(["-", "--", ":", "-."]), strict=False)
+    )
+    for model, dashes in models.items():
+        charts.lines(axes, select(points, model=model), "x", charts.palette(list(SUBSETS)), linestyle=dashes)
+    key = {line.get_label(): line for line in reversed(axes.lines)}
+    key = dict(sorted(key.items()))
+    if len(models) > 1:
+        key |= {
+            one_line(model): Line2D([], [], color=GREY, linestyle=dashes) for model, dashes in models.items()
+        }
+    axes.legend(key.values(), key.keys(), fontsize=8)
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))

@@ -1,0 +1,120 @@
+"""Figure 4: analogy accuracy against training time, and against passes."""
+
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from . import charts, paper
+from .charts import GREY, OURS, THEIRS, Chart, select
+from .layout import DataRow
+from .results import Measure, Result, Results, distinct, find_stage
+from .timing import counting_stage, seconds_to_vectors
+from .wording import dataset_title, describe_training, listing
+
+_TITLE = "Figure 4: Accuracy by training time"
+_SERIES = {"glove": "GloVe", "cbow": "CBOW", "sg": "Skip-gram"}
+
+
+def render(results: Results) -> list[bytes]:
+    return chart(results).files()
+
+
+def chart(results: Results) -> Chart:
+    measure = Measure("analogy", charts.analogy_set(results))
+    rows = results.finished("iterations") + results.finished("negatives")
+    data: list[DataRow] = [
+        _timing(results, result) | fields
+        for result in rows
+        if find_stage(result.record, "train") and (fields := charts.accuracy(result, measure))
+    ]
+    if not data:
+        return charts.empty_chart("figure4", _TITLE, results.why_empty("iterations", "negatives"))
+    counting = next((stage for result in rows if (stage := counting_stage(results, result))), None)
+    caption = _caption(results, rows, data, measure.dataset)
+    if counting:
+        caption += f" GloVe's time includes the {counting.seconds:,.1f} s of counting (shaded)."
+    comparing = charts.shows_paper(results)
+    if comparing:
+        caption += (
+            " The paper's curves (6B tokens, dimension 300, 32 cores) leave out its 85 minutes of counting."
+        )
+        data += map(_paper_point, paper.points("4ab", "4a", "4b"))
+    colours = charts.palette(distinct([*_SERIES.values(), *(point["series"] for point in data)]))
+
+    def draw(figure: Figure) -> None:
+        row = figure.subplots(1, 2 + comparing)
+        ours = select(data, source=OURS)
+        charts.lines(row[0], ours, "seconds", colours)
+        _label_negatives(row[0], ours, "seconds", colours)
+        row[0].set(title="(a) This run, by time", xlabel="Seconds, counting included")
+        row[0].set_xlim(left=0)
+        if counting:
+            row[0].axvspan(0, counting.seconds, color=GREY, alpha=0.2, linewidth=0, label="Counting")
+        row[0].legend(fontsize=8)
+        row[1].sharey(row[0])
+        charts.lines(row[1], ours, "passes", colours)
+        row[1].set(title="(b) This run, by passes", xlabel="Passes over the counts or the text")
+        charts.log_scale(row[1], "x", lambda passes: f"{passes:g}")
+        if comparing:
+            theirs = select(data, source=THEIRS)
+            charts.lines(row[2], theirs, "hours", colours)
+            _label_negatives(row[2], theirs, "hours", colours)
+            row[2].set(title="(c) The paper, 6B tokens", xlabel="Hours, counting left out")
+
+    return Chart("figure4", _TITLE, caption, data, (11 if comparing else 8, 3.7), draw, results.caveat)
+
+
+def _timing(results: Results, result: Result) -> dict[str, object]:
+    training, counting = find_stage(result.record, "train"), counting_stage(results, result)
+    assert result.record and training
+    return {
+        "source": OURS,
+        "series": _SERIES.get(result.run.model, result.run.label),
+        "passes": result.record.passes or result.setting("iterations") or result.setting("epochs"),
+        "negatives": result.setting("negatives"),
+        "seconds": seconds_to_vectors(results, result),
+        "training_seconds": training.seconds,
+        "training_cpu_seconds": training.cpu_seconds,
+        "counting_seconds": counting and counting.seconds,
+        "counting_cpu_seconds": counting and counting.cpu_seconds,
+        "threads": training.threads,
+        "processor": result.record.provenance.processor,
+    }
+
+
+def _paper_point(point: dict[str, str]) -> DataRow:
+    series, x = point["series"].replace("skip", "Skip"), int(point["x"])
+    position = {"passes": x} if series == "GloVe" else {"passes": 1, "negatives": x}
+    return {
+        "source": THEIRS,
+        "series": series,
+        **position,
+        **{k: float(point[k]) for k in ("hours", "accuracy")},
+    }
+
+
+def _caption(results: Results, rows: Sequence[Result], data: Sequence[DataRow], dataset: str) -> str:
+    threads, processors = (distinct(point[name] for point in data) for name in ("threads", "processor"))
+    caption = (
+        f"Overall accuracy on the {dataset_title(dataset)} analogies, with 95% bands: GloVe by iteration, and "
+        "CBOW and Skip-gram by their number of negative samples (small figures). Time compares implementations "
+        "as much as methods, this project's GloVe against gensim's word2vec, so (b) counts passes instead. "
+        f"{describe_training(results, rows, ['GloVe iterations'])} "
+        f"Threads: {listing(threads) or 'not recorded'}, on {listing(processors)}. The data has CPU time too."
+    )
+    if len(threads) > 1 or len(processors) > 1:
+        caption += " The runs differ in threads or processor, so their times cannot be compared."
+    return caption
+
+
+def _label_negatives(axes: Axes, points: Sequence[DataRow], x: str, colours: dict[str, str]) -> None:
+    for series, colour in colours.items():
+        labelled = [point for point in select(points, series=series) if point.get("negatives")]
+        labelled.sort(key=lambda point: int(str(point["negatives"])))
+        # The ends and the paper's setting are enough to read the curve by.
+        for point in labelled:
+            if point in (labelled[0], labelled[-1]) or point["negatives"] == 10:
+                place = (float(str(point[x])), float(str(point["accuracy"])))
+                style = {"textcoords": "offset points", "ha": "center", "fontsize": 7, "color": colour}
+                axes.annotate(str(point["negatives"]), place, (0, 5), **style)

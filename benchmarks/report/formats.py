@@ -1,0 +1,136 @@
+"""A table as Markdown, LaTeX, TSV or console text."""
+
+import csv
+import io
+import textwrap
+from collections.abc import Sequence
+
+from .escaping import latex, markdown, one_line, spreadsheet
+from .layout import Cell, DataRow, Panel, Row, Table
+
+
+def table_files(table: Table) -> list[bytes]:
+    data = table.data or [{"note": table.caption}]
+    return [text.encode() for text in (to_markdown(table), to_latex(table), to_tsv(data))]
+
+
+def to_tsv(rows: Sequence[DataRow], columns: Sequence[str] | None = None) -> str:
+    columns = columns or list(dict.fromkeys(name for row in rows for name in row))
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    writer.writerow(map(spreadsheet, columns))
+    writer.writerows([_field(row.get(name)) for name in columns] for row in rows)
+    return text.getvalue()
+
+
+def _field(value: object) -> object:
+    if isinstance(value, float):
+        # Rounded, so that the last bits of one machine's arithmetic do not reach the file.
+        return float(f"{value:.6g}") if abs(value) < 1e6 else round(value)
+    return spreadsheet(value) if isinstance(value, str) else value
+
+
+def _headings(panel: Panel) -> list[str]:
+    return [panel.corner, *(f"Paper {c.title}" if c.quoted else c.title for c in panel.columns)]
+
+
+def to_markdown(table: Table) -> str:
+    blocks = [f"## {markdown(table.title)}"]
+    if table.caveat:
+        blocks.append(f"**{markdown(table.caveat)}**")
+    blocks.append(markdown(table.caption))
+    for panel in table.panels:
+        if panel.title:
+            blocks.append(f"### {markdown(panel.title)}")
+        lines = [[markdown(heading) for heading in _headings(panel)], [":--", *["--:"] * len(panel.columns)]]
+        for section, rows in panel.sections:
+            if section:
+                lines.append([f"*{markdown(section)}*", *[""] * len(panel.columns)])
+            lines += [[markdown(row.label), *map(_markdown_cell, row.cells)] for row in rows]
+        blocks.append("\n".join(f"| {' | '.join(line)} |" for line in lines))
+    if table.notes:
+        blocks.append("\n".join(f"- {markdown(note)}" for note in table.notes))
+    return "\n\n".join(blocks) + "\n"
+
+
+def _markdown_cell(cell: Cell) -> str:
+    text = f"**{markdown(cell.text)}**" if cell.winner else markdown(cell.text)
+    return f"{text} <sub>{markdown(cell.detail)}</sub>" if cell.detail else text
+
+
+def to_latex(table: Table) -> str:
+    """A float for each panel. The document must load booktabs, and nothing else."""
+    lines = [r"% Needs \usepackage{booktabs}"]
+    caption = " ".join(filter(None, [table.title.split(": ", 1)[-1] + ".", table.caveat, table.caption]))
+    panels: Sequence[Panel | None] = table.panels or [None]
+    for panel in panels:
+        lines += [r"\begin{table*}[tp]", r"\centering"]
+        if panel is panels[0]:
+            lines += [rf"\caption{{{latex(caption)}}}", r"\smallskip"]
+        lines.append(r"\scriptsize\setlength{\tabcolsep}{3pt}")
+        if panel:
+            lines += [rf"{latex(panel.title)}\par\smallskip"] if panel.title else []
+            lines += _tabular(panel)
+        if panel is panels[-1] and table.notes:
+            lines += [r"\par\smallskip\raggedright", *(rf"{latex(note)}\par" for note in table.notes)]
+        lines.append(r"\end{table*}")
+    return "\n".join(lines) + "\n"
+
+
+def to_bare_tabular(panel: Panel) -> str:
+    """The measured values alone: no float, caption, intervals, coverage or numbers of the paper."""
+    width = len(panel.columns) - panel.quoted
+    rows = [
+        Row(row.label, [Cell(cell.text, winner=cell.winner) for cell in row.cells[:width]])
+        for row in panel.rows
+        if row.measured
+    ]
+    return "\n".join(_tabular(Panel("", panel.corner, panel.columns[:width], rows))) + "\n"
+
+
+def _tabular(panel: Panel) -> list[str]:
+    def line(cells: Sequence[str]) -> str:
+        return " & ".join(cells) + r" \\"
+
+    width = len(panel.columns) + 1
+    ours = width - panel.quoted
+    lines = [rf"\begin{{tabular}}{{l{'r' * len(panel.columns)}}}", r"\toprule"]
+    if panel.quoted:
+        groups = [
+            rf"\multicolumn{{{ours - 1}}}{{c}}{{This run}}",
+            rf"\multicolumn{{{panel.quoted}}}{{c}}{{Paper}}",
+        ]
+        lines += [line(["", *groups]), rf"\cmidrule(lr){{2-{ours}}}\cmidrule(lr){{{ours + 1}-{width}}}"]
+    lines.append(line([latex(panel.corner), *(latex(column.title) for column in panel.columns)]))
+    for section, rows in panel.sections:
+        lines.append(r"\midrule")
+        if section:
+            lines.append(line([rf"\multicolumn{{{width}}}{{l}}{{\emph{{{latex(section)}}}}}"]))
+        for row in rows:
+            texts = [rf"\textbf{{{latex(c.text)}}}" if c.winner else latex(c.text) for c in row.cells]
+            lines.append(line([latex(row.label), *texts]))
+            if any(cell.detail for cell in row.cells):
+                details = [rf"{{\tiny {latex(c.detail)}}}" if c.detail else "" for c in row.cells]
+                lines[-1] += "[-2pt]"
+                lines.append(line(["", *details]))
+    return [*lines, r"\bottomrule", r"\end{tabular}"]
+
+
+def to_console(table: Table) -> str:
+    """The measured rows beside the paper's, without the small print."""
+    blocks = [table.title] if table.panels else [table.title, textwrap.fill(one_line(table.caption), 100)]
+    marked = False
+    for panel in table.panels:
+        rows = [row for row in panel.rows if any(c.text for c in row.cells[: -panel.quoted or None])]
+        marked |= any(cell.winner for row in rows for cell in row.cells)
+        lines = [[panel.corner, *(column.title + " " for column in panel.columns)]]
+        lines += [[row.label, *(c.text + ("*" if c.winner else " ") for c in row.cells)] for row in rows]
+        if panel.quoted:
+            for line in lines:
+                line.insert(-panel.quoted, "| Paper:" if line is lines[0] else "|       ")
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        blocks += [one_line(panel.title)] if panel.title else []
+        for label, *texts in lines:
+            cells = [label.ljust(widths[0]), *map(str.rjust, texts, widths[1:])]
+            blocks.append(one_line("  " + " ".join(cells)).rstrip())
+    return "\n".join([*blocks, "  * leads beyond the noise"] if marked else blocks)

@@ -1,0 +1,57 @@
+"""A table before it has a format. All text here is plain; each format escapes it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
+
+DataRow = Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = ""
+    detail: str = ""  # the small print: an interval or a rank
+    winner: bool = False
+    run: str | None = None  # the id of the run that was measured
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    quoted: bool = False  # holds the paper's numbers
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    cells: list[Cell]
+    section: str = ""  # a heading over this row and the next ones that share it
+    measured: bool = True  # False for quoted rows and coverage, which a bare table leaves out
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    corner: str  # the heading of the rows' labels
+    columns: list[Column]
+    rows: list[Row]
+
+    @property
+    def quoted(self) -> int:
+        """How many columns, always the last ones, are the paper's."""
+        return sum(column.quoted for column in self.columns)
+
+    @property
+    def sections(self) -> list[tuple[str, list[Row]]]:
+        return [(name, list(rows)) for name, rows in groupby(self.rows, lambda row: row.section)]
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    title: str
+    caption: str
+    panels: list[Panel] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    data: list[DataRow] = field(default_factory=list)  # the TSV form
+    caveat: str | None = None

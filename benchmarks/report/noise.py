@@ -1,0 +1,95 @@
+"""When a difference counts: its 95% interval excludes zero, and it is larger than the spread over seeds."""
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..statistics import paired_difference
+from .results import Measure, Result, Results
+from .wording import span
+
+
+@dataclass(frozen=True)
+class Gap:
+    """One score minus another, in points."""
+
+    value: float
+    low: float = -math.inf
+    high: float = math.inf
+    spread: float | None = None  # None where neither model was repeated
+    paired: bool = False
+
+    def against(self, margin: float = 0.0) -> int:
+        """1 if the gap is above `margin` beyond the noise, -1 if it is below, and 0 if that is not known."""
+        if abs(self.value - margin) <= (self.spread or 0.0):
+            return 0
+        return (self.low > margin) - (self.high < margin)
+
+    def minus(self, other: "Gap") -> "Gap":
+        """The difference between gaps that were measured on separate items."""
+        value = self.value - other.value
+        below = math.hypot(self.value - self.low, other.high - other.value)
+        above = math.hypot(self.high - self.value, other.value - other.low)
+        return Gap(value, value - below, value + above, _largest([self.spread, other.spread]))
+
+    def __str__(self) -> str:
+        noise = [span(self.low, self.high) if math.isfinite(self.low) else "no interval"]
+        if self.spread is not None:
+            noise.append(f"seeds {self.spread:.1f}")
+        return f"{self.value:+.1f} ({'; '.join(noise)})"
+
+
+def seed_groups(results: Results) -> list[list[Result]]:
+    """The finished repeats, in groups that differ by seed alone."""
+    groups: dict[str, list[Result]] = {}
+    for result in results.finished("seeds"):
+        key = json.dumps(result.run.model_dump(exclude={"id", "label", "seed"}), sort_keys=True)
+        groups.setdefault(key, []).append(result)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+class Noise:
+    def __init__(self, repeats: Sequence[Sequence[Result]] = ()) -> None:
+        self.repeats = repeats
+
+    def spread(self, result: Result, measure: Measure) -> float | None:
+        """The range over seeds of this model or, if it was not repeated, the widest among its method's."""
+        if measure.protocol == "common":
+            measure = Measure(*measure[:3])
+        for name in ("model", "method"):
+            groups = [group for group in self.repeats if group[0].setting(name) == result.setting(name)]
+            if (widest := _largest([_range(group, measure) for group in groups])) is not None:
+                return widest
+        return None
+
+    def gap(self, a: Result, b: Result, measure: Measure, measure_b: Measure | None = None) -> Gap | None:
+        """a minus b, or None unless both have the score."""
+        measure_b = measure_b or measure
+        first, second = a.score(measure), b.score(measure_b)
+        if first is None or second is None or first.value is None or second.value is None:
+            return None
+        spread = _largest([self.spread(a, measure), self.spread(b, measure_b)])
+        difference = paired_difference(first, second)
+        if difference is None:
+            return Gap(first.value - second.value, spread=spread)
+        return Gap(difference.value, difference.low, difference.high, spread, difference.paired)
+
+    def winner(self, rivals: Sequence[Result], measure: Measure) -> Result | None:
+        """The one that leads every other beyond the noise, on the same items."""
+        values = [rival.value(measure) for rival in rivals]
+        known = [value for value in values if value is not None]
+        if len(rivals) < 2 or len(known) < len(rivals):
+            return None
+        best = rivals[known.index(max(known))]
+        gaps = [self.gap(best, rival, measure) for rival in rivals if rival is not best]
+        return best if all(gap and gap.paired and gap.against() > 0 for gap in gaps) else None
+
+
+def _range(group: Sequence[Result], measure: Measure) -> float | None:
+    values = [value for result in group if (value := result.value(measure)) is not None]
+    return max(values) - min(values) if len(values) > 1 else None
+
+
+def _largest(values: Sequence[float | None]) -> float | None:
+    return max((value for value in values if value is not None), default=None)

@@ -1,0 +1,138 @@
+"""report.html, one page that needs no other file, and runs.tsv, the main scores of every run in it."""
+
+import base64
+import json
+from collections.abc import Sequence
+from importlib.resources import files
+from urllib.parse import quote
+
+import jinja2
+
+from ..records import Provenance, Stage
+from ..scores import MAIN_PROTOCOL
+from . import claims, counts, figure1, figure2, figure3, figure4, scores, table1, table2, table3, table4
+from .charts import THEIRS, Chart
+from .formats import to_tsv
+from .layout import Cell, Column, Panel, Row
+from .results import NOT_RUN, Result, Results, distinct
+from .wording import describe_corpus, row_label, settings, size
+
+_MAIN_SUBSETS = ("all", "semantic", "syntactic", "dev", "test")
+
+
+def render(results: Results) -> list[bytes]:
+    rows = [
+        scores.score_row(result, score, result.run.model) | {"settings": settings(result.run)}
+        for result in results.by_part().values()
+        for score in result.scores
+        if score.subset in _MAIN_SUBSETS and score.protocol in (MAIN_PROTOCOL, "cosine", "common")
+    ]
+    return [_page(results).encode(), to_tsv(rows, [*scores.COLUMNS, "settings"]).encode()]
+
+
+def _page(results: Results) -> str:
+    package = files(__package__)
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters |= {"anchor": lambda name: "run-" + quote(name, safe="").replace("%", ".")}
+    environment.globals |= {"picture": _picture, "points": _points, "settings": settings, "label": row_label}
+    environment.globals |= {"stages": _stages, "size": size}
+    plan, findings, planned = results.plan, claims.judge(results), results.by_part()
+    runs: dict[str, dict[str, Result]] = {}
+    for (part, id), result in planned.items():
+        runs.setdefault(id, {})[part] = result
+    records = [*results.corpora(), *(result.record for result in planned.values() if result.record)]
+    provenances = [record.provenance for record in records]
+    machines = distinct(map(_machine, provenances))
+    template = environment.from_string(package.joinpath("page.html").read_text(encoding="utf-8"))
+    return template.render(
+        style=package.joinpath("page.css").read_text(encoding="utf-8"),
+        plan=plan,
+        results=results,
+        corpus=describe_corpus(results, plan.main_corpus) if plan.main_corpus else None,
+        waiting=sum(not r.record and not results.why_unavailable(r.run) for r in planned.values()),
+        evaluations=len(planned),
+        findings=findings,
+        tally=claims.tally(findings),
+        claims=claims,
+        tables=[module.table(results) for module in (table1, table2, table3, table4)],
+        more_tables=[scores.seeds_table(results), scores.sensitivity_table(results)],
+        charts=[module.chart(results) for module in (figure1, figure2, figure3, figure4, counts)],
+        costs=_costs(results),
+        runs=runs,
+        not_run=NOT_RUN,
+        machines=machines,
+        machine_of=lambda provenance: machines.index(_machine(provenance)) + 1,
+        seeds=sorted(distinct(result.run.seed for result in planned.values())),
+        checksums=sorted({pair for provenance in provenances for pair in provenance.checksums.items()}),
+        config=json.dumps(plan.config, indent=2, ensure_ascii=False),
+    )
+
+
+def _machine(provenance: Provenance) -> tuple[str, str, str]:
+    versions = ", ".join(f"{name} {version}" for name, version in sorted(provenance.versions.items()))
+    return f"{provenance.processor}, {provenance.cores} cores", provenance.commit or "not recorded", versions
+
+
+def _picture(chart: Chart) -> str:
+    return "data:image/png;base64," + base64.b64encode(chart.pictures("png")[0]).decode()
+
+
+def _points(chart: Chart) -> Panel | None:
+    """A figure's measured points, each linked to its run."""
+    measured = [point for point in chart.data if point.get("run") and point.get("source") != THEIRS]
+    if not measured:
+        return None
+    first, *names = [name for name in measured[0] if name not in ("source", "run", "processor")]
+
+    def cell(value: object, run: object) -> Cell:
+        text = (
+            "" if value is None else f"{round(value, 2):,}" if isinstance(value, int | float) else str(value)
+        )
+        return Cell(text, run=str(run) if run else None)
+
+    rows = [
+        Row(
+            str(point[first]),
+            [cell(point[n], point["run"] if n in ("accuracy", "y") else None) for n in names],
+        )
+        for point in measured
+    ]
+    return Panel("", first, [Column(name.replace("_", " ")) for name in names], rows)
+
+
+def _stages(stages: Sequence[Stage]) -> str:
+    return ", ".join(f"{stage.name} {stage.seconds:,.1f} s" for stage in stages)
+
+
+def _costs(results: Results) -> Panel:
+    """Time and memory by stage, for the corpora and for the rows of Tables 2 to 4."""
+    items = [
+        ("Corpora", results.corpus_label(corpus.name), f"corpus-{corpus.name}", corpus.stages)
+        for corpus in results.corpora()
+    ]
+    for section, rows in (
+        ("Models of Tables 2 and 3", results.finished("table2") + results.finished("table3")),
+        ("Models of Table 4", results.finished("table4")),
+    ):
+        for result in {result.run.id: result for result in rows}.values():
+            run = result.run
+            label = f"{row_label(run)}, dimension {run.dim}" if run.dim else row_label(run)
+            items.append((section, label, run.id, result.record.stages if result.record else []))
+    lines = [
+        Row("" if place else label, _cost_cells(stage, source), section)
+        for section, label, source, stages in items
+        for place, stage in enumerate(stages)
+    ]
+    return Panel("", "", [*map(Column, ["Stage", "Seconds", "CPU seconds", "Threads", "Peak MiB"])], lines)
+
+
+def _cost_cells(stage: Stage, source: str) -> list[Cell]:
+    return [
+        Cell(stage.name),
+        Cell(f"{stage.seconds:,.1f}", run=source),
+        Cell("" if stage.cpu_seconds is None else f"{stage.cpu_seconds:,.1f}"),
+        Cell(str(stage.threads or "")),
+        Cell(f"{stage.peak_bytes / 2**20:,.0f}" if stage.peak_bytes else ""),
+    ]

@@ -1,0 +1,178 @@
+"""A study's plan and whichever of its records exist, as one artifact may see them."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from glove_core.errors import GloveError
+
+from ..records import CorpusRecord, Experiment, Part, Plan, PlannedCorpus, Run, RunRecord, Stage
+from ..scores import MAIN_PROTOCOL, Score, Task
+from .build import CORPUS_RECORDS, NEEDS
+
+NOT_RUN = "not run yet"
+
+
+class Measure(NamedTuple):
+    """Which score: one column of a table."""
+
+    task: Task
+    dataset: str
+    subset: str = "all"
+    protocol: str = MAIN_PROTOCOL
+
+
+@dataclass(frozen=True)
+class Result:
+    """A planned run, and its record if it has finished."""
+
+    run: Run
+    record: RunRecord | None
+    tokens: int | None  # measured, or as stated by the makers of supplied vectors
+
+    @property
+    def scores(self) -> list[Score]:
+        return self.record.scores if self.record else []
+
+    def score(self, measure: Measure) -> Score | None:
+        return next((s for s in self.scores if (s.task, s.dataset, s.subset, s.protocol) == measure), None)
+
+    def value(self, measure: Measure) -> float | None:
+        score = self.score(measure)
+        return score.value if score else None
+
+    def setting(self, name: str) -> Any:
+        """A field of the run, or one of its method's parameters."""
+        return getattr(self.run, name) if name in Run.model_fields else self.run.params.get(name)
+
+
+def find_stage(record: RunRecord | CorpusRecord | None, name: str) -> Stage | None:
+    return next((stage for stage in record.stages if stage.name == name), None) if record else None
+
+
+def part_of(experiment: str) -> Part:
+    return "ner" if experiment in ("table4", "ner_negatives") else "words"
+
+
+def record_path(folder: Path, part: str, name: str) -> Path:
+    if "/" in name:
+        raise GloveError(f"{name!r} cannot name a record", "Run the study again.", path=folder / "plan.json")
+    return folder / "records" / part / f"{name}.json"
+
+
+def _read_if_present(kind: type[RunRecord] | type[CorpusRecord], path: Path) -> Any:
+    return kind.load(path) if path.is_file() else None
+
+
+@dataclass(frozen=True)
+class Results:
+    folder: Path
+    plan: Plan
+    needs: tuple[str, ...] = NEEDS["report"]
+    _read: Callable[..., Any] = field(default_factory=lambda: cache(_read_if_present))
+
+    @classmethod
+    def load(cls, folder: Path) -> "Results":
+        path = folder / "plan.json"
+        if not path.is_file():
+            remedy = "Name the results folder of a study, such as results/demo."
+            raise GloveError("there is no plan.json here", remedy, path=folder)
+        plan = Plan.load(path)
+        if unknown := {id for ids in plan.experiments.values() for id in ids} - {run.id for run in plan.runs}:
+            cause = f"the plan names a run that it does not describe ({min(unknown)})"
+            raise GloveError(cause, "Run the study again.", path=path)
+        return cls(folder, plan)
+
+    def view(self, artifact: str) -> "Results":
+        """The same results, limited to what the workflow makes sure of before it builds `artifact`."""
+        return replace(self, needs=NEEDS[artifact])
+
+    def with_rows(self, models: Collection[str]) -> "Results":
+        """The same results, with only these models in Tables 2 to 4, in the order given."""
+        order = {model: place for place, model in enumerate(models)}
+        model_of = {run.id: run.model for run in self.plan.runs}
+        experiments = dict(self.plan.experiments)
+        known = set()
+        for table in ("table2", "table3", "table4"):
+            ids = experiments.get(table, [])
+            known.update(model_of[id] for id in ids)
+            kept = [id for id in ids if model_of[id] in order]
+            experiments[table] = sorted(kept, key=lambda id: order[model_of[id]])
+        for model in models:
+            if model not in known:
+                raise GloveError(f"no table has a row {model!r}", f"Choose from {', '.join(sorted(known))}.")
+        return replace(self, plan=self.plan.model_copy(update={"experiments": experiments}))
+
+    @property
+    def caveat(self) -> str | None:
+        """What a reader must know before anything else."""
+        if self.plan.findings:
+            return None
+        return "This study is too small for findings: it shows that the pipeline runs, and tests no claim."
+
+    def planned(self, experiment: Experiment) -> list[Result]:
+        assert experiment in self.needs, f"{experiment} is missing from NEEDS"
+        runs = {run.id: run for run in self.plan.runs}
+        return [
+            self._result(runs[id], part_of(experiment)) for id in self.plan.experiments.get(experiment, [])
+        ]
+
+    def finished(self, experiment: Experiment) -> list[Result]:
+        return [result for result in self.planned(experiment) if result.record]
+
+    def by_part(self) -> dict[tuple[Part, str], Result]:
+        """Every run of every experiment, once for each record that it should leave."""
+        return {
+            (part_of(experiment), result.run.id): result
+            for experiment in self.plan.experiments
+            for result in self.planned(experiment)
+        }
+
+    def corpus(self, name: str | None) -> CorpusRecord | None:
+        assert CORPUS_RECORDS in self.needs, "corpus records are missing from NEEDS"
+        return self._read(CorpusRecord, record_path(self.folder, "corpus", name)) if name else None
+
+    def corpora(self) -> list[CorpusRecord]:
+        """The finished records of the main corpus and of those that runs were trained on."""
+        names = [self.plan.main_corpus, *(result.run.corpus for result in self.by_part().values())]
+        return [record for name in dict.fromkeys(names) if (record := self.corpus(name))]
+
+    def planned_corpus(self, name: str | None) -> PlannedCorpus | None:
+        return next((corpus for corpus in self.plan.corpora if corpus.name == name), None)
+
+    def corpus_label(self, name: str) -> str:
+        corpus = self.planned_corpus(name)
+        if corpus is None:
+            return name
+        unmarked = corpus.stand_in and "stand-in" not in corpus.label
+        return f"{corpus.label} (stand-in)" if unmarked else corpus.label
+
+    def why_unavailable(self, run: Run) -> str | None:
+        corpus = self.planned_corpus(run.corpus)
+        return self.plan.unavailable.get(run.id) or (corpus.unavailable if corpus else None)
+
+    def why_empty(self, *experiments: Experiment) -> str:
+        """Why these experiments have nothing to show."""
+        planned = [result for experiment in experiments for result in self.planned(experiment)]
+        if not planned:
+            return "The study does not include these runs."
+        reasons = distinct(self.why_unavailable(r.run) or NOT_RUN for r in planned if not r.record)
+        return f"Results are missing: {'; '.join(reasons or ['no test item could be scored']).rstrip('.')}."
+
+    def why_no_corpus(self) -> str:
+        corpus = self.planned_corpus(self.plan.main_corpus)
+        if corpus is None:
+            return "The study has no corpus."
+        return f"The corpus has no counts: {(corpus.unavailable or NOT_RUN).rstrip('.')}."
+
+    def _result(self, run: Run, part: Part) -> Result:
+        corpus = self.corpus(run.corpus)
+        record = self._read(RunRecord, record_path(self.folder, part, run.id))
+        return Result(run, record, corpus.tokens if corpus else run.stated_tokens)
+
+
+def distinct(values: Iterable[Any]) -> list[Any]:
+    """Each value but None once, in order."""
+    return [value for value in dict.fromkeys(values) if value is not None]

@@ -1,0 +1,131 @@
+"""scores.tsv, sensitivity.tsv, and the tables of how scores move with the protocol and with the seed."""
+
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+from ..records import Experiment
+from ..scores import MAIN_PROTOCOL, Score, Task
+from .formats import table_files, to_tsv
+from .layout import Cell, Column, DataRow, Panel, Row, Table
+from .noise import seed_groups
+from .results import Measure, Result, Results, distinct
+from .wording import dataset_title, describe_training, row_label, size, span
+
+COLUMNS = [*(name for name in Score.model_fields if name not in ("replicates", "items")), "kind", "corpus"]
+COLUMNS += ["tokens", "dim", "seed", "run"]
+
+_TASKS: dict[Experiment, Task] = {"table2": "analogy", "table3": "similarity", "table4": "ner"}
+_PROTOCOLS = {
+    MAIN_PROTOCOL: "As in the table",
+    "cosine": "Plain cosine",
+    "columns": "Columns normalised",
+    "raw": "No normalisation",
+    "unknown-wrong": "Unknown counted wrong",
+    "3cosmul": "3CosMul",
+    "question-words": "Question words allowed",
+    "top-30000": "Top 30,000 words",
+}
+
+
+def render(results: Results) -> list[bytes]:
+    rows = list(_table_scores(results))
+    main = [row for row in rows if row["protocol"] == MAIN_PROTOCOL]
+    others = [row for row in rows if row["protocol"] != MAIN_PROTOCOL]
+    return [
+        to_tsv(main, COLUMNS).encode(),
+        to_tsv(others, COLUMNS).encode(),
+        *table_files(sensitivity_table(results)),
+        *table_files(seeds_table(results)),
+    ]
+
+
+def score_row(result: Result, score: Score, model: str) -> DataRow:
+    described = result.run.model_dump(include={"kind", "corpus", "dim", "seed"})
+    return score.row() | described | {"model": model, "tokens": result.tokens, "run": result.run.id}
+
+
+def _table_scores(results: Results) -> Iterator[DataRow]:
+    """A model that a table holds twice keeps its name on the main corpus. Its other rows take their run's."""
+    for experiment, task in _TASKS.items():
+        rows = results.planned(experiment)
+        main_first = sorted(rows, key=lambda result: result.run.corpus != results.plan.main_corpus)
+        for result in rows:
+            first = next(other for other in main_first if other.run.model == result.run.model)
+            model = result.run.model if first is result else result.run.id
+            yield from (score_row(result, score, model) for score in result.scores if score.task == task)
+
+
+def sensitivity_table(results: Results) -> Table:
+    title = "Sensitivity: Scores and ranks under other protocols"
+    panels: list[Panel] = []
+    data: list[DataRow] = []
+    for experiment in ("table2", "table3"):
+        rows, task = results.finished(experiment), _TASKS[experiment]
+        for name in results.plan.datasets.get(task, []):
+            scores = [
+                s for row in rows for s in row.scores if (s.task, s.dataset, s.subset) == (task, name, "all")
+            ]
+            protocols = distinct(score.protocol for score in scores if score.protocol != "common")
+            if len(protocols) > 1:
+                panels.append(
+                    _ranks(rows, [Measure(task, name, "all", protocol) for protocol in protocols], data)
+                )
+    if not panels:
+        return Table("sensitivity", title, results.why_empty("table2", "table3"))
+    caption = "Each column changes one choice of the protocol behind Tables 2 and 3. Small figures are ranks."
+    return Table("sensitivity", title, caption, panels, [], data, results.caveat)
+
+
+def _ranks(rows: Sequence[Result], measures: Sequence[Measure], data: list[DataRow]) -> Panel:
+    lines = []
+    for result in rows:
+        cells = []
+        for measure in measures:
+            value = result.value(measure)
+            if value is None:
+                cells.append(Cell("n/a"))
+                continue
+            rank = 1 + sum(
+                other is not None and other > value for other in (row.value(measure) for row in rows)
+            )
+            cells.append(Cell(f"{value:.1f}", f"rank {rank}", run=result.run.id))
+            run = result.run
+            data.append(
+                {"model": run.model, **measure._asdict(), "value": value, "rank": rank, "run": run.id}
+            )
+        lines.append(
+            Row(row_label(result.run), [Cell(str(result.run.dim or "")), Cell(size(result.tokens)), *cells])
+        )
+    titles = ["Dim.", "Size", *(_PROTOCOLS.get(measure.protocol, measure.protocol) for measure in measures)]
+    return Panel(
+        f"{dataset_title(measures[0].dataset)} ({measures[0].task})", "Model", [*map(Column, titles)], lines
+    )
+
+
+def seeds_table(results: Results) -> Table:
+    title = "Seeds: The spread of repeated runs"
+    groups = seed_groups(results)
+    if not groups:
+        return Table("seeds", title, results.why_empty("seeds"))
+    datasets = results.plan.datasets
+    measures = [Measure("analogy", name) for name in datasets.get("analogy", [])]
+    measures += [Measure("similarity", name, protocol="cosine") for name in datasets.get("similarity", [])]
+    rows: list[Row] = []
+    data: list[DataRow] = []
+    for group in groups:
+        run, cells = group[0].run, [Cell(size(group[0].tokens)), Cell(str(len(group)))]
+        for measure in measures:
+            values = [value for result in group if (value := result.value(measure)) is not None]
+            if not values:
+                cells.append(Cell("n/a"))
+                continue
+            cells.append(Cell(f"{fmean(values):.1f}", span(min(values), max(values)), run=run.id))
+            spread = {"seeds": len(values), "mean": fmean(values), "min": min(values), "max": max(values)}
+            data.append({"model": run.model, **measure._asdict(), "tokens": group[0].tokens, **spread})
+        rows.append(Row(row_label(run), cells))
+    columns = [Column("Size"), Column("Seeds"), *(Column(dataset_title(m.dataset)) for m in measures)]
+    caption = (
+        "The mean over seeds, and in small figures the lowest and highest score. Similarity is by plain cosine. "
+        + describe_training(results, [group[0] for group in groups])
+    )
+    return Table("seeds", title, caption, [Panel("", "Model", columns, rows)], [], data, results.caveat)

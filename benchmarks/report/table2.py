@@ -1,0 +1,36 @@
+"""Table 2: word analogies."""
+
+from .comparison import Comparison, Heading
+from .formats import table_files
+from .layout import Table
+from .noise import Noise, seed_groups
+from .results import Measure, Results
+from .wording import dataset_title
+
+
+def render(results: Results) -> list[bytes]:
+    return table_files(table(results))
+
+
+def table(results: Results) -> Table:
+    comparison = Comparison(results, "table2", Noise(seed_groups(results)))
+    caption = "Percent accuracy on the questions whose four words are known; coverage counts those questions."
+    headings = []
+    for place, name in enumerate(results.plan.datasets.get("analogy", [])):
+        overall = Measure("analogy", name)
+        if name == "google":
+            headings += [
+                Heading("Sem.", "sem", overall._replace(subset="semantic")),
+                Heading("Syn.", "syn", overall._replace(subset="syntactic")),
+                Heading("Tot.", "tot", overall),
+            ]
+        else:
+            headings.append(Heading(dataset_title(name), name, overall))
+        if name == "google" or place == 0:
+            total = next((score.total for row in comparison.rows if (score := row.score(overall))), None)
+            title = f"All {total:,}" if total else "All"
+            everything = overall._replace(protocol="unknown-wrong")
+            key = "tot" if name == "google" else name
+            headings.append(Heading(title, f"{key}_all_questions", everything, contest=False))
+            caption += f" {title} counts the other {dataset_title(name)} questions as wrong."
+    return comparison.table("Table 2: Word analogies", caption, {"": headings})

@@ -1,0 +1,33 @@
+"""Table 3: word similarity, by the paper's protocol and by plain cosine."""
+
+from .comparison import Comparison, Heading
+from .formats import table_files
+from .layout import Table
+from .noise import Noise, seed_groups
+from .results import Measure, Results
+from .wording import dataset_title
+
+_CAPTION = (
+    "Spearman correlation × 100 with human scores, on the pairs whose words are known; coverage counts those "
+    "pairs. Normalising each column depends on a model's axes and favours GloVe's, so plain cosine decides "
+    "the winners."
+)
+
+
+def render(results: Results) -> list[bytes]:
+    return table_files(table(results))
+
+
+def table(results: Results) -> Table:
+    names = results.plan.datasets.get("similarity", [])
+    panels = {
+        "(a) Each column normalised, then cosine": [
+            Heading(dataset_title(name), name, Measure("similarity", name), contest=False) for name in names
+        ],
+        "(b) Plain cosine": [
+            Heading(dataset_title(name), f"{name}_cosine", Measure("similarity", name, protocol="cosine"))
+            for name in names
+        ],
+    }
+    comparison = Comparison(results, "table3", Noise(seed_groups(results)))
+    return comparison.table("Table 3: Word similarity", _CAPTION, panels)

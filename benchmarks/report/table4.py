@@ -1,0 +1,29 @@
+"""Table 4: named entities."""
+
+from .comparison import Comparison, Heading
+from .formats import table_files
+from .layout import Table
+from .noise import Noise
+from .results import Measure, Results
+from .wording import dataset_title
+
+
+def render(results: Results) -> list[bytes]:
+    return table_files(table(results))
+
+
+def table(results: Results) -> Table:
+    training, *others = results.plan.datasets.get("ner") or [""]
+    headings = [
+        Heading(part.title(), part, Measure("ner", training, part)) for part in ("dev", "test") if training
+    ]
+    headings += [Heading(dataset_title(name), name, Measure("ner", name, "test")) for name in others]
+    caption = (
+        f"Entity F1 of a CRF trained on {dataset_title(training)}, with discrete features alone and with each "
+        "model's vectors added. Dev and Test are that set's own; any others are out of its domain."
+    )
+    if results.plan.compare_with_paper and training == "conll2003":
+        caption += (
+            " The paper's vectors have 50 dimensions; it does not state their corpus, but implies 6B tokens."
+        )
+    return Comparison(results, "table4", Noise()).table("Table 4: Named entities", caption, {"": headings})
