@@ -21,7 +21,7 @@ NEGLIGIBLE = 1e-13
 
 
 def solver_bytes(order: int, wanted: int) -> int:
-    """The most that `leading_eigenvectors` holds at once: basis, result, a few blocks, and the small problem."""
+    """The most that `leading_eigenvectors` holds at once: basis, result, blocks and the small problem."""
     size = min(order, _capacity(wanted) + BLOCK)
     return 8 * (order * (size + wanted + 6 * BLOCK) + 5 * size**2)
 

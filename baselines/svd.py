@@ -133,7 +133,7 @@ class _StreamedMatrix:
 
 
 def _ppmi(counts: Counts, smoothing: float) -> _CellFunction:
-    """max(0, log(P(c | w) / P(c))), where P(c) is in proportion to the count of c to the power `smoothing`."""
+    """max(0, log(P(c | w) / P(c))), with P(c) in proportion to the count of c to the power `smoothing`."""
     row_sums, column_sums = np.zeros((2, len(counts.vocabulary.words)))
     for ids, rows in counts.row_blocks():
         exact = rows.astype(np.float64)
