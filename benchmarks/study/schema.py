@@ -166,7 +166,7 @@ EvaluationSet = Annotated[SetSpec, _under("name")]
 
 
 class NerSpec(Section):
-    name: str = "conll2003"
+    name: str | None = None  # without `train`, CoNLL-2003
     train: File | None = None
     dev: File | None = None
     test: File | None = None
@@ -204,6 +204,7 @@ class Study(Section):
     experiments: dict[Experiment, Several[Grid]] = {}
     shards: int | None = Field(None, ge=1, le=1024)
     timing_threads: int = Field(4, ge=1)
+    checkpoint_seconds: float = Field(600.0, ge=0)
 
 
 class FrozenStudy(BaseModel):

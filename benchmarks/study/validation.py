@@ -181,7 +181,7 @@ def _check_data(study: Study) -> Iterator[Mistake]:
             yield Mistake(("vectors", name), "it needs `file` or `released`")
         yield from _unknown(("vectors", name, "released"), "released set", [supplied.released], RELEASED)
     ner = study.ner
-    if ner and not ner.train and (ner.name != "conll2003" or ner.dev or ner.test):
+    if ner and not ner.train and (ner.name not in (None, "conll2003") or ner.dev or ner.test):
         yield Mistake(("ner",), "it needs `train`", "Give your own training file, or write `ner: conll2003`.")
     if ner and ner.train and not (ner.dev or ner.test or ner.others):
         yield Mistake(("ner",), "it has nothing to score", "Add `dev`, `test` or `others`.")

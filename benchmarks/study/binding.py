@@ -1,0 +1,196 @@
+"""What the rules call. A study is planned when Snakemake first asks about one of its files."""
+
+import os
+import shlex
+import sys
+from collections.abc import Callable
+from functools import cache, cached_property
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from glove_core.errors import GloveError
+from glove_core.output import write_text
+
+from . import preflight
+from .digests import code_digest
+from .forecast import forecast_text
+from .graph import Graph, Job
+from .inputs import short_hash
+from .jobs import action, frozen_graph
+from .layout import Layout
+from .loading import find_study, load_study, study_files, study_name
+from .needs import Need, need
+from .schema import FrozenStudy
+
+PATTERNS = Layout("{study}")
+_LARGE_STUDY_SECONDS = 3600  # of one core
+_REPORT = "glove_benchmarks.report"
+
+Wildcards = Any
+PerJob = Callable[[Wildcards], Any]
+
+
+class Studies:
+    def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
+        self._workflow = workflow
+        self._skip_published = str(config.get("skip_published")).lower() in ("true", "1", "yes")
+        self._graphs: dict[str, Graph] = {}
+        self.files, self.default = study_files(), "paper"
+        if "study" in config and workflow.is_main_process:
+            path = _or_exit(lambda: find_study(str(config["study"])))
+            self.default = _or_exit(lambda: study_name(path))
+            self.files[self.default] = path
+
+    def targets(self, study: str) -> PerJob:
+        return lambda _: [str(path) for path in self.graph(study).targets]
+
+    def stage(self, name: str) -> "StageRule":
+        return StageRule(self, name)
+
+    def baseline(self, method: str) -> "BaselineRule":
+        return BaselineRule(self, method)
+
+    def graph(self, study: str) -> Graph:
+        if study not in self._graphs:
+            main = self._workflow.is_main_process
+            self._graphs[study] = _or_exit(lambda: self._prepare(study) if main else frozen_graph(study))
+        return self._graphs[study]
+
+    @property
+    def cores(self) -> int | None:
+        """None where jobs go to other machines."""
+        cores = self._workflow.global_resources["_cores"].value
+        return cores if self._workflow.local_exec and isinstance(cores, int) else None
+
+    @cached_property
+    def memory(self) -> int | None:
+        """Bytes for all of this machine's jobs together. Snakemake sets no such limit unless it is told to."""
+        workflow = self._workflow
+        if not workflow.local_exec or workflow.dryrun:
+            return None
+        if "mem_mb" not in workflow.global_resources:
+            workflow.register_resource("mem_mb", psutil.virtual_memory().total * 9 // 10 >> 20)
+        return int(workflow.global_resources["mem_mb"].value) << 20
+
+    def _prepare(self, name: str) -> Graph:
+        workflow, layout = self._workflow, Layout(name)
+        running = workflow.executor_plugin is not None and not workflow.dryrun
+        frozen = load_study(self.files.get(name) or find_study(name))
+        frozen.skip_published = self._skip_published
+        if not running and layout.frozen.exists():
+            frozen.unreachable = FrozenStudy.model_validate_json(layout.frozen.read_bytes()).unreachable
+        graph = Graph(frozen)
+        left_out, notice = preflight.check(graph, memory=self.memory, offline=not running)
+        if notice:
+            print(f"warning: {notice}", file=sys.stderr, flush=True)
+        if running:
+            frozen.unreachable = left_out
+            graph = Graph(frozen) if left_out else graph
+            pending = graph.pending()
+            if sum(need(graph, job).seconds(1) for job in pending) > _LARGE_STUDY_SECONDS:
+                from .rates import measure_rates
+
+                print(forecast_text(graph, pending, self.cores or 32, measure_rates()), file=sys.stderr, flush=True)
+            write_text(layout.frozen, frozen.model_dump_json())
+        return graph
+
+
+class StageRule:
+    """The parts of one stage's rule. Its wildcards are {study} and {key}."""
+
+    def __init__(self, studies: Studies, stage: str, key: str | None = None) -> None:
+        self._studies, self._stage, self._key = studies, stage, key
+        self.log = str(PATTERNS.log(stage, key or "{key}"))
+        self.command = (
+            f"{{PYTHON}} -P -m glove_benchmarks.study.jobs {stage} {{wildcards.study}} {key or '{wildcards.key}'} "
+            "{threads} {resources.mem_mb} {log:q}"
+        )
+        self.resources = {
+            "mem_mb": lambda wildcards: ceil(self._need(wildcards).peak_memory / 2**20),
+            "disk_mb": lambda wildcards: ceil(self._need(wildcards).disk / 2**20) + 100,
+            # Generous, since a cluster kills what overruns.
+            "runtime": lambda wildcards, threads: 10 + ceil(3 * self._need(wildcards).seconds(threads) / 60),
+        }
+
+    def only(self, key: str) -> "StageRule":
+        """For a rule that has no {key}."""
+        return StageRule(self._studies, self._stage, key)
+
+    def input(self, wildcards: Wildcards) -> list[str]:
+        return [str(path) for path in self._job(wildcards).inputs]
+
+    def digest(self, wildcards: Wildcards) -> str:
+        """Of the job's settings and code. The settings that name its output need not be here."""
+        job = self._job(wildcards)
+        if job.stage == "artifact":
+            return _artifact_digest(job.key)
+        work = action(job)
+        code = None if work is None or job.stage == "fetch" else code_digest(work.__module__, work.__name__)
+        return short_hash(job.settings, code)
+
+    def threads(self, wildcards: Wildcards) -> int:
+        if self._stage == "timed":
+            return self._studies.cores or self._studies.graph(wildcards.study).design.study.timing_threads
+        return self._need(wildcards).threads
+
+    def _job(self, wildcards: Wildcards) -> Job:
+        key = self._key or wildcards.key
+        job = self._studies.graph(wildcards.study).jobs.get((self._stage, key))
+        if job is None:
+            _exit(GloveError(f"the study {wildcards.study} has no {self._stage} job called {key!r}"))
+        assert job is not None
+        return job
+
+    def _need(self, wildcards: Wildcards) -> Need:
+        return need(self._studies.graph(wildcards.study), self._job(wildcards))
+
+
+class BaselineRule(StageRule):
+    """What a baseline's rule may ask for. docs/baselines.md describes each."""
+
+    def __init__(self, studies: Studies, method: str) -> None:
+        super().__init__(studies, "baseline")
+        self.vectors = str(PATTERNS.model(method, "{key}"))
+        self.benchmark = str(PATTERNS.model(method, "{key}", "benchmark.tsv"))
+        self.log = str(PATTERNS.log(method, "{key}"))
+        self.tokens, self.text = self._corpus_file("tokens"), self._corpus_file("tokens.txt")
+        self.vocabulary = self._corpus_file("vocabulary.txt")
+        self.counts, self.matrix = self._counts_file("counts"), self._counts_file("counts.npz")
+        self.records = self._counts_file("counts.bin")
+
+    def settings(self, wildcards: Wildcards) -> dict[str, Any]:
+        return dict(self._job(wildcards).subject.settings)
+
+    def _corpus_file(self, name: str) -> PerJob:
+        return lambda wildcards: str(Layout(wildcards.study).corpus(self._job(wildcards).subject.corpus.key, name))
+
+    def _counts_file(self, name: str) -> PerJob:
+        return lambda wildcards: str(Layout(wildcards.study).counts(self._job(wildcards).subject.counting.key, name))
+
+
+def python_command() -> str:
+    return shlex.quote(sys.executable)
+
+
+@cache
+def _artifact_digest(name: str) -> str:
+    folder = Path(__file__).parents[1] / "report"
+    data = [path.read_text("utf-8") for path in sorted(folder.iterdir()) if path.suffix in (".tsv", ".html", ".css")]
+    return short_hash(code_digest(f"{_REPORT}.{name}"), code_digest(f"{_REPORT}.results"), data)
+
+
+def _or_exit(work: Callable[[], Any]) -> Any:
+    try:
+        return work()
+    except (GloveError, OSError) as error:
+        _exit(error)
+
+
+def _exit(error: Exception) -> None:
+    # Snakemake would bury any exception, SystemExit too, under a traceback. It holds no lock yet.
+    sys.stdout.flush()
+    print(f"error: {error}", file=sys.stderr, flush=True)
+    os._exit(1)

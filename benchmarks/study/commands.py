@@ -1,0 +1,122 @@
+"""`glove-bench run`, `forecast` and `clean`."""
+
+import shutil
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from glove_core.errors import GloveError
+from glove_core.resources import format_size, usable_threads
+
+StudyName = Annotated[str, typer.Argument(help="A study's name (demo, wiki17m, paper, ...) or its YAML file.")]
+Cores = Annotated[int | None, typer.Option(min=1, help="Cores to use.", show_default="all")]
+
+
+def run(
+    study: StudyName,
+    snakemake_options: Annotated[
+        list[str] | None, typer.Argument(help="After --, anything else for Snakemake.", show_default=False)
+    ] = None,
+    cores: Cores = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", "-n", help="List the jobs, and run none.")] = False,
+    slurm: Annotated[bool, typer.Option("--slurm", help="Submit the jobs to Slurm.")] = False,
+    skip_published: Annotated[
+        bool, typer.Option("--skip-published", help="Take what results/published/ has, and run the rest.")
+    ] = False,
+) -> None:
+    """Run a study in this folder, or finish one that was interrupted."""
+    from ..report.build import summary
+    from .layout import Layout
+    from .loading import WORKFLOW, find_study, study_name
+
+    path = find_study(study)
+    layout, profiles = Layout(study_name(path)), WORKFLOW / "profiles"
+    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
+    command += ["--config", f"study={path}", f"skip_published={skip_published}"]
+    command += ["--workflow-profile", str(profiles / "default")]
+    command += ["--profile", str(profiles / "slurm")] if slurm else []
+    if cores or not slurm:
+        command += ["--cores", str(cores or usable_threads())]
+    command += ["--dry-run"] if dry_run else []
+    if not dry_run:
+        _clear_dead_lock()
+    status = _wait_for([*command, *(snakemake_options or [])])
+    if status:
+        if layout.plan.exists() and not dry_run:
+            raise GloveError(
+                f"the study {layout.study} did not finish; the messages above say why",
+                "The same command goes on from here.",
+            )
+        raise SystemExit(status if status > 0 else 128 - status)
+    if not dry_run and (layout.root / "report.html").exists():
+        print(summary(layout.root))
+        print(f"\nThe results are in {layout.root}. Start with {layout.root / 'report.html'}")
+
+
+def forecast(study: StudyName, cores: Cores = None) -> None:
+    """Estimate a study's download, disk, peak memory and hours, from rates measured on this machine."""
+    from . import preflight
+    from .forecast import forecast_text
+    from .graph import Graph
+    from .loading import find_study, load_study
+    from .rates import measure_rates
+
+    graph = Graph(load_study(find_study(study)))
+    if notice := preflight.check(graph, memory=None, offline=True)[1]:
+        print(f"warning: {notice}", file=sys.stderr)
+    print(forecast_text(graph, list(graph.jobs.values()), cores or usable_threads(), measure_rates()))
+
+
+def clean(study: StudyName) -> None:
+    """Delete a study's tokens, counts and vectors. Its records, tables and report stay, and so do downloads."""
+    from .layout import Layout
+    from .loading import find_study, study_name
+
+    known = "/" not in study and Layout(study).frozen.exists()
+    work = Layout(study if known else study_name(find_study(study))).work
+    _clear_dead_lock()
+    # The sources' checksums are tiny, and spare a later run from looking for them again.
+    folders = [folder for folder in work.glob("*/") if folder.name != "sources"]
+    size = sum(path.stat().st_size for folder in folders for path in folder.rglob("*") if path.is_file())
+    for folder in folders:
+        shutil.rmtree(folder)
+    print(f"Freed {format_size(size)} in {work}")
+
+
+def _clear_dead_lock() -> None:
+    """Snakemake's lock outlives a killed run. Refuses beside a live one."""
+    locks = Path(".snakemake", "locks")
+    if any(locks.glob("*.lock")):
+        if process := _live_run():
+            raise GloveError(f"process {process} is running a workflow in this folder", "Wait for it, or stop it.")
+        shutil.rmtree(locks)
+
+
+def _live_run() -> int | None:
+    import psutil
+
+    ours = {psutil.Process().pid, *(parent.pid for parent in psutil.Process().parents())}
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            words = {Path(word).name for word in process.cmdline()[:4]}
+            is_workflow = words & {"snakemake", "glove_benchmarks.study.jobs"} and process.pid not in ours
+            if is_workflow and Path(process.cwd()) == Path.cwd():
+                return process.pid
+    return None
+
+
+def _wait_for(command: list[str]) -> int:
+    process = subprocess.Popen(command)
+    try:
+        return process.wait()
+    except KeyboardInterrupt:
+        process.wait()  # the terminal has interrupted it too, and it tidies up
+        raise
+    except SystemExit:
+        process.terminate()
+        process.wait()
+        raise

@@ -1,0 +1,267 @@
+"""A study's inputs, resolved without the network: corpora cut into shards, evaluation sets, given vectors."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import ceil
+from pathlib import Path
+
+from glove_core.errors import GloveError
+
+from ..datasets import DATASETS
+from ..records import Credit, PlannedCorpus
+from ..scores import Task
+from .schema import CorpusSpec, Crawl, FrozenStudy, Location, SetSpec
+from .sources import RELEASED, Origin, crawl_sample, public_name, resolve
+from .validation import suggest
+
+SHARD_BYTES = 48 << 20
+MAX_SHARDS = 128
+_UNKNOWN_BYTES = 100 << 20
+
+
+def short_hash(*values: object) -> str:
+    return hashlib.sha256(json.dumps(values, sort_keys=True, default=str).encode()).hexdigest()[:10]
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Files that one job fetches and checks. For a crawl, the one origin is its listing."""
+
+    origins: tuple[Origin, ...]
+    size: int
+    crawl: Crawl | None = None
+    span: tuple[int, int] = (0, 0)  # which files of the crawl's sample
+
+    @cached_property
+    def identity(self) -> str:
+        """The same on every machine."""
+        files = [(public_name(origin), getattr(origin, "sha256", None)) for origin in self.origins]
+        return short_hash(files, self.crawl and (self.crawl.seed, self.span))
+
+    @cached_property
+    def key(self) -> str:
+        return short_hash(self.identity, self.local)
+
+    @property
+    def local(self) -> list[Path]:
+        return [origin for origin in self.origins if isinstance(origin, Path)]
+
+    def files(self) -> list[Origin]:
+        if self.crawl:
+            return crawl_sample(self.crawl, self.origins[0])[slice(*self.span)]
+        return list(self.origins)
+
+
+@dataclass(frozen=True)
+class Shard:
+    batch: Batch
+    part: tuple[int, int]
+    reader: CorpusSpec  # the corpus that names these files
+    sample: float
+    capped: bool = False  # counts towards the limit of an included corpus
+
+
+@dataclass
+class Corpus:
+    planned: PlannedCorpus
+    key: str = ""
+    shards: list[Shard] = field(default_factory=list)
+    min_count: int = 1
+    max_vocab: int = 1
+    max_tokens: int | None = None
+    included_max_tokens: int | None = None
+    drop_repeated_lines: bool = False
+    missing: list[str] = field(default_factory=list)  # names this machine's paths, which results must not
+
+    @property
+    def batches(self) -> list[Batch]:
+        return list({shard.batch.key: shard.batch for shard in self.shards}.values())
+
+
+@dataclass
+class Data:
+    """An evaluation set, or vectors that were not trained here."""
+
+    name: str
+    batch: Batch | None = None
+    unavailable: str | None = None
+
+
+class Inputs:
+    def __init__(self, frozen: FrozenStudy) -> None:
+        self._frozen, self._study, self._folder = frozen, frozen.study, Path(frozen.folder)
+        self._corpora: dict[str, Corpus] = {}
+        self.credits: dict[str, Credit] = {}
+        self.mistakes: list[str] = []  # in what the study cannot do without
+        self.sets: dict[Task, list[Data]] = {
+            "analogy": [self._evaluation_set(spec, "analogy") for spec in self._study.analogy],
+            "similarity": [self._evaluation_set(spec, "similarity") for spec in self._study.similarity],
+            "ner": self._ner_sets(),
+        }
+        self.vectors = {name: self._supplied(name) for name in self._study.vectors}
+        for task, sets in self.sets.items():
+            names = [data.name for data in sets]
+            for name in sorted({name for name in names if names.count(name) > 1}):
+                self.mistakes.append(f"two {task} sets are called {name!r}. Write one as {{name: ..., file: ...}}.")
+
+    def corpus(self, name: str) -> Corpus:
+        """The corpus of that name, or its stand-in if it has no files."""
+        if name not in self._corpora:
+            spec = self._study.corpora[name]
+            if spec.stand_in and spec.enabled and not (spec.files or spec.crawl or spec.include):
+                corpus = self.corpus(spec.stand_in)
+                corpus.planned.stand_in, corpus.planned.paper_name = True, spec.paper_name
+                self._corpora[name] = corpus
+            else:
+                self._corpora[name] = self._corpus(name, spec)
+        return self._corpora[name]
+
+    def _corpus(self, name: str, spec: CorpusSpec) -> Corpus:
+        study, parts = self._study, [self.corpus(part) for part in spec.include]
+        whole = parts[0].planned if len(parts) == 1 else None
+        corpus = Corpus(
+            PlannedCorpus(
+                name=name,
+                label=spec.label or (" + ".join(part.planned.label for part in parts) if parts[1:] else name),
+                genre=whole.genre if whole and spec.genre == "other" else spec.genre,
+                paper_name=spec.paper_name,
+                stand_in=any(part.planned.stand_in for part in parts),
+                sample_of=whole.name if whole and (spec.sample < 1 or spec.max_tokens) else None,
+            ),
+            min_count=spec.min_count or study.min_count,
+            max_vocab=spec.max_vocab or study.max_vocab,
+            max_tokens=spec.max_tokens,
+            drop_repeated_lines=spec.drop_repeated_lines or any(part.drop_repeated_lines for part in parts),
+        )
+        reasons = [self._frozen.unreachable.get(f"corpus/{name}"), None if spec.enabled else "switched off"]
+        # A part that is too large makes the whole too large, and so is no reason to skip a sample of it.
+        reasons += [part.planned.unavailable for part in parts if part.missing or not part.shards]
+        for part in parts:
+            capped = bool(part.max_tokens)
+            corpus.missing += part.missing
+            corpus.included_max_tokens = part.max_tokens or part.included_max_tokens
+            corpus.shards += [
+                replace(shard, sample=shard.sample * spec.sample, capped=capped or shard.capped)
+                for shard in part.shards
+            ]
+        if not parts and spec.enabled:
+            try:
+                corpus.shards = self._shards(spec)
+            except GloveError as error:
+                corpus.missing.append(str(error))
+                reasons.append("its files are missing")
+            if spec.credit or spec.terms:
+                credit = Credit(name=corpus.planned.label, credit=spec.credit or "", terms=spec.terms or "")
+                self.credits[name] = credit
+        corpus.planned.unavailable = next(filter(None, reasons), None)
+        corpus.key = f"{name}-{self._identity(corpus)}"
+        return corpus
+
+    def _identity(self, corpus: Corpus) -> str:
+        """Follows from the text and its vocabulary, however the text is cut into shards."""
+        files: list[object] = []
+        for shard in corpus.shards:
+            how = (shard.reader.format, shard.reader.encoding, shard.sample, shard.capped)
+            if (crawl := shard.batch.crawl) and shard.batch.span[0] == 0:
+                files.append((public_name(shard.batch.origins[0]), crawl.files, crawl.seed, how))
+            elif not crawl and shard.part[0] == 0:
+                files += [(public_name(file), getattr(file, "sha256", None), how) for file in shard.batch.origins]
+        limits = (corpus.min_count, corpus.max_vocab, corpus.max_tokens, corpus.included_max_tokens)
+        return short_hash(files, limits, corpus.drop_repeated_lines, self._study.tokenizer, self._study.keep_case)
+
+    def _shards(self, spec: CorpusSpec) -> list[Shard]:
+        if crawl := spec.crawl:
+            listing = tuple(resolve(crawl.listing, self._folder))
+            step = ceil(crawl.files / (self._study.shards or MAX_SHARDS))
+            spans = [(start, min(start + step, crawl.files)) for start in range(0, crawl.files, step)]
+            batches = [Batch(listing, crawl.file_size * (b - a), crawl, (a, b)) for a, b in spans]
+            return [Shard(batch, (0, 1), spec, spec.sample) for batch in batches]
+        files = [file for location in spec.files for file in self._sized(location)]
+        total = sum(size for _, size in files)
+        target = ceil(total / (self._study.shards or min(ceil(total / SHARD_BYTES), MAX_SHARDS) or 1)) or 1
+        groups: list[list[tuple[Origin, int]]] = []
+        filled = target
+        for file, size in files:
+            if filled >= target or size > target:
+                groups.append([])
+                filled = 0
+            groups[-1].append((file, size))
+            filled += size
+        shards = []
+        for group in groups:
+            batch = _batch(group)
+            parts = max(1, round(batch.size / target)) if len(group) == 1 else 1
+            shards += [Shard(batch, (k, parts), spec, spec.sample) for k in range(parts)]
+        return shards
+
+    def _sized(self, location: Location, *, keep_folder: bool = False) -> list[tuple[Origin, int]]:
+        return [
+            (file, file.stat().st_size if isinstance(file, Path) else file.size or location.about or _UNKNOWN_BYTES)
+            for file in resolve(location, self._folder, keep_folder=keep_folder)
+        ]
+
+    def _data(self, kind: str, name: str, locations: list[Location], *, folders: bool = False) -> Data:
+        files = []
+        for location in locations:
+            try:
+                found = self._sized(location, keep_folder=folders)
+            except GloveError as error:
+                self.mistakes.append(str(error))
+                continue
+            if len(found) > 1:
+                self.mistakes.append(f"{location.at} is {len(found)} files, and {name!r} takes one.")
+            files += found
+        return self._reachable(kind, name, files)
+
+    def _reachable(self, kind: str, name: str, files: list[tuple[Origin, int]]) -> Data:
+        reason = self._frozen.unreachable.get(f"{kind}/{name}")
+        return Data(name, None if reason else _batch(files), reason)
+
+    def _evaluation_set(self, spec: SetSpec, task: Task) -> Data:
+        if spec.unavailable:
+            return Data(spec.name, unavailable=spec.unavailable)
+        built_in = {name: dataset for name, dataset in DATASETS.items() if dataset.task == task}
+        if dataset := built_in.get(spec.name):
+            self.credits[spec.name] = Credit(name=dataset.label, credit=dataset.credit, terms=dataset.terms)
+        if spec.file:
+            return self._data("set", spec.name, [spec.file], folders=task == "ner")
+        if dataset:
+            return self._reachable("set", spec.name, [(source, source.size or 0) for source in dataset.sources])
+        if spec.name.isalnum() and not any((folder / spec.name).exists() for folder in (Path(), self._folder)):
+            self.mistakes.append(f"there is no {task} set called {spec.name!r}. {suggest(spec.name, built_in)}")
+            return Data(spec.name)
+        path = Path(spec.name)
+        # A file that shares its stem with a built-in set must not be taken for it.
+        name = path.name if path.stem.lower() in DATASETS else path.stem
+        return self._data("set", name, [Location(at=spec.name)], folders=task == "ner")
+
+    def _ner_sets(self) -> list[Data]:
+        ner = self._study.ner
+        if ner is None:
+            return []
+        if ner.train:
+            name = ner.name or Path(ner.train.at).stem
+            sets = [self._data("set", name, [*filter(None, (ner.train, ner.dev, ner.test))], folders=True)]
+        else:
+            sets = [self._evaluation_set(SetSpec(name="conll2003"), "ner")]
+        for name, location in (("ace", ner.ace), ("muc7", ner.muc7)):
+            if location:
+                sets.append(self._data("set", name, [location], folders=True))
+            elif sets[0].name == "conll2003":
+                sets.append(Data(name, unavailable=f"needs an LDC licence; give its path as ner.{name}"))
+        return sets + [self._evaluation_set(spec, "ner") for spec in ner.others]
+
+    def _supplied(self, name: str) -> Data:
+        spec = self._study.vectors[name]
+        if spec.released:
+            released = RELEASED[spec.released]
+            self.credits[name] = Credit(name=spec.released, credit=released.credit, terms=released.terms)
+        if spec.file:
+            return self._data("vectors", name, [spec.file])
+        return self._reachable("vectors", name, [(released.source, released.source.size or 0)])
+
+
+def _batch(files: list[tuple[Origin, int]]) -> Batch:
+    return Batch(tuple(file for file, _ in files), sum(size for _, size in files))

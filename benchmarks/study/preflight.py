@@ -1,0 +1,145 @@
+"""Before any long job: are the sources there, and will the work fit? All problems are reported together."""
+
+import shutil
+from collections import Counter
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from glove_core.download import Source, cache_path, cached, probe
+from glove_core.errors import GloveError
+from glove_core.output import write_text
+from glove_core.resources import format_size
+
+from .graph import Graph, Job
+from .inputs import Batch, Corpus
+from .needs import need
+
+_PROBES_AT_ONCE = 16
+_FILES_SHOWN = 5
+_CRAWL_FILES_PROBED = 32
+_SMALLER_STUDIES = (
+    "Smaller studies: demo (offline, a few minutes), text8, wiki17m, wiki100m, released. "
+    "Try: snakemake --cores 2 demo, or: glove-bench run demo --cores 2"
+)
+
+
+@dataclass
+class Problem:
+    subject: str  # corpus/NAME, vectors/NAME or set/NAME
+    reason: str  # for the tables: the same on every run, and without this machine's paths
+    details: list[str] = field(default_factory=list)
+
+    def describe(self, limit: int | None = None) -> str:
+        lines = [f"{self.subject.replace('/', ' ', 1)}: {self.reason}", *self.details[:limit]]
+        if limit and len(self.details) > limit:
+            lines.append(f"and {len(self.details) - limit:,} more")
+        return "\n  ".join(lines)
+
+
+def check(graph: Graph, *, memory: int | None, offline: bool) -> tuple[dict[str, str], str]:
+    """What to leave out, and a notice that says so. Raises if the study cannot do without one of those.
+
+    `memory` is None where jobs run on other machines. `offline` looks at the study's own paths only.
+    """
+    design = graph.design
+    problems = [
+        Problem(f"corpus/{name}", "its files are missing", corpus.missing)
+        for name, corpus in design.corpora.items()
+        if corpus.missing
+    ]
+    if design.main and design.main.planned.unavailable and not design.main.missing:
+        problems.append(Problem(f"corpus/{design.main.planned.name}", design.main.planned.unavailable))
+    if not offline:
+        pending = graph.pending()
+        problems += _unreachable(graph, pending)
+        problems += _too_large(graph, pending, memory, {problem.subject for problem in problems})
+    notice = "\n".join(problem.describe(_FILES_SHOWN) for problem in problems)
+    if not offline and any(len(problem.details) > _FILES_SHOWN for problem in problems):
+        log = graph.layout.log("preflight", "problems")
+        write_text(log, "".join(problem.describe() + "\n" for problem in problems))
+        notice += f"\n{log} lists every file."
+    failed = {problem.subject: problem.reason for problem in reversed(problems)}
+    sets = [f"set/{data.name}" for data in design.sets("words") + design.sets("ner")[:1]]
+    rows = [f"corpus/{design.main.planned.name}"] if design.main else [f"vectors/{v}" for v in design.study.vectors]
+    if any(needed and failed.keys() >= {*needed} for needed in (rows, sets)):
+        raise GloveError(f"the study {design.frozen.name} cannot run.\n{notice}\n{_SMALLER_STUDIES}")
+    return failed, notice and f"These leave their cells empty, and the rest of the study goes on:\n{notice}"
+
+
+def _unreachable(graph: Graph, pending: list[Job]) -> Iterable[Problem]:
+    design, wanted = graph.design, {job.key for job in pending if job.stage == "fetch"}
+    owners = {f"corpus/{name}": corpus.batches for name, corpus in design.corpora.items()}
+    owners |= {f"vectors/{name}": [data.batch] for name, data in design.inputs.vectors.items() if data.batch}
+    owners |= {f"set/{data.name}": [data.batch] for data in design.sets("words") + design.sets("ner") if data.batch}
+    batches = [[batch for batch in owned if batch.key in wanted] for owned in owners.values()]
+    with ThreadPoolExecutor(_PROBES_AT_ONCE) as pool:
+        for subject, details in zip(owners, pool.map(_missing_files, batches), strict=True):
+            if details:
+                yield Problem(subject, "its files could not be reached", details)
+
+
+def _missing_files(batches: list[Batch]) -> list[str]:
+    sources = [origin for batch in batches for origin in batch.origins if isinstance(origin, Source)]
+    missing = _probe(list(dict.fromkeys(sources)))
+    crawl = next((batch for batch in batches if batch.crawl), None)
+    if crawl and not missing:
+        try:
+            files = crawl.files()[:_CRAWL_FILES_PROBED]
+        except GloveError as error:
+            return [str(error)]
+        return _probe([file for file in files if isinstance(file, Source)])
+    return missing
+
+
+def _probe(sources: list[Source]) -> list[str]:
+    with ThreadPoolExecutor(_PROBES_AT_ONCE) as pool:
+        reasons = list(pool.map(probe, sources[:_PROBES_AT_ONCE]))
+        rest = sources[_PROBES_AT_ONCE:]
+        # Where none of the first files answers, waiting for hundreds more would tell nothing new.
+        reasons += [None if cached(s) else "not tried" for s in rest] if all(reasons) else pool.map(probe, rest)
+    return [
+        f"{source.url} ({reason})\n    put it at {cache_path(source)}"
+        for source, reason in zip(sources, reasons, strict=True)
+        if reason
+    ]
+
+
+def _too_large(graph: Graph, pending: list[Job], memory: int | None, lost: set[str]) -> Iterable[Problem]:
+    """The main corpus gets the disk first, then the others from the smallest up."""
+    design, results = graph.design, _existing(graph.layout.root)
+    cache = _existing(cache_path(Source("https://any.invalid/file")))
+    places = {place.stat().st_dev: place for place in (cache, results)}
+    free = {device: float(shutil.disk_usage(place).free) for device, place in places.items()}
+    fetches = {job.key: job for job in pending if job.stage == "fetch"}
+
+    def jobs_of(corpus: Corpus) -> list[Job]:
+        return [job for job in pending if job.corpus is corpus]
+
+    def disk(corpus: Corpus) -> float:
+        return sum(need(graph, job).disk for job in jobs_of(corpus))
+
+    for corpus in sorted(design.corpora.values(), key=lambda corpus: (corpus is not design.main, disk(corpus))):
+        subject = f"corpus/{corpus.planned.name}"
+        downloads = [fetches[batch.key] for batch in corpus.batches if batch.key in fetches]
+        wanted: Counter[int] = Counter({results.stat().st_dev: int(disk(corpus))})
+        wanted[cache.stat().st_dev] += int(sum(need(graph, job).download for job in downloads))
+        least = max((need(graph, job).least_memory for job in jobs_of(corpus)), default=0)
+        details = [
+            f"it needs about {format_size(size)} of disk in {places[device]}, and {format_size(free[device])} is free"
+            for device, size in wanted.items()
+            if size > free[device]
+        ]
+        if memory and least > memory:
+            details.append(f"it needs about {format_size(least)} of memory, and there is {format_size(memory)}")
+        if details:
+            yield Problem(subject, "too large for the machine that ran the study", details)
+        elif subject not in lost:
+            free = {device: size - wanted[device] for device, size in free.items()}
+            fetches = {key: job for key, job in fetches.items() if job not in downloads}
+
+
+def _existing(path: Path) -> Path:
+    path = path.absolute()
+    return next(place for place in (path, *path.parents) if place.exists())

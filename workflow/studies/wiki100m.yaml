@@ -1,0 +1,57 @@
+title: Every table and figure on 100M tokens of Wikipedia, Simple English Wikipedia and Wikinews
+
+corpora:
+  wiki100m:
+    label: Wikipedia + Simple + Wikinews
+    genre: mixed
+    include: [enwiki, simplewiki, wikinews]
+  # Samples of whole documents. Each holds the smaller ones.
+  part41m: {label: 41% sample, include: wiki100m, sample: 0.41}
+  part17m: {label: 17% sample, include: wiki100m, sample: 0.17}
+  part7m: {label: 7% sample, include: wiki100m, sample: 0.07}
+  enwiki7m: {label: "Wikipedia, as large as Wikinews", include: enwiki, sample: 0.1}
+  enwiki:
+    label: Wikipedia
+    genre: encyclopaedia
+    files: list:enwiki
+    format: wikiextractor
+    credit: Wikipedia contributors
+    terms: CC BY-SA 3.0
+  simplewiki:
+    label: Simple English Wikipedia
+    genre: encyclopaedia
+    files: list:simplewiki
+    format: wikiextractor
+    credit: Simple English Wikipedia contributors
+    terms: CC BY-SA 3.0
+  wikinews:
+    label: Wikinews
+    genre: news
+    files: list:wikinews
+    format: wikiextractor
+    credit: Wikinews contributors
+    terms: CC BY 2.5
+
+models: [svd, svd-s, svd-l, cbow, sg, glove, ppmi-svd, sg-tuned, sg-tuned-sum, glove-2020]
+vectors:
+  glove-6B-50d: {released: glove.6B.50d, tables: [table2, table3, table4]}
+
+analogy: [google, msr]
+similarity: [ws353, mc, rg, scws, rw, simlex, men]
+ner:
+  others: [wikigold, ewt, btc]
+
+timing_threads: 2
+experiments:
+  seeds: {models: [svd-l, cbow, sg, glove], corpus: part17m, dim: 100, seed: [1, 2, 3]}
+  dimension: {models: glove, corpus: part17m, dim: [25, 50, 100, 200, 300, 600]}
+  window: {models: glove, corpus: part17m, dim: 100, window: [2, 4, 6, 8, 10], symmetric: [true, false]}
+  corpus: {models: glove, corpus: [part7m, part17m, part41m, wiki100m, enwiki7m, wikinews]}
+  iterations: {models: glove, corpus: part17m, params: {iterations: [3, 5, 10, 15, 25, 50, 75, 100]}}
+  negatives: {models: [cbow, sg], corpus: part17m, params: {negatives: [1, 3, 5, 10, 15, 20]}}
+  alpha: {models: glove, corpus: part17m, dim: 100, params: {alpha: [0.75, 1]}}
+  x_max: {models: glove, corpus: part17m, dim: 100, params: {x_max: [10, 100, 1000]}}
+  vectors: {models: glove, params: {vectors: [word, context, sum]}}
+  softmax: {models: [cbow, sg], corpus: part17m, dim: 100, params: {hierarchical_softmax: [false, true]}}
+  scale: {models: [svd-l, glove], corpus: [part17m, wiki100m]}
+  ner_negatives: {models: cbow, params: {negatives: [5, 10]}}
