@@ -1,5 +1,6 @@
 """A made-up study with a record for every experiment. Its scores are set so that all 22 claims hold."""
 
+import csv
 import zlib
 from pathlib import Path
 
@@ -191,3 +192,16 @@ def _corpus(name, tokens):
         stages=[Stage(name="encode", seconds=4), Stage(name="count", seconds=2, cpu_seconds=3, threads=2)],
         provenance=PROVENANCE,
     )
+
+
+def read_tsv(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def small_study() -> Study:
+    """Tables 2 to 4 alone, whose empty figures are quick to draw."""
+    study = Study()
+    study.experiments = {name: ids for name, ids in study.experiments.items() if name.startswith("table")}
+    study.corpora["wiki"].rank_counts = study.corpora["wiki"].growth = []
+    return study

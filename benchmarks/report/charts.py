@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import matplotlib.style
@@ -13,7 +14,8 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from .escaping import one_line
 from .formats import to_tsv
@@ -54,21 +56,30 @@ class Chart:
     draw: Callable[[Figure], None]
     caveat: str | None = None
 
-    def pictures(self, *formats: str) -> list[bytes]:
-        with _style():
-            figure = Figure(figsize=self.size, layout="constrained")
-            self.draw(figure)
-            if self.caveat:
-                figure.suptitle(self.caveat, x=0.005, ha="left", fontsize=9, color=GREY)
-            figure.draw_without_rendering()
-            figure.set_layout_engine("none")  # or each format would move the axes a little
-            buffers = {format: io.BytesIO() for format in formats}
-            for format, buffer in buffers.items():
-                figure.savefig(buffer, format=format, dpi=150, metadata=_UNDATED[format])
-        return [buffer.getvalue() for buffer in buffers.values()]
+    @cached_property
+    def png(self) -> bytes:
+        return self._picture("png")
 
     def files(self) -> list[bytes]:
-        return [*self.pictures("png", "pdf"), to_tsv(self.data or [{"note": self.caption}]).encode()]
+        return [self.png, self._picture("pdf"), to_tsv(self.data or [{"note": self.caption}]).encode()]
+
+    def _picture(self, format: str) -> bytes:
+        buffer = io.BytesIO()
+        with _style():
+            self._figure.savefig(buffer, format=format, dpi=150, metadata=_UNDATED[format])
+        return buffer.getvalue()
+
+    @cached_property
+    def _figure(self) -> Figure:
+        layout = ConstrainedLayoutEngine()
+        figure = Figure(figsize=self.size, dpi=150, layout=layout)
+        self.draw(figure)
+        if self.caveat:
+            figure.suptitle(self.caveat, x=0.005, ha="left", fontsize=9, color=GREY)
+        # Laid out once: saving would do it again for each format, and takes twice as long then.
+        layout.execute(figure)
+        figure.set_layout_engine(None)
+        return figure
 
 
 @contextmanager
@@ -126,7 +137,9 @@ def lines(axes: Axes, rows: Sequence[DataRow], x: str, colours: Mapping[str, str
         if points.empty:
             continue
         options = {"marker": markers[name] if len(points) < 30 else "", "markeredgewidth": 0} | style
-        sns.lineplot(points, x=x, y="accuracy", estimator=None, color=colour, ax=axes, **options)
+        sns.lineplot(
+            points, x=x, y="accuracy", estimator=None, color=colour, legend=False, ax=axes, **options
+        )
         axes.lines[-1].set_label(one_line(name))
         if "low" in points and points["low"].notna().all():
             band = (points[end].astype(float) for end in (x, "low", "high"))
@@ -139,7 +152,6 @@ def log_scale(axes: Axes, which: str, show: Callable[[float], str]) -> None:
     axes.set(**{f"{which}scale": "log"})
     axis = getattr(axes, f"{which}axis")
     low, high = axis.get_view_interval()
-    plain = FuncFormatter(lambda value, _: show(value))
-    some = FuncFormatter(lambda value, _: show(value) if f"{value:e}"[0] in "25" else "")
-    axis.set_major_formatter(plain)
-    axis.set_minor_formatter(plain if high < 4 * low else some if high < 300 * low else NullFormatter())
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,), numticks=9))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: show(value)))
+    axis.set_minor_locator(NullLocator())

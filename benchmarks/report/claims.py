@@ -98,12 +98,14 @@ CLAIMS = [
         12,
         "GloVe leads on word similarity, and at 42B tokens it beats the 100B-token CBOW* on all five sets.",
         "By plain cosine, GloVe has the top score of the six models on all sets but one, and is ahead on at "
-        "least one. It fails if a rival is ahead on two. With both large models, GloVe is ahead on every set.",
+        "least one. It fails if a rival is ahead on two. With both large models, GloVe is ahead on every "
+        "set.",
         rivals.glove_leads_on_similarity,
     ),
     Claim(
         13,
-        "GloVe improves NER over discrete features and beats other vectors, except HPCA on the CoNLL test set.",
+        "GloVe improves NER over discrete features and beats other vectors, except HPCA on the CoNLL test "
+        "set.",
         "GloVe is ahead of discrete features and of the paper's other vectors on the CoNLL test set, and on "
         "ACE and MUC-7 where the study has them.",
         rivals.glove_leads_on_ner,
@@ -111,7 +113,8 @@ CLAIMS = [
     Claim(
         14,
         "Gains flatten beyond about 200 dimensions.",
-        "Accuracy rises up to about 200 dimensions, and each doubling after that gains less than half as much.",
+        "Accuracy rises up to about 200 dimensions, and each doubling after that gains less than half as "
+        "much.",
         glove.dimensions_flatten,
     ),
     Claim(
@@ -148,9 +151,10 @@ CLAIMS = [
     ),
     Claim(
         20,
-        "For the same corpus, vocabulary, window and training time, GloVe beats word2vec, sooner and in the end.",
-        "GloVe is ahead of the best CBOW and the best Skip-gram, both within the time that each took, counting "
-        "included, and at its last iteration.",
+        "For the same corpus, vocabulary, window and training time, GloVe beats word2vec, sooner and in the "
+        "end.",
+        "GloVe is ahead of the best CBOW and the best Skip-gram, both within the time that each took, "
+        "counting included, and at its last iteration.",
         rivals.glove_is_sooner_and_better,
     ),
     Claim(
@@ -189,11 +193,12 @@ def render(results: Results) -> list[bytes]:
     findings = judge(results)
     columns = ["number", "claim", "verdict", "corpus_size", "evidence", "rule", "runs"]
     rows = [
-        [claim.number, claim.statement, found.verdict.value, found.size, " ".join(found.evidence), claim.rule]
-        + [" ".join(found.sources)]
+        {"number": claim.number, "claim": claim.statement, "verdict": found.verdict.value}
+        | {"corpus_size": found.size, "evidence": " ".join(found.evidence), "rule": claim.rule}
+        | {"runs": " ".join(found.sources)}
         for claim, found in findings.items()
     ]
-    table = to_tsv([dict(zip(columns, row, strict=True)) for row in rows], columns)
+    table = to_tsv(rows, columns)
     return [_to_markdown(results, findings).encode(), table.encode()]
 
 

@@ -11,7 +11,9 @@ from .noise import Noise
 from .results import NOT_RUN, Measure, Result, Results, distinct
 from .wording import dataset_title, describe_training, listing, row_label, sentence, size, span
 
-_PAPER_TITLES = {"sem": "Sem.", "syn": "Syn.", "tot": "Tot.", "dev": "Dev", "test": "Test"}
+_PAPER_TITLES = {name: name.title() + "." for name in ("dim", "sem", "syn", "tot")}
+_PAPER_TITLES |= {name: name.title() for name in ("size", "dev", "test")}
+_QUOTED = "Quoted from the paper, not run here"
 
 
 @dataclass(frozen=True)
@@ -22,17 +24,20 @@ class Heading:
     contest: bool = True  # whether the column can have a winner
 
 
-def measured_cell(result: Result, score: Score | None, winner: bool = False, coverage: str = "") -> Cell:
+def _measured_cell(result: Result, score: Score | None, winner: bool, usual: Score | None) -> Cell:
     """A value over its interval, and over its own coverage where that is not the column's."""
     if score is None:
         return Cell("n/a" if result.record else "–")
-    own = f"on {_coverage(score)}" if coverage and _coverage(score) != coverage else ""
-    detail = ", ".join(filter(None, [span(score.low, score.high), own]))
+    own = _coverage_cell(score)
+    differs = own != _coverage_cell(usual) and result.run.method != "none"
+    detail = ", ".join(filter(None, [span(score.low, score.high), f"on {own.detail}" if differs else ""]))
     return Cell("n/a" if score.value is None else f"{score.value:.1f}", detail, winner, result.run.id)
 
 
-def _coverage(score: Score) -> str:
-    return f"{score.scored:,}/{score.total:,}"
+def _coverage_cell(score: Score | None) -> Cell:
+    if score is None or not score.total:
+        return Cell()
+    return Cell(f"{100 * score.scored // score.total}%", f"{score.scored:,}/{score.total:,}")
 
 
 class Comparison:
@@ -45,9 +50,7 @@ class Comparison:
         headings = [heading for panel in panels.values() for heading in panel]
         if not self.rows or not headings:
             return Table(self.name, title, "The study does not include this comparison.")
-        datasets = {heading.measure.dataset for heading in headings}
-        shared = any(measure.dataset in datasets for measure in paper.COLUMNS[self.name])
-        quoting = self.results.plan.compare_with_paper and shared
+        quoting = self.results.plan.compare_with_paper
         training = describe_training(self.results, self.rows)
         return Table(
             self.name,
@@ -60,38 +63,38 @@ class Comparison:
         )
 
     def _panel(self, title: str, headings: Sequence[Heading], quoting: bool) -> Panel:
-        columns = [Column("Dim."), Column("Size"), *(Column(heading.title) for heading in headings)]
+        def beside(row: paper.PaperRow | None) -> list[Cell]:
+            return [Cell(text) for text in self._quote(row).values()] if quoting else []
+
         winners = [self._winners(heading.measure) if heading.contest else set() for heading in headings]
-        coverages = [self._column_coverage(heading.measure) for heading in headings]
+        usual = [self._first_score(heading.measure) for heading in headings]
         rows = []
         for result in self.rows:
-            cells = [Cell(str(result.run.dim or "")), Cell(size(result.tokens))]
-            for heading, won, coverage in zip(headings, winners, coverages, strict=True):
+            tokens = None if result.run.method == "none" else result.tokens
+            cells = [Cell(str(result.run.dim or "")), Cell(size(tokens))]
+            for heading, won, first in zip(headings, winners, usual, strict=True):
                 cells.append(
-                    measured_cell(result, result.score(heading.measure), result.run.id in won, coverage)
+                    _measured_cell(result, result.score(heading.measure), result.run.id in won, first)
                 )
-            if quoting:
-                cells += map(Cell, self._quote(self._counterpart(result)).values())
-            rows.append(Row(self._label(result), cells))
-        blank = [Cell()] * len(columns)
-        quoted = self._quote(None) if quoting else {}
-        footer = [Cell(), Cell(), *map(Cell, coverages), *map(Cell, quoted.values())]
-        rows.append(Row("Coverage", footer, measured=False))
-        for row in self._only_quoted() if quoting else []:
-            cells = [*blank, *map(Cell, self._quote(row).values())]
-            rows.append(Row(row.model, cells, "Quoted from the paper, not run here", measured=False))
-        titles = _PAPER_TITLES | {"dim": "Dim.", "size": "Size"}
-        return Panel(
-            title, "Model", [*columns, *(Column(titles.get(key, key), True) for key in quoted)], rows
-        )
+            rows.append(Row(self._label(result), cells + beside(self._counterpart(result))))
+        coverage = [Cell(), Cell(), *map(_coverage_cell, usual), *beside(None)]
+        rows.append(Row("Coverage", coverage, measured=False))
+        columns = [Column("Dim."), Column("Size"), *(Column(heading.title) for heading in headings)]
+        if quoting:
+            blank = [Cell()] * len(columns)
+            rows += [
+                Row(row.model, blank + beside(row), _QUOTED, measured=False) for row in self._only_quoted()
+            ]
+            columns += [Column(_PAPER_TITLES.get(key, key), quoted=True) for key in self._quote(None)]
+        return Panel(title, "Model", columns, rows)
 
     def _label(self, result: Result) -> str:
         label, corpus = row_label(result.run), self.results.planned_corpus(result.run.corpus)
         return f"{label}, stand-in corpus" if corpus and corpus.stand_in else label
 
-    def _column_coverage(self, measure: Measure) -> str:
+    def _first_score(self, measure: Measure) -> Score | None:
         with_vectors_first = sorted(self.rows, key=lambda result: result.run.method == "none")
-        return next((_coverage(score) for r in with_vectors_first if (score := r.score(measure))), "")
+        return next((score for result in with_vectors_first if (score := result.score(measure))), None)
 
     def _winners(self, measure: Measure) -> set[str]:
         """Rows compete with those of their own corpus and dimension, and with discrete features."""
@@ -136,8 +139,11 @@ class Comparison:
             )
         if quoting and any("†" in row.model for row in paper.rows(self.name)):
             notes.append(
-                "Beside CBOW and Skip-gram stand the authors' own runs, which the paper marks with †."
+                "The paper's CBOW† and SG†, its authors' own runs, belong beside CBOW and Skip-gram."
             )
+        theirs = distinct(measure.dataset for measure in paper.COLUMNS[self.name])
+        if quoting and theirs[0] not in {heading.measure.dataset for heading in headings}:
+            notes.append(f"The paper's columns are for its own sets: {listing(map(dataset_title, theirs))}.")
         for reason in distinct(map(self._why_missing, self.rows)):
             labels = distinct(row_label(r.run) for r in self.rows if self._why_missing(r) == reason)
             notes.append(sentence(f"No result (–) for {listing(labels)}: {reason}"))

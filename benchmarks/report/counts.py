@@ -17,7 +17,7 @@ _TITLE = "Counts: The power law, and the growth of non-zeros"
 
 
 def render(results: Results) -> list[bytes]:
-    return chart(results).files()
+    return results.once(chart).files()
 
 
 def chart(results: Results) -> Chart:
@@ -49,8 +49,8 @@ def chart(results: Results) -> Chart:
 
     caption = (
         f"The co-occurrence counts of {describe_corpus(results, corpus.name)}, window {corpus.window}: "
-        f"{corpus.nonzeros:,} non-zero cells. Lines are least-squares fits of the logarithms: in (a) to evenly "
-        "spaced log ranks with a count of 1 or more, in (b) to nested parts of the corpus."
+        f"{corpus.nonzeros:,} non-zero cells. Lines are least-squares fits of the logarithms: in (a) to "
+        "evenly spaced log ranks with a count of 1 or more, in (b) to nested parts of the corpus."
     )
     if comparing:
         caption += " The paper gives only exponents, so its lines are drawn through the middle of the fits."

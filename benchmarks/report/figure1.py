@@ -12,7 +12,7 @@ _PAPER = (100.0, 0.75)
 
 
 def render(results: Results) -> list[bytes]:
-    return chart(results).files()
+    return results.once(chart).files()
 
 
 def chart(results: Results) -> Chart:

@@ -1,7 +1,6 @@
 """Figure 2: analogy accuracy against dimension and window size."""
 
 from collections.abc import Sequence
-from itertools import cycle
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -17,6 +16,7 @@ from .results import Measure, Result, Results, distinct
 from .wording import dataset_title, describe_training, listing, row_label, size
 
 _TITLE = "Figure 2: Accuracy by dimension and window"
+_DASHES = ["-", "--", ":", "-."]
 _PANELS: dict[str, tuple[Experiment, str, str]] = {
     "2a": ("dimension", "(a) Symmetric window", "Dimension"),
     "2b": ("window", "(b) Symmetric window", "Window size"),
@@ -25,7 +25,7 @@ _PANELS: dict[str, tuple[Experiment, str, str]] = {
 
 
 def render(results: Results) -> list[bytes]:
-    return chart(results).files()
+    return results.once(chart).files()
 
 
 def chart(results: Results) -> Chart:
@@ -38,8 +38,10 @@ def chart(results: Results) -> Chart:
         return charts.empty_chart("figure2", _TITLE, results.why_empty("dimension", "window"))
     sources = {OURS: f"This run, {listing(distinct(size(r.tokens) for r in dimensions + windows))} tokens"}
     caption = f"Accuracy on the {dataset_title(dataset)} analogies, with 95% bands."
-    for panels, rows, varied in (("a", dimensions, "dimension"), ("b, c", windows, "window")):
-        caption += f" ({panels}) {describe_training(results, rows, [varied]) or results.why_empty(varied)}"  # type: ignore[arg-type]
+    caption += " (a) " + (
+        describe_training(results, dimensions, ["dimension"]) or results.why_empty("dimension")
+    )
+    caption += " (b, c) " + (describe_training(results, windows, ["window"]) or results.why_empty("window"))
     if charts.shows_paper(results):
         sources[THEIRS] = "The paper, 6B tokens"
         caption += (
@@ -51,6 +53,8 @@ def chart(results: Results) -> Chart:
             for point in paper.points(*_PANELS)
         ]
 
+    dashes = charts.palette(distinct(point["model"] for point in select(data, source=OURS)), _DASHES)
+
     def draw(figure: Figure) -> None:
         strips = figure.subfigures(len(sources), squeeze=False)[:, 0]
         for strip, (source, heading) in zip(strips, sources.items(), strict=True):
@@ -59,10 +63,15 @@ def chart(results: Results) -> Chart:
             row[2].sharey(row[1])
             for axes, (panel, (experiment, title, label)) in zip(row, _PANELS.items(), strict=True):
                 if points := select(data, source=source, panel=panel):
-                    _draw_panel(axes, points)
+                    _draw_panel(axes, points, dashes)
                     axes.set(title=title, xlabel=label)
                 else:
                     charts.explain(axes, f"{title}: {results.why_empty(experiment)}")
+        key = {line.get_label(): line for axes in figure.axes[::-1] for line in axes.lines[::-1]}
+        key = {name: key[name] for name in SUBSETS if name in key}
+        if len(dashes) > 1:
+            key |= {one_line(model): Line2D([], [], color=GREY, ls=dash) for model, dash in dashes.items()}
+        figure.legend(key.values(), key.keys(), loc="outside lower center", ncols=6)
 
     return Chart("figure2", _TITLE, caption, data, (10, 3.2 * len(sources)), draw, results.caveat)
 
@@ -77,17 +86,8 @@ def _points(panel: str, rows: Sequence[Result], setting: str, dataset: str) -> l
     ]
 
 
-def _draw_panel(axes: Axes, points: Sequence[DataRow]) -> None:
-    models = dict(
-        zip(distinct(point["model"] for point in points), cycle(["-", "--", ":", "-."]), strict=False)
-    )
-    for model, dashes in models.items():
-        charts.lines(axes, select(points, model=model), "x", charts.palette(list(SUBSETS)), linestyle=dashes)
-    key = {line.get_label(): line for line in reversed(axes.lines)}
-    key = dict(sorted(key.items()))
-    if len(models) > 1:
-        key |= {
-            one_line(model): Line2D([], [], color=GREY, linestyle=dashes) for model, dashes in models.items()
-        }
-    axes.legend(key.values(), key.keys(), fontsize=8)
+def _draw_panel(axes: Axes, points: Sequence[DataRow], dashes: dict[str, str]) -> None:
+    colours = charts.palette(list(SUBSETS))
+    for model in distinct(point["model"] for point in points):
+        charts.lines(axes, select(points, model=model), "x", colours, linestyle=dashes.get(model, "-"))
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))

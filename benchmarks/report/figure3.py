@@ -7,6 +7,7 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
 from . import charts, paper
 from .charts import OURS, SUBSETS, THEIRS, Chart, select
@@ -19,7 +20,7 @@ _TITLE = "Figure 3: Accuracy by corpus"
 
 
 def render(results: Results) -> list[bytes]:
-    return chart(results).files()
+    return results.once(chart).files()
 
 
 def chart(results: Results) -> Chart:
@@ -37,8 +38,8 @@ def chart(results: Results) -> Chart:
         return charts.empty_chart("figure3", _TITLE, results.why_empty("corpus"))
 
     caption = (
-        f"Accuracy on the {data[0]['scored']:,} of {data[0]['total']:,} {dataset_title(dataset)} questions that "
-        f"every corpus can answer, with 95% intervals. {describe_training(results, rows)}"
+        f"Accuracy on the {data[0]['scored']:,} of {data[0]['total']:,} {dataset_title(dataset)} questions "
+        f"that every corpus can answer, with 95% intervals. {describe_training(results, rows)}"
     )
     for missing in (result.run for result in results.planned("corpus") if not result.record):
         reason = results.why_unavailable(missing) or NOT_RUN
@@ -53,48 +54,33 @@ def chart(results: Results) -> Chart:
         ]
 
     def draw(figure: Figure) -> None:
-        row = figure.subplots(1, len(sources), sharey=True, squeeze=False)[0]
+        row = figure.subplots(1, len(sources), squeeze=False)[0]
         for axes, (source, title) in zip(row, sources.items(), strict=True):
             _draw_bars(axes, select(data, source=source))
             axes.set(title=title, xlabel="", ylabel="Accuracy (%)")
-        bars = {container.get_label(): container for container in row[-1].containers}
-        key = [name for name in SUBSETS if name in bars]
-        figure.legend([bars[name] for name in key], key, loc="outside lower center", ncols=3)
+        key = [Patch(color=colour, label=name) for name, colour in charts.palette(list(SUBSETS)).items()]
+        figure.legend(handles=key, loc="outside lower center", ncols=3)
 
     return Chart("figure3", _TITLE, caption, data, (5 + 3 * len(sources), 4), draw, results.caveat)
 
 
 def _draw_bars(axes: Axes, points: Sequence[DataRow]) -> None:
-    groups = distinct((point["corpus"], point["size"]) for point in points)
-    for offset, (series, colour) in enumerate(charts.palette(list(SUBSETS)).items(), -1):
-        frame = pd.DataFrame(select(points, series=series))
-        if frame.empty:
-            continue
-        frame["x"] = [
-            groups.index(group) + 0.27 * offset for group in zip(frame["corpus"], frame["size"], strict=True)
-        ]
-        spacing = frame["x"].drop_duplicates().sort_values().diff().min() if len(frame) > 1 else 1
-        style = {
-            "color": colour,
-            "saturation": 1,
-            "width": 0.26 / spacing,
-            "errorbar": None,
-            "native_scale": True,
-        }
-        sns.barplot(frame, x="x", y="accuracy", ax=axes, **style)
-        axes.containers[-1].set_label(series)
-        if "low" in frame:
-            axes.vlines(
-                frame["x"], frame["low"].astype(float), frame["high"].astype(float), "black", linewidth=1
-            )
-    names = [
-        textwrap.fill(one_line(name).replace("+", " + "), max(64 // len(groups), 12), max_lines=4)
-        for name, _ in groups
-    ]
-    axes.set_xticks(
-        range(len(groups)),
-        [f"{name}\n{tokens}" for name, (_, tokens) in zip(names, groups, strict=True)],
-        fontsize=8,
+    frame = pd.DataFrame(points)
+    frame["place"] = frame.groupby(["corpus", "size"], sort=False).ngroup()
+    colours = charts.palette(list(SUBSETS))
+    style = {"palette": colours, "saturation": 1, "width": 0.81, "errorbar": None, "legend": False}
+    sns.barplot(
+        frame, x="place", y="accuracy", hue="series", hue_order=list(SUBSETS), dodge=True, ax=axes, **style
     )
-    axes.set_xlim(-0.6, len(groups) - 0.4)
-    axes.grid(axis="x", visible=False)
+    if "low" in frame:
+        centres = frame["place"] + 0.27 * (frame["series"].map(list(SUBSETS).index) - 1)
+        axes.vlines(centres, frame["low"].astype(float), frame["high"].astype(float), "black", linewidth=1)
+    groups = distinct((point["corpus"], point["size"]) for point in points)
+    width = max(60 // len(groups), 12)
+    names = [
+        textwrap.fill(one_line(name).replace("+", " + "), width, max_lines=4, break_on_hyphens=False)
+        + f"\n{tokens}"
+        for name, tokens in groups
+    ]
+    axes.set_xticks(range(len(groups)), names, fontsize=8)
+    axes.set_ylim(bottom=0)

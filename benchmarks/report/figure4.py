@@ -17,7 +17,7 @@ _SERIES = {"glove": "GloVe", "cbow": "CBOW", "sg": "Skip-gram"}
 
 
 def render(results: Results) -> list[bytes]:
-    return chart(results).files()
+    return results.once(chart).files()
 
 
 def chart(results: Results) -> Chart:
@@ -51,7 +51,7 @@ def chart(results: Results) -> Chart:
         row[0].set_xlim(left=0)
         if counting:
             row[0].axvspan(0, counting.seconds, color=GREY, alpha=0.2, linewidth=0, label="Counting")
-        row[0].legend(fontsize=8)
+        figure.legend(*row[0].get_legend_handles_labels(), loc="outside lower center", ncols=6)
         row[1].sharey(row[0])
         charts.lines(row[1], ours, "passes", colours)
         row[1].set(title="(b) This run, by passes", xlabel="Passes over the counts or the text")
@@ -62,7 +62,7 @@ def chart(results: Results) -> Chart:
             _label_negatives(row[2], theirs, "hours", colours)
             row[2].set(title="(c) The paper, 6B tokens", xlabel="Hours, counting left out")
 
-    return Chart("figure4", _TITLE, caption, data, (11 if comparing else 8, 3.7), draw, results.caveat)
+    return Chart("figure4", _TITLE, caption, data, (11 if comparing else 8, 3.9), draw, results.caveat)
 
 
 def _timing(results: Results, result: Result) -> dict[str, object]:
@@ -97,11 +97,11 @@ def _paper_point(point: dict[str, str]) -> DataRow:
 def _caption(results: Results, rows: Sequence[Result], data: Sequence[DataRow], dataset: str) -> str:
     threads, processors = (distinct(point[name] for point in data) for name in ("threads", "processor"))
     caption = (
-        f"Overall accuracy on the {dataset_title(dataset)} analogies, with 95% bands: GloVe by iteration, and "
-        "CBOW and Skip-gram by their number of negative samples (small figures). Time compares implementations "
-        "as much as methods, this project's GloVe against gensim's word2vec, so (b) counts passes instead. "
-        f"{describe_training(results, rows, ['GloVe iterations'])} "
-        f"Threads: {listing(threads) or 'not recorded'}, on {listing(processors)}. The data has CPU time too."
+        f"Overall accuracy on the {dataset_title(dataset)} analogies, with 95% bands: GloVe by iteration, "
+        "and CBOW and Skip-gram by their number of negative samples (small figures). Time compares "
+        "implementations as much as methods, this project's GloVe against gensim's word2vec, so (b) counts "
+        f"passes instead. {describe_training(results, rows, ['GloVe iterations'])} "
+        f"Threads: {listing(threads) or 'not recorded'}, on {listing(processors)}. The TSV has CPU time too."
     )
     if len(threads) > 1 or len(processors) > 1:
         caption += " The runs differ in threads or processor, so their times cannot be compared."

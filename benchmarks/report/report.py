@@ -58,7 +58,7 @@ def _page(results: Results) -> str:
         claims=claims,
         tables=[module.table(results) for module in (table1, table2, table3, table4)],
         more_tables=[scores.seeds_table(results), scores.sensitivity_table(results)],
-        charts=[module.chart(results) for module in (figure1, figure2, figure3, figure4, counts)],
+        charts=[results.once(module.chart) for module in (figure1, figure2, figure3, figure4, counts)],
         costs=_costs(results),
         runs=runs,
         not_run=NOT_RUN,
@@ -76,7 +76,7 @@ def _machine(provenance: Provenance) -> tuple[str, str, str]:
 
 
 def _picture(chart: Chart) -> str:
-    return "data:image/png;base64," + base64.b64encode(chart.pictures("png")[0]).decode()
+    return "data:image/png;base64," + base64.b64encode(chart.png).decode()
 
 
 def _points(chart: Chart) -> Panel | None:

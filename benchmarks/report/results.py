@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from glove_core.errors import GloveError
 
@@ -13,6 +13,7 @@ from ..scores import MAIN_PROTOCOL, Score, Task
 from .build import CORPUS_RECORDS, NEEDS
 
 NOT_RUN = "not run yet"
+_Made = TypeVar("_Made")
 
 
 class Measure(NamedTuple):
@@ -72,6 +73,7 @@ class Results:
     plan: Plan
     needs: tuple[str, ...] = NEEDS["report"]
     _read: Callable[..., Any] = field(default_factory=lambda: cache(_read_if_present))
+    _made: dict[object, Any] = field(default_factory=dict)
 
     @classmethod
     def load(cls, folder: Path) -> "Results":
@@ -89,6 +91,12 @@ class Results:
         """The same results, limited to what the workflow makes sure of before it builds `artifact`."""
         return replace(self, needs=NEEDS[artifact])
 
+    def once(self, make: Callable[["Results"], _Made]) -> _Made:
+        """`make(self)`, shared between the views of one build."""
+        if make not in self._made:
+            self._made[make] = make(self)
+        return self._made[make]
+
     def with_rows(self, models: Collection[str]) -> "Results":
         """The same results, with only these models in Tables 2 to 4, in the order given."""
         order = {model: place for place, model in enumerate(models)}
@@ -103,7 +111,7 @@ class Results:
         for model in models:
             if model not in known:
                 raise GloveError(f"no table has a row {model!r}", f"Choose from {', '.join(sorted(known))}.")
-        return replace(self, plan=self.plan.model_copy(update={"experiments": experiments}))
+        return replace(self, plan=self.plan.model_copy(update={"experiments": experiments}), _made={})
 
     @property
     def caveat(self) -> str | None:

@@ -125,7 +125,7 @@ def seeds_table(results: Results) -> Table:
         rows.append(Row(row_label(run), cells))
     columns = [Column("Size"), Column("Seeds"), *(Column(dataset_title(m.dataset)) for m in measures)]
     caption = (
-        "The mean over seeds, and in small figures the lowest and highest score. Similarity is by plain cosine. "
-        + describe_training(results, [group[0] for group in groups])
+        "The mean over seeds, and in small figures the lowest and highest score. Similarity is by plain "
+        "cosine. " + describe_training(results, [group[0] for group in groups])
     )
     return Table("seeds", title, caption, [Panel("", "Model", columns, rows)], [], data, results.caveat)

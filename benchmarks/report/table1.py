@@ -48,9 +48,9 @@ def table(results: Results) -> Table:
 
     columns = [Column(f"k = {word}") for word in ratios.probes] + [Column(word, True) for word in quoted]
     caption = (
-        f"How often each word k occurs near {first} and near {second} in {describe_corpus(results, corpus.name)}, "
-        f"window {corpus.window}. Small figures are approximate 95% intervals, which treat the weighted counts "
-        "as counts of independent events."
+        f"How often each word k occurs near {first} and near {second} in "
+        f"{describe_corpus(results, corpus.name)}, window {corpus.window}. Small figures are approximate 95% "
+        "intervals, which treat the weighted counts as counts of independent events."
     )
     notes = _missing(ratios)
     if quoting:

@@ -1,0 +1,188 @@
+import os
+import re
+import subprocess
+import sys
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from report_samples import Study, read_tsv, small_study
+
+from glove_benchmarks.records import Credit
+from glove_benchmarks.report import figure2, figure3, figure4
+from glove_benchmarks.report.build import ARTIFACTS, CORPUS_RECORDS, NEEDS, build, summary
+from glove_benchmarks.report.commands import publish
+from glove_benchmarks.report.results import part_of, record_path
+from glove_core.errors import GloveError
+
+MARKUP = '<script>alert("$\\frac{$")</script> 模型'
+TEXT_ARTIFACTS = ["scores", "table1", "table2", "table3", "table4", "claims"]
+PUBLISHED = sorted((Path(__file__).parents[2] / "results/published").glob("*/plan.json"))
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.ids, self.links, self.text = set(), [], [], ""
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.ids += [value for name, value in attributes if name == "id"]
+        self.links += [value for name, value in attributes if name in ("href", "src")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def contents(folder, names):
+    return {path: (folder / path).read_bytes() for name in names for path in ARTIFACTS[name]}
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    folder, study = tmp_path_factory.mktemp("study"), Study()
+    study.add("table2 dimension negatives", 'a "user" <run>', MARKUP, 20, negatives=3, epochs=2)
+    study.plan |= {"title": MARKUP, "config": {MARKUP: MARKUP}}
+    study.plan["credits"] = [Credit(name=MARKUP, credit=MARKUP, terms=MARKUP)]
+    study.plan["corpora"][2].label = MARKUP
+    study.write(folder)
+    build(folder, folder)
+    return folder
+
+
+def test_the_page_is_self_contained_and_in_order(built):
+    page = Page(built / "report.html")
+    order = ["verdicts", "table1", "table4", "figure1", "figure4", "counts", "costs", "credits", "provenance"]
+    assert [id for id in page.ids if id in order] == order
+    assert len(page.ids) == len(set(page.ids))
+    assert all(link.startswith("data:") or link[1:] in page.ids for link in page.links)
+    assert sum(link.startswith("data:image/png") for link in page.links) == 5
+    assert all(fact in page.text for fact in ("0123abc", "Test CPU", "ab" * 32, "python 3.11"))
+    assert max(map(len, contents(built, ARTIFACTS).values())) < 2 * 2**20
+
+
+def test_markup_in_names_stays_text(built):
+    page = Page(built / "report.html")
+    assert "script" not in page.tags
+    assert MARKUP in page.text
+
+
+def test_a_number_links_to_its_run(built):
+    assert '<a href="#run-sg">55.0</a>' in (built / "report.html").read_text(encoding="utf-8")
+
+
+def test_figures_carry_their_points_and_the_papers(built):
+    def points(name, *keys):
+        return {tuple(row[key] for key in keys) for row in read_tsv(built / f"figures/{name}.tsv")}
+
+    assert {("50.0", "0.594604"), ("250.0", "1.0")} <= points("figure1", "x", "weight")
+    assert {
+        ("this run", "2c", "syntactic", "10", "59.0"),
+        ("this run", "2b", "syntactic", "10", "55.0"),
+        ("paper", "2a", "overall", "300", "71.7"),
+    } <= points("figure2", "source", "panel", "series", "x", "accuracy")
+    assert {(f"{MARKUP} (stand-in)", "1.6B", "40.0"), ("Gigaword5", "4.3B", "73.0")} <= points(
+        "figure3", "corpus", "size", "accuracy"
+    )
+    assert {("GloVe", "5", "7.0", "5.0", "10.0"), ("CBOW", "1", "12.0", "12.0", "24.0")} <= points(
+        "figure4", "series", "passes", "seconds", "training_seconds", "training_cpu_seconds"
+    )
+    assert points("counts", "panel", "fitted_exponent") == {("rank", "-1.2"), ("growth", "0.78")}
+
+
+def test_figures_leave_the_paper_out_on_request(tmp_path):
+    study = Study()
+    study.plan["compare_with_paper"] = False
+    results = study.write(tmp_path)
+    for module in (figure2, figure3, figure4):
+        assert {point["source"] for point in module.chart(results).data} == {"this run"}
+
+
+def test_another_process_writes_the_same_bytes_and_tables_need_no_plotting(built, tmp_path):
+    script = (
+        "import sys, pathlib; from glove_benchmarks.report.build import build;"
+        "build(*map(pathlib.Path, sys.argv[1:3]), sys.argv[3:]);"
+        "assert not {'pandas', 'matplotlib'} & set(sys.modules)"
+    )
+    environment = os.environ | {"PYTHONHASHSEED": "7", "LC_ALL": "C"}
+    subprocess.run(
+        [sys.executable, "-c", script, built, tmp_path, *TEXT_ARTIFACTS], env=environment, check=True
+    )
+    build(built, tmp_path, ["figure3"])
+    names = [*TEXT_ARTIFACTS, "figure3"]
+    assert contents(tmp_path, names) == contents(built, names)
+    assert b"CreationDate" not in (tmp_path / "figures/figure3.pdf").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["scores", "table1", "table2", "table3", "table4"])
+def test_an_artifact_reads_only_the_records_that_it_needs(name, tmp_path):
+    study = Study()
+    study.write(tmp_path)
+    needed = {
+        record_path(tmp_path, part_of(experiment), id)
+        for experiment in set(NEEDS[name]) - {CORPUS_RECORDS}
+        for id in study.experiments[experiment]
+    }
+    for path in {*tmp_path.glob("records/[wn]*/*"), tmp_path / "records/words/stray.json"} - needed:
+        path.write_text("damaged")
+    build(tmp_path, tmp_path, [name])
+
+
+def test_a_study_with_no_records_and_no_corpus_still_writes_every_file(tmp_path):
+    study = Study()
+    study.corpora, study.unfinished = {}, set(study.runs)
+    study.plan |= {"main_corpus": None, "findings": False}
+    del study.experiments["corpus"]
+    study.write(tmp_path)
+    build(tmp_path, tmp_path)
+    assert all(contents(tmp_path, ARTIFACTS).values())
+    assert read_tsv(tmp_path / "tables/table1.tsv") == [{"note": "The study has no corpus."}]
+    assert read_tsv(tmp_path / "figures/figure2.tsv") == [{"note": "Results are missing: not run yet."}]
+    assert read_tsv(tmp_path / "figures/figure3.tsv") == [{"note": "The study does not include these runs."}]
+    assert re.search(r"<header>\s*<p[^>]*>This study is too small", (tmp_path / "report.html").read_text())
+    assert summary(tmp_path).startswith("This study is too small")
+
+
+def test_bad_input_is_named_and_nothing_is_written(tmp_path):
+    with pytest.raises(GloveError, match=r"no plan\.json"):
+        build(tmp_path, tmp_path / "out")
+    Study().write(tmp_path)
+    with pytest.raises(GloveError, match=r"no artifact called 'table9'.*table4"):
+        build(tmp_path, tmp_path / "out", ["table9"])
+    (tmp_path / "records/ner/cbow-ner.json").write_text('{"version": 1, "run"')
+    with pytest.raises(GloveError, match=r"cbow-ner\.json: the record is damaged"):
+        build(tmp_path, tmp_path / "out", ["table2", "table4"])
+    assert not (tmp_path / "out").exists()
+
+
+def test_publishing_in_parts_keeps_what_the_plan_names_and_no_local_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    source, target = Path("results/sample"), Path("results/published/sample")
+    study = small_study()
+    study.plan["config"] = {"text": ["/home/someone/my data/a.txt", "https://example.org/a/b.txt", "and/or"]}
+    study.plan["unavailable"] = {"ace": "there is no /home/someone/ace/train.conll here"}
+    study.unfinished = {"sg"}
+    study.write(source)
+    (source / "vectors.glove").write_text("large")
+    publish("sample")
+    assert not (target / "records/words/sg.json").exists()
+
+    (source / "records/words/glove.json").unlink()  # another machine, which has only Skip-gram
+    study.unfinished = {"glove"}
+    study.experiments["table4"].remove("svd-ner")
+    study.write(source)
+    publish("sample")
+    assert {"glove", "sg"} <= {
+        row["model"] for row in read_tsv(target / "scores.tsv") if row["task"] == "analogy"
+    }
+    assert not (target / "records/ner/svd-ner.json").exists() and not (target / "vectors.glove").exists()
+    assert not any(b"someone" in path.read_bytes() for path in target.rglob("*") if path.is_file())
+    assert '["a.txt","https://example.org/a/b.txt","and/or"]' in (target / "plan.json").read_text()
+    assert "there is no train.conll here" in (target / "tables/table4.md").read_text()
+
+
+@pytest.mark.parametrize("plan", PUBLISHED, ids=lambda plan: plan.parent.name)
+def test_published_tables_are_rebuilt_byte_for_byte(plan, tmp_path):
+    build(plan.parent, tmp_path, TEXT_ARTIFACTS)
+    assert contents(tmp_path, TEXT_ARTIFACTS) == contents(plan.parent, TEXT_ARTIFACTS)

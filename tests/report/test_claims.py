@@ -1,0 +1,146 @@
+import pytest
+from report_samples import Study
+
+from glove_benchmarks.report import claims
+from glove_benchmarks.report.verdicts import Trial, Verdict
+
+
+def scores(**runs):
+    """Sets the scores of some runs: a number is the level of all of them."""
+
+    def change(study):
+        for id, levels in runs.items():
+            id = id if id in study.levels else id.replace("_", "-")
+            study.levels[id] |= levels if isinstance(levels, dict) else {"level": levels}
+
+    return change
+
+
+def corpus(**fields):
+    def change(study):
+        study.corpora["wiki"] = study.corpora["wiki"].model_copy(update=fields)
+
+    return change
+
+
+def cells(ice, steam):
+    return corpus(ratios=Study().corpora["wiki"].ratios.model_copy(update={"cells": [ice, steam]}))
+
+
+def ranks(exponent):
+    return corpus(rank_counts=[(rank, 1e6 / rank**exponent) for rank in (1, 10, 100)])
+
+
+def x_max(level):
+    return lambda study: study.levels["x_max-10"].update(level=level)
+
+
+# For each claim, the change to the sample study that makes it fail and the one that leaves it open.
+CASES = {
+    1: (cells([40, 100, 6000, 40], [20, 800, 2000, 20]), cells([4, 1, 60, 0], [0, 8, 20, 0])),
+    2: (corpus(nonzeros=10**6), corpus(nonzeros=10**6, tokens=10**7)),
+    3: (scores(alpha_1=63), scores(alpha_1=59.6)),
+    4: (x_max(52), x_max(57.2)),
+    5: (ranks(0.9), ranks(1.05)),
+    6: (scores(context=52), scores(context=55.2)),
+    7: (scores(word={"semantic": 60, "syntactic": 54}), scores(word={"semantic": 57, "syntactic": 57})),
+    8: (scores(svd_l=53), scores(svd_l=49.7)),
+    9: (scores(svd_l_on_part=30), scores(on_part=59.8)),
+    10: (
+        scores(glove={"3cosmul": 63}, sg={"3cosmul": 58}),
+        scores(glove={"3cosmul": 60}, sg={"3cosmul": 55}),
+    ),
+    11: (scores(ppmi=58), scores(ppmi=45.2)),
+    12: (scores(sg={"cosine": 64}), scores(sg={"cosine": 59.8})),
+    13: (scores(cbow_ner=91), scores(cbow_ner=88.8)),
+    14: (scores(dim_600=72), scores(dim_600=65.2)),
+    15: (scores(left_10={"syntactic": 50}), scores(window_2={"semantic": 60})),
+    16: (scores(window_2={"semantic": 70}), scores(window_2={"semantic": 64.8})),
+    17: (scores(on_part={"syntactic": 64}), scores(on_part={"syntactic": 59.8})),
+    18: (scores(on_news={"semantic": 56}), scores(on_news={"semantic": 49.8})),
+    19: (scores(sg_20=58), scores(sg_20=54.8)),
+    20: (scores(after_5=40), scores(after_5=50.2)),
+    21: (scores(sg_softmax=60, cbow_softmax=55), scores(sg_softmax=60)),
+    22: (scores(cbow_5_ner=83), scores(cbow_5_ner=86.2)),
+}
+
+
+def find(number, folder, *changes):
+    study = Study()
+    for change in changes:
+        change(study)
+    return Trial(study.write(folder)).decide(claims.CLAIMS[number - 1].test)
+
+
+def test_every_claim_holds_on_results_that_agree_with_it(tmp_path):
+    findings = claims.judge(Study().write(tmp_path))
+    assert {claim.number: found.verdict for claim, found in findings.items()} == dict.fromkeys(CASES, "holds")
+    assert all(found.evidence and found.size and found.sources for found in findings.values())
+
+
+@pytest.mark.parametrize("number", CASES)
+def test_a_claim_fails_on_results_that_contradict_it(number, tmp_path):
+    assert find(number, tmp_path, CASES[number][0]).verdict == Verdict.FAILS
+
+
+@pytest.mark.parametrize("number", CASES)
+def test_a_claim_is_inconclusive_within_the_noise(number, tmp_path):
+    assert find(number, tmp_path, CASES[number][1]).verdict == Verdict.INCONCLUSIVE
+
+
+@pytest.mark.parametrize("rival", [57, 63])
+def test_a_difference_within_the_spread_over_seeds_is_inconclusive(rival, tmp_path):
+    found = find(3, tmp_path, scores(seed_2=56, alpha_1=rival))
+    assert found.verdict == Verdict.INCONCLUSIVE
+    assert "seeds 4.0" in found.evidence[0]
+
+
+def test_similarity_is_judged_by_plain_cosine(tmp_path):
+    assert find(12, tmp_path, scores(sg={"similarity": 90, "cosine": 50})).verdict == Verdict.HOLDS
+
+
+def test_glove_pays_for_its_counting_time(tmp_path):
+    def slow_counting(study):
+        study.corpora["wiki"].stages[1].seconds = 10.0
+
+    assert find(20, tmp_path, slow_counting).verdict == Verdict.FAILS
+
+
+def test_released_vectors_test_the_large_half_of_claim_12(tmp_path):
+    def only_released(study):
+        study.experiments["table3"] = []
+        for row, tokens, level in (("GloVe", 42e9, 70), ("CBOW*", 100e9, 75)):
+            supplied = {"kind": "supplied", "corpus": None, "paper_row": row, "stated_tokens": tokens}
+            study.add("table3", row, f"released {row}", level, **supplied)
+
+    found = find(12, tmp_path, only_released)
+    assert (found.verdict, found.size) == (Verdict.FAILS, "42B and 100B")
+
+
+def test_small_corpora_do_not_test_the_claim_about_42b_tokens(tmp_path):
+    def shrink(study):
+        study.corpora["part"].tokens = 17_000_000
+
+    found = find(9, tmp_path, shrink)
+    assert found.verdict == Verdict.UNTESTED
+    assert "GloVe, 6B vs 17M tokens: 60.0 vs 50.0" in found.evidence[1]
+
+
+def test_a_claim_waits_for_all_of_its_runs(tmp_path):
+    found = find(19, tmp_path, lambda study: study.unfinished.add("sg-20"))
+    assert (found.verdict, found.evidence[0]) == (Verdict.UNTESTED, "Results are missing: not run yet.")
+
+
+def test_no_claim_is_tested_without_results(tmp_path):
+    study = Study()
+    study.corpora, study.experiments = {}, {}
+    findings = claims.judge(study.write(tmp_path))
+    assert [found.verdict for found in findings.values()] == [Verdict.UNTESTED] * 22
+
+
+def test_a_study_too_small_for_findings_says_so_first_and_tests_nothing(tmp_path):
+    study = Study()
+    study.plan["findings"] = False
+    markdown, table = (text.decode() for text in claims.render(study.write(tmp_path)))
+    assert "too small for findings" in markdown.split("\n\n")[1]
+    assert [line.split("\t")[2] for line in table.splitlines()[1:]] == ["not tested at this scale"] * 22

@@ -1,0 +1,240 @@
+import shutil
+import subprocess
+
+import pytest
+from report_samples import Study, read_tsv, small_study
+
+from glove_benchmarks.records import PlannedCorpus
+from glove_benchmarks.report import table1, table2, table3, table4
+from glove_benchmarks.report.build import build, summary
+from glove_benchmarks.report.commands import report
+from glove_benchmarks.report.escaping import latex, markdown, spreadsheet
+from glove_core.errors import GloveError
+
+TABLES = ["scores", "table1", "table2", "table3", "table4"]
+ODD = '[=<b>|$x_1$ & 50% #1 {\\input} ~^ "é" 模型\t*\n`'
+
+
+def cells(table, panel=0):
+    """{(row label, column title): cell} of the measured rows. The paper's titles start with "paper "."""
+    panel = table.panels[panel]
+    titles = [("paper " if column.quoted else "") + column.title for column in panel.columns]
+    return {
+        (row.label, title): cell
+        for row in panel.rows
+        if not row.section
+        for title, cell in zip(titles, row.cells, strict=True)
+    }
+
+
+def winners(table, panel=0):
+    return {place for place, cell in cells(table, panel).items() if cell.winner}
+
+
+def test_measured_values_stand_beside_the_papers(tmp_path):
+    table = table2.table(Study().write(tmp_path))
+    found = cells(table)
+    assert (found["Skip-gram", "Tot."].text, found["Skip-gram", "Tot."].detail) == ("55.0", "53.0–57.0")
+    assert [found["Skip-gram", f"paper {name}"].text for name in ("Size", "Tot.")] == ["6B", "69.1"]
+    assert found["Skip-gram", "All 19,544"].text == "49.5"
+    assert found["Coverage", "Tot."].detail == "17,590/19,544"
+    assert found["PPMI-SVD (tuned)", "paper Tot."].text == ""
+    quoted = [row for row in table.panels[0].rows if row.section]
+    assert len(quoted) == 18 - 6
+    assert not any(cell.text for row in quoted for cell in row.cells[: -table.panels[0].quoted])
+
+
+def test_the_papers_row_follows_the_corpus(tmp_path):
+    study = Study()
+    study.plan["corpora"][2] = PlannedCorpus(
+        name="news", label="Web", paper_name="CommonCrawl", stand_in=True
+    )
+    study.include("table2", "on-news")
+    assert cells(table2.table(study.write(tmp_path)))["GloVe, stand-in corpus", "paper Tot."].text == "75.0"
+
+
+def test_supplied_vectors_fill_their_quoted_row_and_do_not_compete_with_trained_ones(tmp_path):
+    study = Study()
+    supplied = {"kind": "supplied", "corpus": None, "dim": 50}
+    study.add("table4", "hpca", "HPCA", 95, paper_row="HPCA", coverage=0.5, **supplied)
+    study.add("table2 table3", "6b", "6B.50d", 70, paper_row="GloVe", stated_tokens=6e9, **supplied)
+    results = study.write(tmp_path)
+    ner = table4.table(results)
+    assert cells(ner)["HPCA (supplied)", "paper Test"].text == "88.7"
+    assert cells(ner)["HPCA (supplied)", "Test"].detail == "93.0–97.0, on 2,500/5,000"
+    assert "HPCA" not in [row.label for row in ner.panels[0].rows]
+    assert winners(ner) == {("GloVe", "Dev"), ("GloVe", "Test")}
+    assert cells(table2.table(results))["6B.50d (supplied)", "paper Tot."].text == "46.2"
+    assert cells(table3.table(results))["6B.50d (supplied)", "paper RG"].text == ""
+
+
+@pytest.mark.parametrize(
+    ("run", "levels", "wins"),
+    [
+        ("sg", {"level": 58.5}, True),  # the intervals overlap, but the paired difference is clear
+        ("sg", {"level": 59.7}, False),
+        ("seed-2", {"level": 54}, False),
+        ("sg", {"coverage": 0.5}, False),
+    ],
+)
+def test_a_winner_leads_beyond_the_noise_on_the_same_items(run, levels, wins, tmp_path):
+    study = Study()
+    study.levels[run] |= levels
+    assert (("GloVe", "Tot.") in winners(table2.table(study.write(tmp_path)))) == wins
+
+
+def test_plain_cosine_decides_table_3(tmp_path):
+    study = Study()
+    study.levels["glove"] |= {"similarity": 80, "cosine": 50}
+    table = table3.table(study.write(tmp_path))
+    assert winners(table, 0) == set()
+    assert {label for label, _ in winners(table, 1)} == {"PPMI-SVD (tuned)"}
+
+
+def test_empty_cells_have_a_reason_and_hold_back_the_winner(tmp_path):
+    study = Study()
+    study.unfinished.add("cbow-ner")
+    table = table4.table(study.write(tmp_path))
+    assert [cells(table)["CBOW", name].text for name in ("Test", "paper Test")] == ["–", "88.2"]
+    assert {"No result (–) for CBOW: not run yet.", "n/a in ACE: it needs a licence."} <= set(table.notes)
+    assert winners(table) == set()
+
+
+def test_table_1_has_ratios_and_names_the_words_that_it_lacks(tmp_path):
+    study = Study()
+    study.corpora["wiki"].ratios.cells = [[400, 3, 0, None], [20, 0, 0, None]]
+    table = table1.table(study.write(tmp_path))
+    found = [
+        cells(table)["P(k|ice)/P(k|steam)", f"k = {k}"].text for k in ("solid", "gas", "water", "fashion")
+    ]
+    assert found == ["10", "∞", "n/a", "n/a"]
+    assert cells(table)["P(k|ice)", "k = solid"].text == "2.0e-4"
+    assert table.notes[:2] == [
+        "n/a for fashion: not in the vocabulary.",
+        "n/a for water: never seen near either target.",
+    ]
+
+
+def test_scores_have_one_row_for_each_model_set_and_subset(tmp_path):
+    study = Study()
+    study.experiments["table2"].insert(0, "on-part")
+    study.write(tmp_path)
+    build(tmp_path, tmp_path, ["scores"])
+    rows = read_tsv(tmp_path / "scores.tsv")
+    values = {(row["model"], row["dataset"], row["subset"]): row["value"] for row in rows}
+    assert len(values) == len(rows)
+    assert list(rows[0])[:9] == [
+        "model",
+        "task",
+        "dataset",
+        "subset",
+        "value",
+        "low",
+        "high",
+        "scored",
+        "total",
+    ]
+    assert (values["glove", "google", "all"], values["on-part", "google", "all"]) == ("60.0", "50.0")
+    assert values["glove", "conll2003", "test"] == "89.0"
+    assert {row["protocol"] for row in rows} == {"paper"}
+    assert "paper" not in {row["protocol"] for row in read_tsv(tmp_path / "sensitivity.tsv")}
+
+
+def test_the_sensitivity_table_shows_ranks_that_move(tmp_path):
+    study = Study()
+    study.levels["sg"]["3cosmul"] = 70
+    study.write(tmp_path)
+    build(tmp_path, tmp_path, ["scores"])
+    rows = [
+        r
+        for r in read_tsv(tmp_path / "tables/sensitivity.tsv")
+        if (r["model"], r["dataset"]) == ("sg", "google")
+    ]
+    assert {r["protocol"]: r["rank"] for r in rows} == {"paper": "2", "3cosmul": "1", "unknown-wrong": "2"}
+    spread = read_tsv(tmp_path / "tables/seeds.tsv")[0]
+    assert (spread["min"], spread["mean"], spread["max"]) == ("60.0", "60.1", "60.2")
+
+
+def test_a_new_baseline_changes_no_other_row(tmp_path):
+    study, lines = Study(), []
+    for _ in range(2):
+        study.write(tmp_path)
+        build(tmp_path, tmp_path, TABLES)
+        lines.append({line for path in tmp_path.rglob("*.tsv") for line in path.read_text().splitlines()})
+        study.add("table2 table3 table4", "mine", "mine", 5)
+    assert lines[0] < lines[1]
+    assert all(line.startswith("mine\t") for line in lines[1] - lines[0])
+
+
+def test_a_study_of_the_users_own_sets_leaves_the_paper_out(tmp_path):
+    study = small_study()
+    study.plan |= {"compare_with_paper": False}
+    study.plan["datasets"] = {"analogy": ["verben"], "similarity": ["paare"], "ner": ["namen"]}
+    study.write(tmp_path)
+    build(tmp_path, tmp_path, [*TABLES, "claims"])
+    for number, name in ((1, "solid"), (2, "verben"), (3, "paare"), (4, "namen")):
+        text = (tmp_path / f"tables/table{number}.md").read_text()
+        assert name in text and "Paper" not in text and "Quoted" not in text
+        assert not [key for key in read_tsv(tmp_path / f"tables/table{number}.tsv")[0] if "paper" in key]
+    assert read_tsv(tmp_path / "claims.tsv") == []
+
+
+def test_bare_tabulars_hold_the_chosen_rows_and_nothing_else(tmp_path):
+    Study().write(tmp_path / "in")
+    report(tmp_path / "in", tmp_path / "out", rows=["glove,sg"], bare=True)
+    written = sorted(path.name for path in (tmp_path / "out/tables").iterdir())
+    assert written == ["table2.tex", "table3-cosine.tex", "table3.tex", "table4.tex"]
+    assert (tmp_path / "out/tables/table2.tex").read_text().splitlines() == [
+        r"\begin{tabular}{lrrrrrr}",
+        r"\toprule",
+        r"Model & Dim. & Size & Sem. & Syn. & Tot. & All 19,544 \\",
+        r"\midrule",
+        r"GloVe & 300 & 6B & \textbf{60.0} & \textbf{60.0} & \textbf{60.0} & 54.0 \\",
+        r"Skip-gram & 300 & 6B & 55.0 & 55.0 & 55.0 & 49.5 \\",
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
+    with pytest.raises(GloveError, match=r"no table has a row 'glov'.*glove"):
+        report(tmp_path / "in", tmp_path / "out", rows=["glov"])
+    with pytest.raises(GloveError, match="study's own tables"):
+        report(tmp_path / "in", tmp_path / "in", bare=True)
+
+
+def test_escaping():
+    assert markdown("a|b <i> *c* x_max _d_ [e](f)") == r"a\|b &lt;i&gt; \*c\* x_max \_d\_ \[e\](f)"
+    assert latex(r"50% \é_") == r"50\% \textbackslash{}é\_"
+    assert [spreadsheet(text) for text in ("=1+1", "a\tb\n", "-")] == ["'=1+1", "a b ", "-"]
+
+
+@pytest.fixture
+def odd(tmp_path):
+    study = Study()
+    study.add("table2 table3 table4", "odd", ODD, 20)
+    study.plan["datasets"]["similarity"].append(ODD)
+    study.corpora["wiki"].ratios.targets = (ODD, "b")
+    study.corpora["wiki"].ratios.probes[0] = ODD
+    study.write(tmp_path)
+    build(tmp_path, tmp_path, TABLES)
+    return tmp_path
+
+
+def test_odd_names_keep_the_shape_of_every_table(odd):
+    for path in odd.glob("tables/*.md"):
+        for block in path.read_text().split("\n\n"):
+            if block.startswith("|"):
+                assert len({line.replace("\\|", "").count("|") for line in block.splitlines()}) == 1
+        assert "<b>" not in path.read_text()
+    for path in odd.rglob("*.tsv"):
+        assert len({line.count("\t") for line in path.read_text().splitlines()}) == 1
+    assert ODD.replace("\t", " ").replace("\n", " ") in summary(odd)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_every_table_compiles_with_booktabs_alone(odd):
+    inputs = "".join(rf"\input{{tables/{path.name}}}\clearpage" for path in odd.glob("tables/*.tex"))
+    alphabet = latex("".join(map(chr, range(0x180))))
+    document = rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{inputs} {alphabet}"
+    (odd / "all.tex").write_text(document + r"\end{document}", encoding="utf-8")
+    command = ["pdflatex", "-draftmode", "-halt-on-error", "-interaction=nonstopmode", "all.tex"]
+    done = subprocess.run(command, cwd=odd, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stdout[-1000:]
