@@ -95,9 +95,9 @@ def add_gram_product(starts: Any, columns: Any, values: Any, rows: Any, factor: 
     for row in rows:
         _row_product(starts, columns, values, row, factor, product)
         for cell in range(starts[row], starts[row + 1]):
-            value, target = values[cell], total[columns[cell]]
+            value, column = values[cell], columns[cell]
             for k in range(len(product)):
-                target[k] += value * product[k]
+                total[column, k] += value * product[k]
 
 
 @numba.njit(cache=True, nogil=True, fastmath={"contract"})
@@ -114,6 +114,6 @@ def write_product(starts: Any, columns: Any, values: Any, rows: Any, factor: Any
 def _row_product(starts: Any, columns: Any, values: Any, row: int, factor: Any, product: Any) -> None:
     product[:] = 0
     for cell in range(starts[row], starts[row + 1]):
-        value, source = values[cell], factor[columns[cell]]
+        value, column = values[cell], columns[cell]
         for k in range(len(product)):
-            product[k] += value * source[k]
+            product[k] += value * factor[column, k]

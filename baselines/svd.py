@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -116,10 +115,9 @@ class _StreamedMatrix:
 
     def __iter__(self) -> Iterator[_Block]:
         yield from self._cached
-        if len(self._cached) == self._counts.tiling.blocks:
-            return
-        for ids, rows in islice(self._counts.row_blocks(), len(self._cached), None):
-            rows = rows[:, : self._width]
+        for ids, rows in self._counts.row_blocks(len(self._cached)):
+            # The round trip sorts each row's columns, which makes the products a third faster.
+            rows = rows[:, : self._width].tocsc().tocsr()
             row_ids = np.repeat(ids, np.diff(rows.indptr))
             rows.data = self._cells(rows.data, row_ids, rows.indices).astype(np.float32, copy=False)
             rows.eliminate_zeros()

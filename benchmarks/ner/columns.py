@@ -91,9 +91,9 @@ def _split(line: str, separator: str) -> list[str]:
         return ["", *cells] if len(cells) == 1 and line != cells[0] else cells
     cells = line.split(separator)
     # A quotation mark is a token too, so quotes count only where a spreadsheet would have put them.
-    if '"' in line and '"' not in cells and (separator != "\t" or line.endswith('"') or '""""' in cells):
+    if '"' in line and (separator != "\t" or line.endswith('"') or '""""' in cells):
         with suppress(csv.Error):
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
     while len(cells) > 1 and not cells[-1]:
         cells.pop()
     return [cell.strip(" ") for cell in cells]

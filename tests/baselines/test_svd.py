@@ -64,12 +64,13 @@ def test_seed_and_threads_change_nothing_that_matters(counts):
 def test_streamed_rows_give_the_same_bytes_as_cached_ones(counts, monkeypatch, room):
     reads = []
     row_blocks = counts.row_blocks
-    monkeypatch.setattr(counts, "row_blocks", lambda *first: reads.append(1) or row_blocks(*first))
+    monkeypatch.setattr(counts, "row_blocks", lambda first: reads.append(first) or row_blocks(first))
     cached = train_svd(counts, dim=5, transform="sqrt", threads=1)
     reads.clear()
     monkeypatch.setattr(svd, "spare_memory", lambda budget, least, purpose: least + room)
     assert np.array_equal(train_svd(counts, dim=5, transform="sqrt", threads=1).matrix, cached.matrix)
-    assert len(reads) > 2
+    assert max(reads) < counts.tiling.blocks
+    assert (max(reads) > 0) == (room > 0)
 
 
 def test_a_budget_that_is_too_small_is_refused_with_the_numbers(counts):
