@@ -40,6 +40,7 @@ def publish(
     from . import publishing
 
     source = Path(study) if (Path(study) / "plan.json").is_file() else Path("results") / Path(study).name
+    source = source if source.name.strip(".") else source.resolve()
     target = source.parent / "published" / source.name
     published, planned = publishing.publish(source, target)
     typer.echo(f"{target} holds {published} of the study's {planned} evaluations.", err=True)

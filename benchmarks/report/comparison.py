@@ -165,10 +165,11 @@ class Comparison:
         )
         if not self.noise.repeats:
             return f"{rule}. The spread over seeds was not measured for this table."
-        tokens = listing(distinct(size(group[0].tokens) for group in self.noise.repeats))
-        return f"{rule} and by more than the spread over seeds" + (
-            f" (at {tokens} tokens)." if tokens else "."
+        first = self.noise.repeats[0][0]
+        scale = (
+            f" (measured at {size(first.tokens)} tokens, dimension {first.run.dim})" if first.tokens else ""
         )
+        return f"{rule} and by more than the spread over seeds{scale}."
 
     def _data(self, headings: Sequence[Heading], quoting: bool) -> list[DataRow]:
         def quote(row: paper.PaperRow | None) -> dict[str, str]:
@@ -181,10 +182,10 @@ class Comparison:
             row["tokens"] = result.tokens
             for heading in headings:
                 score = result.score(heading.measure)
-                for name in ("value", "low", "high", "scored", "total"):
-                    row[heading.key if name == "value" else f"{heading.key}_{name}"] = getattr(
-                        score, name, None
-                    )
+                # A user's set may have the name of another column.
+                key = f"{heading.key}_set" if heading.key in (*row, "run", "note") else heading.key
+                row[key] = score and score.value
+                row |= {f"{key}_{n}": getattr(score, n, None) for n in ("low", "high", "scored", "total")}
             data.append(
                 row | quote(self._counterpart(result)) | {"run": run.id, "note": self._why_missing(result)}
             )

@@ -57,5 +57,5 @@ def spreadsheet(text: str) -> str:
 def _pdflatex_knows(character: str) -> bool:
     if character.isascii() or character in _LATEX or character in "ßæÆøØœŒłŁ":
         return True
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     return character <= "\u017f" and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS

@@ -71,7 +71,7 @@ def chart(results: Results) -> Chart:
         key = {name: key[name] for name in SUBSETS if name in key}
         if len(dashes) > 1:
             key |= {one_line(model): Line2D([], [], color=GREY, ls=dash) for model, dash in dashes.items()}
-        figure.legend(key.values(), key.keys(), loc="outside lower center", ncols=6)
+        figure.legend(key.values(), map(str, key), loc="outside lower center", ncols=6)
 
     return Chart("figure2", _TITLE, caption, data, (10, 3.2 * len(sources)), draw, results.caveat)
 

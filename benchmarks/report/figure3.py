@@ -53,15 +53,17 @@ def chart(results: Results) -> Chart:
             for point in paper.points("3")
         ]
 
+    widths = [max(len(select(data, source=source, series="overall")), 3) for source in sources]
+
     def draw(figure: Figure) -> None:
-        row = figure.subplots(1, len(sources), squeeze=False)[0]
+        row = figure.subplots(1, len(sources), squeeze=False, width_ratios=widths)[0]
         for axes, (source, title) in zip(row, sources.items(), strict=True):
             _draw_bars(axes, select(data, source=source))
             axes.set(title=title, xlabel="", ylabel="Accuracy (%)")
         key = [Patch(color=colour, label=name) for name, colour in charts.palette(list(SUBSETS)).items()]
         figure.legend(handles=key, loc="outside lower center", ncols=3)
 
-    return Chart("figure3", _TITLE, caption, data, (5 + 3 * len(sources), 4), draw, results.caveat)
+    return Chart("figure3", _TITLE, caption, data, (2 + 0.9 * sum(widths), 4), draw, results.caveat)
 
 
 def _draw_bars(axes: Axes, points: Sequence[DataRow]) -> None:
@@ -76,9 +78,8 @@ def _draw_bars(axes: Axes, points: Sequence[DataRow]) -> None:
         centres = frame["place"] + 0.27 * (frame["series"].map(list(SUBSETS).index) - 1)
         axes.vlines(centres, frame["low"].astype(float), frame["high"].astype(float), "black", linewidth=1)
     groups = distinct((point["corpus"], point["size"]) for point in points)
-    width = max(60 // len(groups), 12)
     names = [
-        textwrap.fill(one_line(name).replace("+", " + "), width, max_lines=4, break_on_hyphens=False)
+        textwrap.fill(one_line(name).replace("+", " + "), 13, max_lines=4, break_on_hyphens=False)
         + f"\n{tokens}"
         for name, tokens in groups
     ]

@@ -116,5 +116,7 @@ def _label_negatives(axes: Axes, points: Sequence[DataRow], x: str, colours: dic
         for point in labelled:
             if point in (labelled[0], labelled[-1]) or point["negatives"] == 10:
                 place = (float(str(point[x])), float(str(point["accuracy"])))
-                style = {"textcoords": "offset points", "ha": "center", "fontsize": 7, "color": colour}
-                axes.annotate(str(point["negatives"]), place, (0, 5), **style)
+                text = str(point["negatives"])
+                axes.annotate(
+                    text, place, (0, 5), textcoords="offset points", ha="center", size=7, color=colour
+                )

@@ -8,6 +8,10 @@ from collections.abc import Sequence
 from .escaping import latex, markdown, one_line, spreadsheet
 from .layout import Cell, DataRow, Panel, Row, Table
 
+_SHRINK_TO_FIT = (
+    r"\ifdefined\resizebox\ifdim\wd0>\linewidth\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi\usebox0"
+)
+
 
 def table_files(table: Table) -> list[bytes]:
     data = table.data or [{"note": table.caption}]
@@ -59,8 +63,8 @@ def _markdown_cell(cell: Cell) -> str:
 
 
 def to_latex(table: Table) -> str:
-    """A float for each panel. The document must load booktabs, and nothing else."""
-    lines = [r"% Needs \usepackage{booktabs}"]
+    """A float for each panel."""
+    lines = [r"% Needs \usepackage{booktabs}. With graphicx too, a wide table shrinks to fit."]
     caption = " ".join(filter(None, [table.title.split(": ", 1)[-1] + ".", table.caveat, table.caption]))
     panels: Sequence[Panel | None] = table.panels or [None]
     for panel in panels:
@@ -70,7 +74,7 @@ def to_latex(table: Table) -> str:
         lines.append(r"\scriptsize\setlength{\tabcolsep}{3pt}")
         if panel:
             lines += [rf"{latex(panel.title)}\par\smallskip"] if panel.title else []
-            lines += _tabular(panel)
+            lines += [r"\sbox0{%", *_tabular(panel), "}", _SHRINK_TO_FIT]
         if panel is panels[-1] and table.notes:
             lines += [r"\par\smallskip\raggedright", *(rf"{latex(note)}\par" for note in table.notes)]
         lines.append(r"\end{table*}")

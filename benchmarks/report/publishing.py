@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from glove_core.errors import GloveError
 
@@ -10,14 +10,14 @@ from ..records import CorpusRecord, Plan, RunRecord
 from .build import build
 from .results import Results, record_path
 
-_Stored = TypeVar("_Stored", Plan, CorpusRecord, RunRecord)
+_Stored = TypeVar("_Stored", bound=Plan | CorpusRecord | RunRecord)
 _WHOLE_PATH = re.compile(r"(?:file://|~|\.\.)?/[^:\n]*/(?=[^/]+/?$)")
 _FOLDERS_IN_TEXT = re.compile(r"(?<![^\s'\"(=])(?:file://|~)?(?:/[^/\s]+)+/(?=[^/\s])")
 
 
 def publish(source: Path, target: Path) -> tuple[int, int]:
     """Merge the records under `source` into `target` and rebuild it. Returns (published, planned) records."""
-    if source.resolve() == target.resolve():
+    if source.resolve().parent.name == "published":
         raise GloveError("these are the published results", "Name the study's own results.", path=source)
     results = Results.load(source)
     planned = results.by_part()
@@ -37,7 +37,7 @@ def publish(source: Path, target: Path) -> tuple[int, int]:
 
 
 def _without_paths(stored: _Stored) -> _Stored:
-    return type(stored).model_validate(_scrub(stored.model_dump(mode="json")))
+    return cast(_Stored, stored.model_validate(_scrub(stored.model_dump(mode="json"))))
 
 
 def _scrub(value: Any, key: str = "") -> Any:

@@ -42,8 +42,8 @@ def _page(results: Results) -> str:
     runs: dict[str, dict[str, Result]] = {}
     for (part, id), result in planned.items():
         runs.setdefault(id, {})[part] = result
-    records = [*results.corpora(), *(result.record for result in planned.values() if result.record)]
-    provenances = [record.provenance for record in records]
+    provenances = [corpus.provenance for corpus in results.corpora()]
+    provenances += [result.record.provenance for result in planned.values() if result.record]
     machines = distinct(map(_machine, provenances))
     template = environment.from_string(package.joinpath("page.html").read_text(encoding="utf-8"))
     return template.render(

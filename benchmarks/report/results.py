@@ -102,7 +102,7 @@ class Results:
         order = {model: place for place, model in enumerate(models)}
         model_of = {run.id: run.model for run in self.plan.runs}
         experiments = dict(self.plan.experiments)
-        known = set()
+        known: set[str] = set()
         for table in ("table2", "table3", "table4"):
             ids = experiments.get(table, [])
             known.update(model_of[id] for id in ids)

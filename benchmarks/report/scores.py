@@ -39,7 +39,7 @@ def render(results: Results) -> list[bytes]:
     ]
 
 
-def score_row(result: Result, score: Score, model: str) -> DataRow:
+def score_row(result: Result, score: Score, model: str) -> dict[str, object]:
     described = result.run.model_dump(include={"kind", "corpus", "dim", "seed"})
     return score.row() | described | {"model": model, "tokens": result.tokens, "run": result.run.id}
 

@@ -20,7 +20,8 @@ def table(results: Results) -> Table:
     headings += [Heading(dataset_title(name), name, Measure("ner", name, "test")) for name in others]
     caption = (
         f"Entity F1 of a CRF trained on {dataset_title(training)}, with discrete features alone and with "
-        "each model's vectors added. Dev and Test are that set's own; any others are out of its domain."
+        "each model's vectors added. Dev and Test are that set's own; any others are out of its domain. "
+        "Coverage counts the tokens that have a vector."
     )
     if results.plan.compare_with_paper and training == "conll2003":
         caption += (
