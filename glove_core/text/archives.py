@@ -28,6 +28,7 @@ MAX_LAYERS = 4
 
 _STEP = 1 << 16
 _SIGNATURE_BYTES = 512
+_DOCUMENT_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml", "META-INF/container.xml"}
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zstandard.ZstdError, zipfile.BadZipFile, tarfile.TarError)
 _DECOMPRESSORS: dict[str, Callable[[], Any]] = {
     "gzip": lambda: zlib.decompressobj(wbits=31),
@@ -97,22 +98,29 @@ class Input:
         in_place = not packed.layers and self.file.seekable()
 
         def read(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:
+            if entry.compress_type == zipfile.ZIP_BZIP2:
+                # zipfile would unpack this without a cap. Read as stored, it is one more bz2 layer.
+                entry.compress_type, entry.file_size = zipfile.ZIP_STORED, entry.compress_size
+                del entry.CRC
+            step = zipfile.ZipExtFile.MIN_READ_SIZE if entry.compress_type == zipfile.ZIP_LZMA else _STEP
             try:
                 file = archive.open(entry)
             except RuntimeError as error:  # a password, or an unknown method
                 raise GloveError(f"cannot unzip it ({error})", "Unpack it.", path=packed.name) from error
             with file:
-                for chunk in iter(partial(file.read, _STEP), b""):
+                for chunk in iter(partial(file.read, step), b""):
                     if in_place:
                         self.consumed += len(chunk) * entry.compress_size // max(entry.file_size, 1)
                     yield chunk
 
         with _seekable(self.file if in_place else None, chunks) as file, zipfile.ZipFile(file) as archive:
-            if {"[Content_Types].xml", "META-INF/manifest.xml", "META-INF/container.xml"} & {
-                *archive.namelist()
-            }:
+            if _DOCUMENT_PARTS.intersection(archive.namelist()):
                 raise GloveError("this is an office document or e-book", "Save it as text.", path=packed.name)
             entries = [e for e in archive.infolist() if not e.is_dir() and not is_hidden(e.filename)]
+            size = file.seek(0, io.SEEK_END)
+            if sum(entry.compress_size for entry in entries) > size:  # members that overlap
+                raise damaged(packed.name, "zip")
+            check_expansion(sum(entry.file_size for entry in entries), size, packed.name)
             if in_place:
                 self.consumed = 0
             start = 0

@@ -23,10 +23,8 @@ def expand_inputs(inputs: Sequence[str | Path]) -> list[Path]:
     files: dict[Path, None] = {}
     for entry in map(str, inputs):
         name = os.path.expanduser(entry)  # noqa: PTH111 (Path would raise on an unknown user)
-        if entry == "-" or os.path.lexists(name):
-            matches = [name]
-        else:
-            matches = glob.glob(name, recursive=True)  # noqa: PTH207 (Path.glob takes no absolute pattern)
+        is_literal = entry == "-" or os.path.lexists(name)
+        matches = [name] if is_literal else glob.glob(name, recursive=True)  # noqa: PTH207 (may be absolute)
         found = {file for match in matches for file in _files_under(Path(match), set())}
         if not found:
             cause = "this folder holds no files" if matches else "no such file or folder"
@@ -101,7 +99,7 @@ class _Reader:
 
     def _read(self, member: Member) -> Iterator[bytes]:
         head, chunks = self._owned_chunks(member)
-        is_wet = self.format in ("auto", "wet") and head.startswith(b"WARC/")
+        is_wet = self.format in ("auto", "wet") and head.startswith(b"WARC/1.")
         # A crawl's first pages may hold anything, and its lengths count bytes as they are.
         decoder = Decoder(b"", member.name, "utf-8") if is_wet else Decoder(head, member.name, self.encoding)
         opening = normalize(head.decode(decoder.encoding, "ignore"))
@@ -133,17 +131,23 @@ class _Reader:
         return b"".join(chunk for _, chunk in seen)[:HEAD_BYTES], chain(seen, chunks)
 
     def _own_share(
-        self, member: Member, chunks: OwnedChunks, decoder: Decoder, end: bytes
+        self, member: Member, chunks: OwnedChunks, decoder: Decoder, record_end: bytes
     ) -> Iterator[bytes]:
-        if self.parts == 1 or member.start is not None:
-            return (decoder.transcode(chunk) for chunk in chain((chunk for _, chunk in chunks), [None]))
+        is_shared = self.parts > 1 and member.start is None
         # Other encodings have state, and other packings cannot be entered in the middle.
-        if decoder.encoding in ("utf-8", "cp1252") and member.layers == ():
-            chunks = plain_chunks(self.source.file, self.size, self.part, self.parts)
-        elif decoder.encoding in ("utf-8", "cp1252") and member.layers == ("bz2",):
-            chunks = bz2_chunks(self.source.file, self.size, self.part, self.parts, member.name)
-        decoded = ((k, decoder.transcode(chunk)) for k, chunk in chain(chunks, [(self.parts - 1, None)]))
-        return take_part(decoded, self.part, end)
+        if is_shared and decoder.encoding in ("utf-8", "cp1252"):
+            if member.layers == ():
+                chunks = plain_chunks(self.source.file, self.size, self.part, self.parts)
+            elif member.layers == ("bz2",):
+                chunks = bz2_chunks(self.source.file, self.size, self.part, self.parts, member.name)
+
+        def decoded() -> OwnedChunks:
+            for chunk_owner, chunk in chunks:
+                yield chunk_owner, decoder.transcode(chunk)
+            # Something always follows the last tag, so that a format can check how its file ends.
+            yield self.parts - 1, decoder.transcode(None) + (b"" if record_end == b"\n" else b"\n")
+
+        return take_part(decoded(), self.part, record_end) if is_shared else (data for _, data in decoded())
 
     def _wet_pages(self, chunks: OwnedChunks, decoder: Decoder) -> Iterator[str]:
         reached = 0

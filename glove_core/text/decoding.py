@@ -35,6 +35,8 @@ _ASCII = bytes(range(128))
 # Latin-1 and Windows-1252 differ only where Latin-1 has control characters.
 _WINDOWS_1252 = {0xDC00 + b: bytes([b]).decode("cp1252", "ignore") for b in range(128, 256)}
 _UNDECODED = re.compile("[\udc80-\udcff]")
+# The bytes left out are undefined in Windows-1252, or are far likelier to be debris than "þ" and "ÿ".
+_WESTERN = re.compile("(?![\udc81\udc8d\udc8f\udc90\udc9d])[\udc80-\udcfd]")
 _MARK_PILE = regex.compile(r"(\p{M}{64})")
 
 codecs.register_error("glove-mark", lambda error: ("\0", error.end))  # type: ignore[attr-defined]
@@ -83,7 +85,7 @@ class Decoder:
         except UnicodeDecodeError:
             text = line.decode(errors="surrogateescape")
             without, invalid = _UNDECODED.subn("", text)
-            if self._maybe_western:
+            if self._maybe_western and _WESTERN.search(text):
                 text, self._reread = text.translate(_WINDOWS_1252), self._reread + invalid
             else:
                 text, self._dropped = without, self._dropped + invalid
@@ -172,13 +174,13 @@ def _detect(head: bytes, name: str) -> str:
     valid = text.encode(errors="ignore")
     invalid = len(head) - len(valid)
     valid_beyond_ascii = len(text) - len(head) + len(head.translate(None, _ASCII)) - invalid
-    if not _UNDECODED.search(text) or head.startswith(codecs.BOM_UTF8) or valid_beyond_ascii >= invalid:
+    if not _WESTERN.search(text) or head.startswith(codecs.BOM_UTF8) or valid_beyond_ascii >= invalid:
         return "utf-8"
     _refuse_binary(head, None, name)
     # Western text has an accent here and there. Other scripts have whole words of high bytes.
     in_runs = sum(map(len, re.findall(rb"[\x80-\xff]{4,}", head)))
     if in_runs > 8 and 4 * in_runs > invalid:
-        if valid_beyond_ascii and 4 * invalid < len(head) // 100:
+        if 20 * invalid < len(head):
             return "utf-8"
         raise GloveError(
             "this text is neither UTF-8, UTF-16 nor Latin-1",

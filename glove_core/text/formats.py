@@ -15,7 +15,7 @@ from .wikitext import strip_leftovers, strip_markup, unescape
 FORMATS = ("auto", "text", "wikiextractor", "mediawiki", "gigaword", "wet")
 
 _SIGNATURES = {
-    "wikiextractor": re.compile(r'<doc id="[^\n]*>\r?\n|\{[^\n]*?"text"\s*:\s*"'),
+    "wikiextractor": re.compile(r'<doc id="[^\n]*>\r?\n|\{\s*"[^"\n]*"\s*:'),
     "mediawiki": re.compile(r"(?s)(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(mediawiki\b|!DOCTYPE\s+mediawiki)"),
     "gigaword": re.compile(r'<DOC id="'),
     "wet": re.compile(r"WARC/1\.\d\r?\n"),

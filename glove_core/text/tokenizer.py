@@ -12,8 +12,8 @@ TOKENIZERS = ("ptb", "whitespace")
 
 _BLOCKS_WITHOUT_WORKERS = 2
 _LONGEST_RUN = 2 << 20
-# The Treebank rules look across a blank only after a full stop or a digit.
-_NEUTRAL_BLANK = regex.compile(rb"(?r)[^.0-9 \t][ \t]+(?=[^ \t])")
+# The Treebank rules look across a blank only after a full stop.
+_NEUTRAL_BLANK = regex.compile(rb"(?r)[^. \t][ \t]+(?=[^ \t])")
 _PUNCTUATION = regex.compile(rb"(?r)[,;()\[\]{}\"|]|\xe3\x80[\x81\x82]|\xef\xbc\x8c")
 _UNSEGMENTED = regex.compile(
     r"[\p{Han}\p{Hiragana}]{8,}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]{25,}"
@@ -34,7 +34,7 @@ def tokenize_blocks(
 
 
 def _treebank(blocks: Iterator[bytes], keep_case: bool, threads: int) -> Iterator[bytes]:
-    from .treebank import Splitter
+    from .splitter import Splitter
     from .workers import tokenize_in_parallel
 
     # A small input is done before a worker could start.

@@ -1,25 +1,22 @@
 """Penn Treebank token rules, after the behaviour of Stanford's tokenizer of 2014 (CoreNLP 3.4.1).
 
-Text is cut at blanks into chunks, and each distinct chunk is split once. Within a chunk the rule with the
-longest match wins, and the earlier rule wins a tie.
+A chunk is a run of text between blanks. Within it the rule with the longest match wins, and the earlier rule
+wins a tie.
 """
 
-import re
-import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from enum import IntEnum
+from functools import lru_cache
 
 import regex
 
-_CACHED_CHUNKS = 150_000
-_CACHED_CHUNK_BYTES = 48
+SENTENCE_OPENERS = """
+    A About According Additionally After An As At But Earlier He Her Here However If In It Last Many More
+    Mr. Ms. Now Once One Other Our She Since So Some Such That The Their Then There These They This We
+    What When While Yet You
+""".split()  # noqa: SIM905
+# Longer chunks are no words, and some rules take quadratic time.
 _LONGEST_RULED_CHUNK = 400
-
-# Clean text holds no NUL, so NUL and a letter can tell a chunk what follows its final full stop.
-_BEFORE_SENTENCE, _BEFORE_DIGIT = "\0S", "\0D"
-_CONTEXT = [
-    (re.compile(rb"\.(?=[ \t]+[A-Z]|[ \t]{2})"), b"." + _BEFORE_SENTENCE.encode()),
-    (re.compile(rb"\.(?=[ \t][0-9])"), b"." + _BEFORE_DIGIT.encode()),
-]
 
 # These can end a sentence, and then leave a full stop of its own.
 _ABBREVIATIONS = """
@@ -35,19 +32,19 @@ _TITLES = """
     insp mlle mme msgr sfc vs alex wm jos cie cf treas invt elec natl mfg mtg dept ph
 """
 _BEFORE_NUMBERS = "ca fig figs prop no nos art bldg pp op"
-_CONTRACTED = {"cannot": 3, "gonna": 3, "wanna": 3, "gotta": 3, "lemme": 3, "gimme": 3}
+CONTRACTED = {"cannot": 3, "gonna": 3, "wanna": 3, "gotta": 3, "lemme": 3, "gimme": 3}
 
 _REWRITTEN = {
     **dict.fromkeys(["&MD;", "&mdash;", "&ndash;", "---", "----", *"–—―\x96\x97"], "--"),
     **dict.fromkeys(["&quot;", "''", "``", *"“”„‟«»\x93\x94"], '"'),
-    **dict.fromkeys(["&apos;", *"`‹›‚"], "'"),
+    **dict.fromkeys(["&apos;", *"‹›‚"], "'"),
     "…": "...",
     "&lt;": "<",
     "&gt;": ">",
     "&nbsp;": "",
     **{"¼": "1/4", "½": "1/2", "¾": "3/4", "⅓": "1/3", "⅔": "2/3"},
 }
-_WITHIN_TOKENS = str.maketrans({**dict.fromkeys("’‘‛`\x91\x92", "'"), "\xad": None})
+_WITHIN_TOKENS = str.maketrans({**dict.fromkeys("’‘‛\x91\x92", "'"), "\xad": None})
 
 
 def _any_of(words: str) -> str:
@@ -79,7 +76,7 @@ _RULES = [
         ("'’\x92", rf"({_WORD}){_CLITIC}"),
         ("'’\x92`‘", rf"([A-Za-z]*[A-MO-Za-mo-z])[nN]{_MARK}[tT]"),
         ("", _WORD),
-        ("'’\x92", rf"(?i:{_APOSTROPHE}(?:n{_APOSTROPHE}?|em|[2-9]0s|till?|cause))"),
+        ("'’\x92", rf"(?i:{_APOSTROPHE}(?:n{_APOSTROPHE}|(?:n|em|[2-9]0s|till?|cause)\b))"),
         ("'’\x92", rf"(?i:(?:[ldj]|dunkin|somethin|ol){_APOSTROPHE})"),
         ("'’\x92", rf"([yY]{_APOSTROPHE})\p{{L}}"),
         ("'’\x92`‘", rf"(?:[A-HJ-XZn]{_MARK}\p{{L}}{{2}}|\p{{L}}+[aeiouyAEIOUY]{_MARK}[aeiouA-Z])\p{{L}}*"),
@@ -111,81 +108,76 @@ _RULES = [
     ]
 ]
 _BLANKS = regex.compile(r"[\s\p{Cc}\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069--[\x91-\x97]]+", regex.V1)
-_PLAIN = re.compile(r"""([("]*)([A-Za-z]+(?:-[A-Za-z]+)*|[0-9]+)((?:[)"]*[,;:]?|[)"]+\.)|\.[)"]*)""")
-_KEEPS_FULL_STOP = regex.compile(
-    rf"{_ABBREVIATION}|(?i:{_any_of(_TITLES + _BEFORE_NUMBERS)}|[a-z])\.|.*-.*"
+# Most new chunks are a word with plain punctuation around it, which needs no contest among the rules.
+_PLAIN = regex.compile(
+    r"([$£€]?)(\p{L}++(?:-[\p{L}0-9]++)*+|[0-9]++(?:[.,:][0-9]++)*+(?:-\p{L}++)*+)"
+    r"((?<=\p{L}{2})['’]s|%|)([.;:?!]?)"
 ).fullmatch
-_ENDS_SENTENCE = regex.compile(_ABBREVIATION).fullmatch
+MAY_KEEP_FULL_STOP = frozenset(
+    f"{_ABBREVIATIONS} {_CAPITALISED_ABBREVIATIONS} {_TITLES} {_BEFORE_NUMBERS}".lower().split()
+)
+_TRIGGERS = frozenset().union(*(needs for needs, _ in _RULES))
+_IS_ABBREVIATION = regex.compile(_ABBREVIATION).fullmatch
+_IS_INITIALS = regex.compile(rf"{_INITIALS}\.").fullmatch
 _LINEAR = regex.compile(rf"{_ALNUM}+|\X")
 
 
-class Splitter(dict[bytes, bytes]):
-    """Tokenises blocks of clean text, remembering the split of recent chunks."""
+class Following(IntEnum):
+    """What comes after a chunk that ends in a full stop."""
 
-    def __init__(self, keep_case: bool) -> None:
-        self.keep_case = keep_case
-
-    def tokenize(self, block: bytes) -> bytes:
-        """One space between tokens. A block that stops within a line ends in a space."""
-        for pattern, marked in _CONTEXT:
-            block = pattern.sub(marked, block)
-        split = self.__getitem__
-        lines = [b" ".join(filter(None, map(split, line.split()))) for line in block.split(b"\n")]
-        if lines[-1] and block[-1:].isspace():
-            lines[-1] += b" "
-        return b"\n".join(lines)
-
-    def __missing__(self, chunk: bytes) -> bytes:
-        text = " ".join(split_chunk(chunk.decode(errors="replace")))
-        if not self.keep_case:
-            text = text.lower()
-        tokens = unicodedata.normalize("NFC", text).encode() if len(text) < 1000 else text.encode()
-        if len(chunk) <= _CACHED_CHUNK_BYTES:
-            if len(self) >= _CACHED_CHUNKS:
-                self.clear()
-            self[chunk] = tokens
-        return tokens
+    OPENER = 1  # one of SENTENCE_OPENERS
+    CAPITAL = 2  # another capital, two spaces, or the end of the line
+    DIGIT = 3
 
 
-def split_chunk(chunk: str) -> list[str]:
-    if chunk.isalpha() and chunk.lower() not in _CONTRACTED:
-        return [chunk]
-    chunk, nul, letter = chunk.partition("\0")
-    if plain := _PLAIN.fullmatch(chunk):
-        before, word, after = plain.groups()
-        if word.lower() not in _CONTRACTED and not (after[:1] == "." and _KEEPS_FULL_STOP(word + ".")):
-            return [*before, word, *after]
-
-    following = nul + letter
+def split_chunk(chunk: str, following: Following | None = None) -> list[str]:
+    if plain := _PLAIN(chunk):
+        sign, word, suffix, stop = plain.groups()
+        lower = word.lower()
+        is_abbreviation = stop == "." and (len(word) == 1 or lower in MAY_KEEP_FULL_STOP)
+        if not is_abbreviation and lower not in CONTRACTED:
+            return [token for token in (sign, word, suffix.replace("’", "'"), stop) if token]
     tokens = []
-    # A stand-in digit lets the rule for "No. 5" see across the blank.
-    pieces = _BLANKS.split(chunk)
-    for piece in pieces:
+    for piece in _BLANKS.split(chunk):
         found = _LINEAR.findall(piece) if len(piece) > _LONGEST_RULED_CHUNK else _longest_matches(piece)
         for token in found:
             tokens += _rewrite(token)
-    if following == _BEFORE_SENTENCE and tokens and _ENDS_SENTENCE(tokens[-1]):
-        tokens.append(".")
-    if following == _BEFORE_DIGIT and tokens[-1:] == ["."] and tokens[1:]:
-        if tokens[-2].lower() in _BEFORE_NUMBERS.split():
-            tokens[-2:] = [tokens[-2] + "."]
+    return _settle_full_stop(tokens, following) if following else tokens
+
+
+def _settle_full_stop(tokens: list[str], following: Following) -> list[str]:
+    last = tokens[-1]
+    if following is Following.DIGIT:
+        is_label = last == "." and len(tokens) > 1 and tokens[-2].lower() in _BEFORE_NUMBERS.split()
+        return [*tokens[:-2], tokens[-2] + "."] if is_label else tokens
+    if following is Following.OPENER and len(last) == 2 and last[0].isalpha():
+        return [*tokens[:-1], last[0], "."]
+    if _IS_ABBREVIATION(last) or (following is Following.OPENER and _IS_INITIALS(last)):
+        return [*tokens, "."]
     return tokens
 
 
 def _longest_matches(piece: str) -> Iterator[str]:
-    matchers = [rule.match for needs, rule in _RULES if not needs or not needs.isdisjoint(piece)]
+    matchers = _matchers(_TRIGGERS.intersection(piece))
     start = 0
     while start < len(piece):
-        reach = end = start
-        for matcher in matchers:
+        reach, end = start, start + 1
+        for matcher in matchers if end < len(piece) else ():
             if (match := matcher(piece, start)) and match.end() > reach:
                 reach, end = match.end(), match.end(match.lastindex or 0)
+                if reach == len(piece):
+                    break
         yield piece[start:end]
         start = end
 
 
+@lru_cache(maxsize=4096)
+def _matchers(characters: frozenset[str]) -> "list[Callable[[str, int], regex.Match[str] | None]]":
+    return [rule.match for needs, rule in _RULES if not needs or needs & characters]
+
+
 def _rewrite(token: str) -> list[str]:
-    if cut := _CONTRACTED.get(token.lower()):
+    if cut := CONTRACTED.get(token.lower()):
         return [token[:cut], token[cut:]]
     if token.startswith("..."):
         return ["..."]

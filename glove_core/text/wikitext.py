@@ -12,7 +12,7 @@ _NOT_PROSE = (
     "|mapframe|maplink|templatedata|templatestyles|inputbox|categorytree|dynamicpagelist|includeonly|style|script"
 )
 _INLINE = (
-    "a|abbr|b|bdi|bdo|big|cite|code|del|dfn|em|font|i|ins|kbd|mark|noinclude|nowiki|onlyinclude|q|s|samp|section"
+    "a|abbr|b|bdi|bdo|big|cite|code|del|dfn|em|font|i|ins|kbd|mark|noinclude|nowiki|onlyinclude|q|rb|rp|rt|ruby|s|samp|section"
     "|small|span|strike|strong|sub|sup|time|tt|u|var|wbr"
 )
 _BLOCK = "blockquote|br|caption|center|dd|div|dl|dt|h[1-6]|hr|li|ol|p|poem|td|th|tr|ul"
@@ -46,8 +46,9 @@ def strip_markup(text: str, media_prefixes: Collection[str]) -> str:
 
 
 def strip_leftovers(text: str) -> str:
-    """Remove the escaped tags and switches that WikiExtractor leaves."""
-    return unescape(_drop_tags(_drop_hidden(unescape(text))))
+    """Remove the escaped tags, switches and links that WikiExtractor leaves."""
+    text = _drop_tags(_drop_hidden(unescape(text)))
+    return unescape(_link_labels(text, ("file", "image", "category")))
 
 
 def unescape(text: str) -> str:

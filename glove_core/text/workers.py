@@ -13,7 +13,7 @@ from contextlib import ExitStack, suppress
 from typing import IO
 
 from ..errors import GloveError
-from .treebank import Splitter
+from .splitter import Splitter
 
 
 def tokenize_in_parallel(blocks: Iterable[bytes], keep_case: bool, count: int) -> Iterator[bytes]:
@@ -41,7 +41,11 @@ class _Worker:
             [sys.executable, "-P", "-m", __name__, *["--keep-case"] * keep_case],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            env={
+                **os.environ,
+                "OPENBLAS_NUM_THREADS": "1",
+                "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+            },
             process_group=0,  # Ctrl-C is the parent's to handle
         )
         assert self._process.stdin and self._process.stdout
