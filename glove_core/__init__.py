@@ -1,1 +1,33 @@
-"""Text to vectors."""
+"""GloVe: from text to word vectors. The names in `__all__` are the public API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .errors import GloveError, GloveWarning
+
+if TYPE_CHECKING:
+    from .api import fit, fit_matrix
+    from .model import Model
+    from .vector_files import read_vectors
+    from .vectors import Vectors
+
+__all__ = ["GloveError", "GloveWarning", "Model", "Vectors", "fit", "fit_matrix", "read_vectors"]
+
+_HOMES = {
+    "fit": "api",
+    "fit_matrix": "api",
+    "Model": "model",
+    "Vectors": "vectors",
+    "read_vectors": "vector_files",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # Every job of a study imports this package, and most need no numba.
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

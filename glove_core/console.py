@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from .errors import GloveError, GloveWarning
@@ -48,3 +48,32 @@ def command_line() -> Iterator[None]:
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         sys.exit(128 + signal.SIGINT)
+
+
+def run_commands(purpose: str, *commands: Callable[..., None]) -> None:
+    """Be a program whose subcommands are these functions."""
+    import typer
+
+    app = typer.Typer(
+        help=purpose, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    )
+    for command in commands:
+        app.command()(command)
+
+    @app.callback()
+    def options(
+        _: bool = typer.Option(
+            False, "--version", help="Show the version.", callback=_show_version, is_eager=True
+        ),
+    ) -> None: ...
+
+    with command_line():
+        app()
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"glove-suite {version('glove-suite')}")
+        sys.exit()

@@ -44,7 +44,7 @@ class Window:
         check_choice("weighting", self.weighting, Weighting)
 
     def unit(self, highest_count: int) -> int:
-        """The integer for a weight of 1: exact for distances up to 16, and too small for a row to overflow."""
+        """The integer for a weight of 1: exact for distances up to 16, and no row's sum can overflow."""
         room = (2**64 - 1) // (720_720 * 2 * self.window * highest_count)
         if not room:
             raise GloveError("the counts would overflow 64 bits", "Use a smaller window.")

@@ -49,9 +49,9 @@ class Counts:
         """The number of non-zero cells of each word."""
         return self.store.read("row lengths")[self.tiling.slot_of_word].astype(np.int64)
 
-    def row_blocks(self) -> Iterator[tuple[np.ndarray, "csr_array"]]:
+    def row_blocks(self, first: int = 0) -> Iterator[tuple[np.ndarray, "csr_array"]]:
         """Word ids and their rows, a block at a time. Within a row the columns are in no order."""
-        for block in range(self.tiling.blocks):
+        for block in range(first, self.tiling.blocks):
             yield self._row_block(block)
 
     def row(self, word: str) -> np.ndarray:

@@ -38,6 +38,7 @@ class Model:
         ] = []  # on Stanford's scale: the mean of f(X) error^2 / 2 during each iteration
         self.seconds = self.cpu_seconds = 0.0
         self.share_above_x_max = 0.0
+        self._started = 0.0  # the clock when this process was ready for its first update
         self._slots = counts.tiling.slot_of_word
         self._counts_checksum = counts.store.checksum("records")
         # By side, slot, values or accumulators, and lane.
@@ -63,7 +64,7 @@ class Model:
         return self._parameters[CONTEXT, self._slots, 0, CONTEXT]
 
     def vectors(self, kind: VectorKind = "sum") -> Vectors:
-        """W + W~, W ("word"), W~ ("context"), or "all": w, b, w~ and b~ side by side, as Stanford's model 0."""
+        """W + W~, W ("word"), W~ ("context"), or "all": w, b, w~ and b~ side by side."""
         check_choice("the kind of vectors", kind, VectorKind)
         dim = self.settings.dim
         matrix = np.empty((len(self.words), 2 * dim + 2 if kind == "all" else dim), np.float32)

@@ -17,18 +17,11 @@ from .errors import GloveError
 def scratch_folder(beside: Path) -> Iterator[Path]:
     """A private folder next to `beside`, removed on exit. Those of dead runs are removed on entry."""
     prefix = f".glove-scratch-{hashlib.sha256(os.fsencode(beside.name)).hexdigest()[:8]}-"
-    folder = beside.parent / (prefix + secrets.token_hex(6))
     try:
         beside.parent.mkdir(parents=True, exist_ok=True)
-        # The lock on the parent keeps another run from sweeping this folder before it is locked itself.
-        with _locked(beside.parent, fcntl.LOCK_EX):
-            for other in beside.parent.glob(prefix + "*"):
-                with suppress(OSError), _locked(other, fcntl.LOCK_EX | fcntl.LOCK_NB) as abandoned:
-                    if abandoned:
-                        shutil.rmtree(other)
-            folder.mkdir()
-            claim = os.open(folder, os.O_RDONLY)
-            _try_lock(claim, fcntl.LOCK_EX)
+        for other in beside.parent.glob(prefix + "*"):
+            _remove_if_abandoned(other)
+        folder, claim = _claim_folder(beside.parent, prefix)
     except OSError as error:
         raise GloveError(
             f"cannot write in {beside.parent} ({error.strerror})", "Choose another place.", path=beside
@@ -83,13 +76,27 @@ def check_writable(path: Path) -> None:
         raise GloveError(f"{nearest} is not a writable folder", "Choose another place.", path=path)
 
 
-@contextmanager
-def _locked(folder: Path, how: int) -> Iterator[bool]:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        yield _try_lock(descriptor, how)
-    finally:
-        os.close(descriptor)
+def _claim_folder(parent: Path, prefix: str) -> tuple[Path, int]:
+    # Another run may sweep a new folder away in the moment before it is locked.
+    while True:
+        folder = parent / (prefix + secrets.token_hex(6))
+        folder.mkdir()
+        with suppress(FileNotFoundError):
+            claim = os.open(folder, os.O_RDONLY)
+            _try_lock(claim, fcntl.LOCK_EX)
+            if folder.exists():
+                return folder, claim
+            os.close(claim)
+
+
+def _remove_if_abandoned(folder: Path) -> None:
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            if _try_lock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB):
+                shutil.rmtree(folder)
+        finally:
+            os.close(descriptor)
 
 
 def _try_lock(descriptor: int, how: int) -> bool:

@@ -55,7 +55,7 @@ def sum_windows(
     cells: np.ndarray,
     lengths: np.ndarray,
 ) -> int:
-    """Row r sums the windows round `positions[starts[r]:starts[r + 1]]`. The text has LINE_END at both ends."""
+    """Row r sums the windows round `positions[starts[r]:starts[r + 1]]`. LINE_END brackets the text."""
     sums, touched, marks, marked = accumulator
     address, reach = np.intp(text.ctypes.data), 4 * min(len(weights), 12)
     filled = 0

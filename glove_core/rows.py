@@ -59,7 +59,7 @@ class Workers:
         return cls(tiling, threads, band_cells, 2 * threads + extra, fan_in, spare)
 
     def map(self, rows: Rows, finish: Callable[[int, np.ndarray, np.ndarray], Result]) -> Iterator[Result]:
-        """`finish(first row, lengths, cells)` for each band, in order. It must copy the cells that it keeps."""
+        """`finish(first row, lengths, cells)` for each band, in order. The cells are only lent to it."""
         local = threading.local()
 
         def work(band: tuple[int, int]) -> Result:

@@ -1,9 +1,9 @@
 """Which tile a thread trains next.
 
 In round r, block a of the rows meets block (a + shifts[r]) % B of the columns, so the tiles of a round share
-no row and no column. A tile may start as soon as the two tiles before it, in its rows and in its columns, have
-ended. Every parameter therefore sees the same updates in the same order on any number of threads, with no
-lock on any parameter and no barrier between rounds.
+no row and no column. A tile may start as soon as the two tiles before it, in its rows and in its columns,
+have ended. Every parameter therefore sees the same updates in the same order on any number of threads, with
+no lock on any parameter and no barrier between rounds. B is a power of two.
 """
 
 import heapq
@@ -21,7 +21,7 @@ def round_shifts(blocks: int, seed: int, iteration: int) -> np.ndarray:
 
 
 def new_progress(blocks: int) -> np.ndarray:
-    """For each block of rows, twice its finished rounds, plus 1 while it is in use; then each block of columns' rounds."""
+    """Finished rounds: for blocks of rows (doubled, plus 1 while in use), then for blocks of columns."""
     return np.zeros((2, blocks), np.int64)
 
 
@@ -36,11 +36,11 @@ def claim(progress: np.ndarray, shifts: np.ndarray) -> tuple[int, int]:
         state = load_acquire(rows + 8 * block)
         done = state >> 1
         finished &= state >= 2 * blocks - 1
-        if not state & 1 and done < earliest:
-            if load_acquire(columns + 8 * (block + shifts[done] & blocks - 1)) == done:
-                chosen, earliest = block, done
+        idle = not state & 1 and done < earliest
+        if idle and load_acquire(columns + 8 * ((block + shifts[done]) & (blocks - 1))) == done:
+            chosen, earliest = block, done
     if chosen != WAIT and compare_and_swap(rows + 8 * chosen, 2 * earliest, 2 * earliest + 1):
-        return chosen, chosen + shifts[earliest] & blocks - 1
+        return chosen, (chosen + shifts[earliest]) & (blocks - 1)
     return FINISHED if finished else WAIT, 0
 
 
@@ -52,7 +52,7 @@ def release(progress: np.ndarray, row_block: int, column_block: int) -> None:
 
 
 def simulated_efficiency(tile_sizes: np.ndarray, workers: int) -> float:
-    """The share of time that `workers` would be busy in an iteration, if a tile took as long as it is large."""
+    """The share of time that `workers` would be busy, if each tile took as long as it is large."""
     blocks = len(tile_sizes)
     progress, shifts = new_progress(blocks), round_shifts(blocks, 0, 0)
     running: list[tuple[int, int, int]] = []

@@ -13,7 +13,7 @@ Target = Literal["log", "log1p"]
 VectorKind = Literal["sum", "word", "context", "all"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class TrainSettings:
     dim: int = 300
     iterations: int | None = None  # None for the paper's: 50 under 300 dimensions, else 100

@@ -11,7 +11,7 @@ import numpy as np
 class Tiling:
     """A word belongs to block `id % blocks`, so every block has its share of frequent words.
 
-    Its slot is `block * rows + place`. Places are scrambled, so that no tile runs from frequent words to rare.
+    Its slot is `block * rows + place`. Places are scrambled, to mix frequent words with rare in a tile.
     """
 
     words: int

@@ -135,7 +135,7 @@ def _descend(
 
 @njit(nogil=True)
 def _interleaved(visit: int, count: int) -> np.uint64:
-    """Neighbouring records share a row, so each would wait for the last. Taking turns from two halves lets them overlap."""
+    """Neighbours share a row and would wait for each other. Records from two halves can overlap."""
     return uint64((visit >> 1) + (visit & 1) * (count + 1 >> 1))
 
 
@@ -194,7 +194,7 @@ def _blank_cost(targets: np.ndarray, weights: np.ndarray) -> float:
     return total / 2
 
 
-# The C library's log and exp take one number at a time. These two vectorise, and are good to float32's last digits.
+# The C library's log and exp take one number at a time. These vectorise, and are good to about 1e-6.
 _LN2, _ROOT_HALF_BITS = np.float32(np.log(2)), int(np.float32(0.5**0.5).view(np.int32))
 _ATANH_SERIES = tuple(np.float32(2 / power) for power in (9, 7, 5, 3, 1))
 _EXP_SERIES = tuple(np.float32(1 / factorial) for factorial in (720, 120, 24, 6, 2, 1, 1))

@@ -50,14 +50,15 @@ def train(
             say(f"resuming after iteration {model.iteration} from {checkpoint}")
     counts.store.verify()
     threads = min(usable_threads(threads), counts.tiling.blocks)
-    saved = time.monotonic()
+    trainer = _Trainer(model, counts, lanes, threads)
+    saved = model._started = time.perf_counter()
     with progress("training", settings.passes) as advance:
         advance(model.iteration)
         while model.iteration < settings.passes:
-            sums = _iterate(model, counts, lanes, threads, advance) / counts.nonzeros
+            sums = trainer.iterate(advance) / counts.nonzeros
             last = model.iteration + 1 == settings.passes
             snapshot = model.iteration + 1 in snapshots
-            due = checkpoint is not None and time.monotonic() - saved >= checkpoint_seconds
+            due = checkpoint is not None and time.perf_counter() - saved >= checkpoint_seconds
             # A cost is measured before each update, so the last updates need a check of their own.
             cost = np.nan if (last or snapshot or due) and not model._finite() else float(sums[COST])
             _check_cost(cost, min([sums[BLANK_COST], *model.costs]), model.iteration + 1, checkpoint)
@@ -67,7 +68,7 @@ def train(
                 on_snapshot(model)
             if checkpoint and due:
                 model._save(checkpoint)
-                saved = time.monotonic()
+                saved = time.perf_counter()
     return model
 
 
@@ -77,33 +78,44 @@ def check_memory(words: int, settings: TrainSettings, memory: int | None, more: 
     spare_memory(memory, needed, f"a model of {words:,} words by {settings.dim} dimensions")
 
 
-def _iterate(
-    model: Model, counts: Counts, lanes: Lanes, threads: int, advance: Callable[[float], None]
-) -> np.ndarray:
-    blocks = counts.tiling.blocks
-    shifts = round_shifts(blocks, model.settings.seed, model.iteration)
-    rounds, stop, sums = new_progress(blocks), np.zeros(1, np.int64), np.zeros((3, blocks * blocks))
-    with counts.path.open("rb") as file, ThreadPoolExecutor(threads) as pool:
-        tiles = Tiles(file.fileno(), counts.store.offset("records"), counts.tile_starts)
-        arguments = lanes, tiles, _objective(model.settings), model._parameters, shifts, rounds
-        work(*arguments, np.ones(1, np.int64), sums)  # compiles or loads the kernel, off the clock
+class _Trainer:
+    def __init__(self, model: Model, counts: Counts, lanes: Lanes, threads: int) -> None:
+        self._model, self._counts, self._lanes, self._threads = model, counts, lanes, threads
+        # With `stop` already set, this compiles or loads the kernel, off the training clock.
+        self._work(new_progress(counts.tiling.blocks), np.ones(1, np.int64), np.zeros((3, 0)))
+
+    def iterate(self, advance: Callable[[float], None]) -> np.ndarray:
+        """The sums of COST, BLANK_COST and SATURATED."""
+        blocks = self._counts.tiling.blocks
+        rounds, stop, sums = new_progress(blocks), np.zeros(1, np.int64), np.zeros((3, blocks * blocks))
         started, cpu_started, shown = time.perf_counter(), time.process_time(), 0.0
-        workers = [pool.submit(work, *arguments, stop, sums) for _ in range(threads)]
-        try:
-            while shown < 1 and not stop[0]:
-                unfinished = wait(workers, timeout=0.25).not_done
-                done = rounds[1].sum() / blocks**2 if unfinished else 1
-                advance(done - shown)
-                shown = done
-            if stop[0]:
-                raise GloveError("the counts can no longer be read", "Check the disk.", path=counts.path)
-        finally:
-            stop[0] = 1
-    for worker in workers:
-        worker.result()
-    model.seconds += time.perf_counter() - started
-    model.cpu_seconds += time.process_time() - cpu_started
-    return np.asarray(sums.sum(axis=1))
+        with ThreadPoolExecutor(self._threads) as pool:
+            try:
+                workers = [pool.submit(self._work, rounds, stop, sums) for _ in range(self._threads)]
+                while wait(workers, timeout=0.25).not_done:
+                    done = rounds[1].sum() / blocks**2
+                    advance(done - shown)
+                    shown = done
+            except BaseException:
+                stop[0] = 1
+                raise
+        for worker in workers:
+            worker.result()
+        if stop[0]:
+            raise GloveError("the counts can no longer be read", "Check the disk.", path=self._counts.path)
+        advance(1 - shown)
+        self._model.seconds += time.perf_counter() - started
+        self._model.cpu_seconds += time.process_time() - cpu_started
+        return np.asarray(sums.sum(axis=1))
+
+    def _work(self, rounds: np.ndarray, stop: np.ndarray, sums: np.ndarray) -> None:
+        model, counts = self._model, self._counts
+        shifts = round_shifts(counts.tiling.blocks, model.settings.seed, model.iteration)
+        with counts.path.open("rb") as file:
+            tiles = Tiles(file.fileno(), counts.store.offset("records"), counts.tile_starts)
+            work(
+                self._lanes, tiles, _objective(model.settings), model._parameters, shifts, rounds, stop, sums
+            )
 
 
 def _objective(settings: TrainSettings) -> Objective:
