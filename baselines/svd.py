@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from glove_core.counts import Counts
 from glove_core.errors import GloveError, warn
+from glove_core.limits import MAX_DIM, check_choice, check_range
 from glove_core.progress import progress
 from glove_core.resources import spare_memory, usable_threads
 from glove_core.vectors import Vectors
@@ -54,10 +55,10 @@ def train_svd(
     """
     from . import lanczos
 
-    if transform not in (*_PLAIN_TRANSFORMS, "ppmi"):
-        raise GloveError(f"SVD has no transform {transform!r}", "Use none, sqrt, log or ppmi.")
-    if dim < 1 or (columns is not None and columns < 1):
-        raise GloveError(f"SVD was asked for {dim} dimensions of {columns} columns", "Use 1 or more.")
+    check_choice("transform", transform, Transform)
+    check_range("dim", dim, 1, MAX_DIM)
+    if columns is not None:
+        check_range("columns", columns, 1)
     words = counts.vocabulary.words
     width = len(words) if columns is None else min(columns, len(words))
     wanted = min(dim, width)

@@ -3,12 +3,16 @@
 from typing import Literal
 
 from glove_core.errors import GloveError
+from glove_core.limits import MAX_DIM, MAX_WINDOW, check_choice, check_range
 from glove_core.output import scratch_folder
 from glove_core.resources import usable_threads
 from glove_core.tokens import Tokens
 from glove_core.vectors import Vectors
 
 from .corpus_file import word_codes, write_corpus
+
+Architecture = Literal["sg", "cbow"]
+Output = Literal["word", "sum"]
 
 # Those of word2vec.c. gensim's default would start CBOW at half its rate.
 _LEARNING_RATES = {"sg": 0.025, "cbow": 0.05}
@@ -17,14 +21,14 @@ _LEARNING_RATES = {"sg": 0.025, "cbow": 0.05}
 def train_word2vec(
     tokens: Tokens,
     *,
-    architecture: Literal["sg", "cbow"],
+    architecture: Architecture,
     dim: int,
     window: int = 10,
     negatives: int = 10,
     hierarchical_softmax: bool = False,
     epochs: int = 1,
     sample: float = 0.0,
-    vectors: Literal["word", "sum"] = "word",
+    vectors: Output = "word",
     seed: int = 0,
     threads: int | None = None,
 ) -> Vectors:
@@ -36,10 +40,12 @@ def train_word2vec(
     from gensim.models import Word2Vec
     from threadpoolctl import threadpool_limits
 
-    if architecture not in _LEARNING_RATES:
-        raise GloveError(f"word2vec has no architecture {architecture!r}", "Use sg or cbow.")
-    if vectors not in ("word", "sum"):
-        raise GloveError(f"word2vec has no vectors called {vectors!r}", "Use word or sum.")
+    check_choice("architecture", architecture, Architecture)
+    check_choice("vectors", vectors, Output)
+    check_range("dim", dim, 1, MAX_DIM)
+    check_range("window", window, 1, MAX_WINDOW)
+    check_range("negatives", negatives, 0 if hierarchical_softmax else 1)
+    check_range("epochs", epochs, 1)
     if hierarchical_softmax and vectors == "sum":
         raise GloveError("hierarchical softmax has no context vectors to add", "Set vectors to word.")
     words, counts = tokens.vocabulary.words, tokens.vocabulary.counts

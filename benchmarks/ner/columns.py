@@ -81,6 +81,8 @@ def read_columns(lines: Sequence[str], path: Path) -> list[Sentence]:
         sentences += split_sentences(sentence) if len(group) > _LONGEST_SENTENCE else [sentence]
     if len(sentences) >= 10 and all(len(sentence.tokens) == 1 for sentence in sentences):
         raise GloveError("an empty line follows every token", _LAYOUT, path=path)
+    if not any(any(sentence.tokens) for sentence in sentences):
+        raise GloveError(f"column {layout.token + 1} has no tokens", _LAYOUT, path=path)
     return sentences
 
 

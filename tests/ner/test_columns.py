@@ -99,6 +99,7 @@ def test_a_folder_is_read_in_order(tmp_path):
     ("content", "message"),
     [
         ("", "no tokens"),
+        ("\tB-LOC\n\tO\n", "column 1 has no tokens"),
         ("It rained .\nThen it stopped .\n", "no column holds entity tags"),
         ("Rome 5\nfell 0\n", "no column holds entity tags"),
         ("It O\nrained O\n", "no entity is marked"),
