@@ -39,7 +39,7 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 _WESTERN = re.compile("(?![\udc81\udc8d\udc8f\udc90\udc9d])[\udc80-\udcfd]")
 _MARK_PILE = regex.compile(r"(\p{M}{64})")
 
-codecs.register_error("glove-mark", lambda error: ("\0", error.end))  # type: ignore[attr-defined]
+codecs.register_error("glove-mark", lambda error: ("\0", error.end))
 
 
 class Decoder:

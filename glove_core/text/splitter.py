@@ -55,7 +55,8 @@ class Splitter:
             text = pattern.sub(byte, text)
         text, spans = _set_apart(text)
 
-        pieces, done = [], 0
+        pieces: list[bytes] = []
+        done = 0
         for start, end in spans:
             ahead = _FOLLOWING.match(text, end, len(text) - 1) if text[end - 1] == ord(".") else None
             key = text[start:end], ahead and Following[str(ahead.lastgroup)]

@@ -10,8 +10,10 @@ from ..resources import format_size, usable_threads
 
 TOKENIZERS = ("ptb", "whitespace")
 
-_BLOCKS_WITHOUT_WORKERS = 2
-_LONGEST_RUN = 2 << 20
+_BLOCKS_WITHOUT_WORKERS = 16
+_PIECE_BYTES = 1 << 18
+_LONGEST_TOKEN = 2 << 20
+_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 # The Treebank rules look across a blank only after a full stop.
 _NEUTRAL_BLANK = regex.compile(rb"(?r)[^. \t][ \t]+(?=[^ \t])")
 _PUNCTUATION = regex.compile(rb"(?r)[,;()\[\]{}\"|]|\xe3\x80[\x81\x82]|\xef\xbc\x8c")
@@ -29,8 +31,12 @@ def tokenize_blocks(
     """
     if tokenizer not in TOKENIZERS:
         raise GloveError(f"{tokenizer!r} is not a tokeniser", f"Use {' or '.join(TOKENIZERS)}.")
-    whole = _check_segmentation(_whole_tokens(blocks, splits_punctuation=tokenizer == "ptb"))
-    return whole if tokenizer == "whitespace" else _treebank(whole, keep_case, usable_threads(threads))
+    if tokenizer == "whitespace":
+        return _check_segmentation(_whole_tokens(blocks, splits_punctuation=False))
+    # The rules' working memory is many times the size of the piece at hand.
+    pieces = (block[at : at + _PIECE_BYTES] for block in blocks for at in range(0, len(block), _PIECE_BYTES))
+    whole = _check_segmentation(_whole_tokens(pieces, splits_punctuation=True))
+    return _treebank(whole, keep_case, usable_threads(threads))
 
 
 def _treebank(blocks: Iterator[bytes], keep_case: bool, threads: int) -> Iterator[bytes]:
@@ -48,15 +54,17 @@ def _whole_tokens(blocks: Iterable[bytes], splits_punctuation: bool) -> Iterator
     for block in blocks:
         block = rest + block
         cut = block.rfind(b"\n") + 1
-        if blank := _NEUTRAL_BLANK.search(block, cut):
+        has_blank = block.find(b" ", cut) >= 0 or block.find(b"\t", cut) >= 0
+        if has_blank and (blank := _NEUTRAL_BLANK.search(block, cut)):
             cut = blank.end()
-        if not cut and len(block) > _LONGEST_RUN:
+        if not cut and len(block) > _PIECE_BYTES:
             cut = max(block.rfind(b" "), block.rfind(b"\t")) + 1
-            if not cut and splits_punctuation and (mark := _PUNCTUATION.search(block)):
+            if not cut and splits_punctuation and (mark := _PUNCTUATION.search(block, len(rest))):
                 block, cut = block[: mark.end()] + b" " + block[mark.end() :], mark.end() + 1
-            if not cut:
+            if not cut and len(block) > _LONGEST_TOKEN:
                 # One endless token. What is left of it is still too long, so the encoder counts it.
-                kept = block[: _LONGEST_RUN // 16].decode(errors="ignore").encode()
+                kept = block[: _PIECE_BYTES // 2].decode(errors="ignore").encode()
+                kept += block[-8:].lstrip(_CONTINUATION_BYTES)
                 block, lost = kept, lost + len(block) - len(kept)
         if cut:
             yield block[:cut]

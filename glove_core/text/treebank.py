@@ -119,7 +119,7 @@ MAY_KEEP_FULL_STOP = frozenset(
 _TRIGGERS = frozenset().union(*(needs for needs, _ in _RULES))
 _IS_ABBREVIATION = regex.compile(_ABBREVIATION).fullmatch
 _IS_INITIALS = regex.compile(rf"{_INITIALS}\.").fullmatch
-_LINEAR = regex.compile(rf"{_ALNUM}+|\X")
+_LINEAR = regex.compile(r"[\p{L}\p{M}\d\u200c\u200d]+|\X")
 
 
 class Following(IntEnum):
@@ -139,9 +139,10 @@ def split_chunk(chunk: str, following: Following | None = None) -> list[str]:
             return [token for token in (sign, word, suffix.replace("’", "'"), stop) if token]
     tokens = []
     for piece in _BLANKS.split(chunk):
-        found = _LINEAR.findall(piece) if len(piece) > _LONGEST_RULED_CHUNK else _longest_matches(piece)
-        for token in found:
-            tokens += _rewrite(token)
+        if len(piece) > _LONGEST_RULED_CHUNK:
+            tokens += _LINEAR.findall(piece)
+        else:
+            tokens += [token for found in _longest_matches(piece) for token in _rewrite(found)]
     return _settle_full_stop(tokens, following) if following else tokens
 
 

@@ -4,13 +4,13 @@ import io
 from pathlib import Path
 
 import pytest
-
 import text_samples as samples
+from text_samples import LAYOUTS, PACKERS, documents, mediawiki_dump, mediawiki_page, plain_text, wet_record
+
 from glove_core.errors import GloveError, GloveWarning
 from glove_core.text import parts
 from glove_core.text.corpus import expand_inputs, read_corpus
 from glove_core.text.wikitext import strip_markup
-from text_samples import LAYOUTS, PACKERS, documents, mediawiki_dump, mediawiki_page, plain_text, wet_record
 
 pytestmark = pytest.mark.filterwarnings("error")
 

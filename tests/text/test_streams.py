@@ -11,11 +11,11 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from text_samples import COMPRESSORS, PACKERS, documents, in_streams, plain_text, zipped
 
 from glove_core.errors import GloveError, GloveWarning
 from glove_core.text import archives, decoding, streams
 from glove_core.text.streams import open_binary, read_lines, read_text_blocks
-from text_samples import COMPRESSORS, PACKERS, documents, in_streams, plain_text, zipped
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -101,7 +101,7 @@ def test_the_fast_path_agrees_with_the_rules(before, word, suffix, after):
 @pytest.mark.parametrize("tokenizer", module.TOKENIZERS)
 @pytest.mark.parametrize("unit", [b"word ", b"word,"])
 def test_a_long_line_streams_and_loses_nothing(monkeypatch, tokenizer, unit):
-    monkeypatch.setattr(module, "_LONGEST_RUN", 1 << 10)
+    monkeypatch.setattr(module, "_PIECE_BYTES", 1 << 10)
     unit = unit if tokenizer == "ptb" else b"word. "
     blocks = list(tokenize_blocks([unit * 100] * 100 + [b"marker"], tokenizer=tokenizer))
     assert max(map(len, blocks)) < 3000
@@ -127,6 +127,7 @@ def started(monkeypatch):
     monkeypatch.setattr(
         subprocess, "Popen", lambda *a, **k: processes.append(start(*a, **k)) or processes[-1]
     )
+    monkeypatch.setattr(module, "_BLOCKS_WITHOUT_WORKERS", 2)
     monkeypatch.setattr(module, "usable_threads", lambda threads: threads)
     return processes
 
