@@ -12,10 +12,13 @@ import numpy as np
 from scipy import linalg
 
 from glove_core.errors import warn
+from glove_core.intrinsics import prefetch
 
 BLOCK = 64
 _TOLERANCE = 1e-4
 _MAX_PASSES = 300
+_CELLS_AHEAD = 6
+_CACHE_LINE = 64
 # Beside the largest eigenvalue, one this small is rounding error.
 NEGLIGIBLE = 1e-13
 
@@ -95,6 +98,7 @@ def add_gram_product(starts: Any, columns: Any, values: Any, rows: Any, factor: 
     for row in rows:
         _row_product(starts, columns, values, row, factor, product)
         for cell in range(starts[row], starts[row + 1]):
+            _prefetch_row(total, columns, cell)
             value, column = values[cell], columns[cell]
             for k in range(len(product)):
                 total[column, k] += value * product[k]
@@ -114,6 +118,16 @@ def write_product(starts: Any, columns: Any, values: Any, rows: Any, factor: Any
 def _row_product(starts: Any, columns: Any, values: Any, row: int, factor: Any, product: Any) -> None:
     product[:] = 0
     for cell in range(starts[row], starts[row + 1]):
+        _prefetch_row(factor, columns, cell)
         value, column = values[cell], columns[cell]
         for k in range(len(product)):
             product[k] += value * factor[column, k]
+
+
+@numba.njit(cache=True, nogil=True, inline="always")
+def _prefetch_row(matrix: Any, columns: Any, cell: int) -> None:
+    """The products wait on memory, so ask early for the row that a later cell will need."""
+    row = np.intp(columns[min(cell + _CELLS_AHEAD, len(columns) - 1)])
+    first = np.intp(matrix.ctypes.data) + row * matrix.strides[0]
+    for offset in range(0, 8 * BLOCK, _CACHE_LINE):
+        prefetch(first + offset)
