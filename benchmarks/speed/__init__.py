@@ -1,0 +1,1 @@
+"""The speed benchmark: this project beside Stanford's programs."""

@@ -1,0 +1,110 @@
+"""One run of the speed benchmark, and its table."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from glove_core.errors import GloveError, warn
+from glove_core.output import scratch_folder
+from glove_core.resources import format_size
+
+from ..datasets import locate
+from ..study.running import processor_name
+from .contenders import Measured, Task, find_stanford, measure_ours, measure_stanford
+
+_SIMULATED_WORKERS = 32
+
+
+@dataclass(frozen=True)
+class Results:
+    task: Task
+    processor: str
+    kernel: str
+    efficiency: float  # of the schedule, simulated on this corpus's tiles
+    contenders: list[Measured]  # this project first
+
+    def seconds(self, measured: Measured) -> dict[str, float]:
+        return {
+            "text to counts": sum(measured.stages.values()),
+            **{f"one iteration, {dim} dimensions": seconds for dim, seconds in measured.iteration.items()},
+            f"text to vectors, {self.task.iterations} iterations": measured.whole,
+        }
+
+    def ratios(self, peer: Measured) -> dict[str, float]:
+        ours = self.seconds(self.contenders[0])
+        return {name: seconds / ours[name] for name, seconds in self.seconds(peer).items()}
+
+    def to_json(self) -> str:
+        figures = asdict(self)
+        figures["task"]["corpus"] = self.task.corpus.name
+        for entry, measured in zip(figures["contenders"], self.contenders, strict=True):
+            entry.update(seconds=self.seconds(measured), ratios=self.ratios(measured))
+        return json.dumps(figures, indent=2)
+
+    def to_markdown(self) -> str:
+        ours, *peers = self.contenders
+        rows = [["", *(measured.name.replace("|", r"\|") for measured in self.contenders)]]
+        rows.append(["---"] * len(rows[0]))
+        for name, seconds in self.seconds(ours).items():
+            theirs = (f"{self.seconds(peer)[name]:.1f} s ({self.ratios(peer)[name]:.1f}x)" for peer in peers)
+            rows.append([name, f"{seconds:.2f} s", *theirs])
+        others: dict[str, Callable[[Measured], str]] = {
+            "stages before training": lambda m: ", ".join(
+                f"{stage} {s:.1f} s" for stage, s in m.stages.items()
+            ),
+            "peak memory": lambda m: format_size(m.peak_bytes),
+            "intermediate files": lambda m: format_size(m.disk_bytes),
+            "final cost": lambda m: f"{m.cost:.6f}",
+            "Google analogies": lambda m: "n/a" if m.analogy is None else f"{m.analogy:.1f}%",
+        }
+        rows += [[name, *map(show, self.contenders)] for name, show in others.items()]
+        table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+        return (
+            f"{self.task.corpus.name}, {self.task.threads} threads, {self.processor}, {self.kernel} kernel\n\n"
+            f"{table}\n\nSimulated on these tiles, {_SIMULATED_WORKERS} workers would be {self.efficiency:.1%} busy."
+        )
+
+
+def run_benchmark(task: Task, stanford: Sequence[Path]) -> Results:
+    builds = [find_stanford(directory) for directory in stanford]
+    if not task.corpus.is_file():
+        raise GloveError("no such file", "Name one plain text file.", path=task.corpus)
+    with scratch_folder(Path("speed")) as scratch:
+        scratch = scratch.resolve()
+        runs = [measure_ours(task, scratch)]
+        for number, (directory, build) in enumerate(zip(stanford, builds, strict=True)):
+            with scratch_folder(scratch / "stanford") as folder:
+                measured, vectors = measure_stanford(str(directory), build, task, folder)
+                runs.append((measured, vectors.rename(scratch / f"stanford-{number}.txt")))
+        # Heavy imports come last: a child's peak memory is never reported as less than its parent's size.
+        _score(runs)
+        return Results(
+            task, processor_name(), *_describe_training(scratch / "counts"), [run[0] for run in runs]
+        )
+
+
+def _score(runs: Sequence[tuple[Measured, Path]]) -> None:
+    from glove_core import read_vectors
+
+    from ..evaluation.words import evaluate_words
+
+    try:
+        questions = {"google": locate("google", "analogy")[0]}
+    except GloveError as error:
+        return warn(f"analogies are not scored: {error}")
+    for measured, path in runs:
+        scores = evaluate_words(read_vectors(path), model=measured.name, analogy=questions, similarity={})
+        measured.analogy = next(score.value for score in scores if score.subset == "all")
+
+
+def _describe_training(path: Path) -> tuple[str, float]:
+    import numpy as np
+
+    from glove_core.counts import Counts
+    from glove_core.schedule import simulated_efficiency
+    from glove_core.simd import available_kernels
+
+    counts = Counts(path)
+    sizes = np.diff(counts.tile_starts).reshape(counts.tiling.blocks, -1)
+    return available_kernels()[0], simulated_efficiency(sizes, _SIMULATED_WORKERS)

@@ -1,0 +1,183 @@
+"""Running each implementation from text to vectors, as processes, and measuring them."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import mean
+
+from glove_core.errors import GloveError
+from glove_core.progress import say
+
+STANFORD_PROGRAMS = "vocab_count", "cooccur", "shuffle", "glove"
+_COST_LINE = re.compile(r"iter: \d+, cost: (\S+)")
+
+
+@dataclass(frozen=True)
+class Task:
+    corpus: Path
+    min_count: int
+    window: int
+    x_max: float
+    dim: int
+    iterations: int
+    wide_dim: int  # a second dimension, timed for `wide_iterations` only; 0 for none
+    wide_iterations: int
+    threads: int
+
+
+@dataclass
+class Measured:
+    name: str
+    stages: dict[str, float] = field(default_factory=dict)  # seconds, for the stages before training
+    iteration: dict[int, float] = field(default_factory=dict)  # mean seconds, by dimension
+    whole: float = 0
+    peak_bytes: int = 0
+    disk_bytes: int = 0  # the intermediate files that training starts from
+    cost: float = 0
+    analogy: float | None = None
+
+
+@dataclass(frozen=True)
+class _Finished:
+    seconds: float
+    peak_bytes: int
+    log: list[tuple[float, str]]  # each line of standard error, and when it came
+
+
+def measure_ours(task: Task, folder: Path) -> tuple[Measured, Path]:
+    """Returns the figures and the path of the vectors, and leaves the counts in `folder`."""
+    glove = [sys.executable, "-m", "glove_core.cli"]
+    text = [
+        "--tokenizer",
+        "whitespace",
+        "--min-count",
+        task.min_count,
+        "--max-vocab",
+        0,
+        "--threads",
+        task.threads,
+    ]
+    training = ["--x-max", task.x_max, "--threads", task.threads, "--report", "run.json"]
+
+    # Kernels compile once for each installation, so that is kept off the clock.
+    (folder / "warm-up.txt").write_text("a b\n" * task.min_count)
+    _run([*glove, "fit", "warm-up.txt", "-o", "vectors.txt", *text, "--dim", 2, "--iterations", 1], folder)
+
+    # Each stage is a whole process here, start-up included, as Stanford's are.
+    ours = Measured("this project")
+    ours.stages["encode"] = _run([*glove, "encode", task.corpus, "-o", "tokens", *text], folder).seconds
+    counting = ["--window", task.window, "--threads", task.threads]
+    ours.stages["count"] = _run([*glove, "count", "tokens", "-o", "counts", *counting], folder).seconds
+    ours.disk_bytes = _size(folder, "tokens", "counts")
+
+    size = ["--dim", task.dim, "--iterations", task.iterations]
+    whole = _run(
+        [*glove, "fit", task.corpus, "-o", "vectors.txt", *text, *counting, *training, *size], folder
+    )
+    report = json.loads((folder / "run.json").read_text())
+    ours.whole, ours.peak_bytes, ours.cost = whole.seconds, whole.peak_bytes, report["cost"][-1]
+    ours.iteration[task.dim] = report["seconds"]["train"] / task.iterations
+    if task.wide_dim:
+        size = ["--dim", task.wide_dim, "--iterations", task.wide_iterations]
+        _run([*glove, "train", "counts", "-o", "wide.glove", *training, *size], folder)
+        seconds = json.loads((folder / "run.json").read_text())["seconds"]["train"]
+        ours.iteration[task.wide_dim] = seconds / task.wide_iterations
+    return ours, folder / "vectors.txt"
+
+
+def find_stanford(directory: Path) -> Path:
+    for build in directory, directory / "build":
+        if all(
+            os.access(build / program, os.X_OK) and (build / program).is_file()
+            for program in STANFORD_PROGRAMS
+        ):
+            return build.resolve()
+    cause = f"this folder does not hold Stanford's programs ({', '.join(STANFORD_PROGRAMS)})"
+    raise GloveError(
+        cause, "Run make in a checkout of stanfordnlp/GloVe, and name its build folder.", path=directory
+    )
+
+
+def measure_stanford(name: str, build: Path, task: Task, folder: Path) -> tuple[Measured, Path]:
+    """With the options of Stanford's demo.sh, but for the settings of the task."""
+    steps: dict[str, tuple[list[object], Path, str]] = {
+        "vocab_count": (["-min-count", task.min_count], task.corpus, "vocab"),
+        "cooccur": (
+            ["-vocab-file", "vocab", "-window-size", task.window, "-memory", 4],
+            task.corpus,
+            "records",
+        ),
+        "shuffle": (["-memory", 4, "-seed", 1], folder / "records", "shuffled"),
+    }
+    runs = {
+        program: _run([build / program, "-verbose", 0, *options], folder, source, folder / output)
+        for program, (options, source, output) in steps.items()
+    }
+    stanford = Measured(name, {program: run.seconds for program, run in runs.items()})
+    stanford.disk_bytes = _size(folder, "vocab", "records", "shuffled")
+
+    def train(dim: int, iterations: int, saved: str) -> _Finished:
+        options: list[object] = [
+            "-input-file",
+            "shuffled",
+            "-vocab-file",
+            "vocab",
+            "-save-file",
+            saved,
+            "-seed",
+            1,
+        ]
+        options += ["-x-max", task.x_max, "-threads", task.threads, "-vector-size", dim, "-iter", iterations]
+        run = _run([build / "glove", "-verbose", 2, *options], folder)
+        # It prints its settings when its parameters are ready, and then a line after each iteration.
+        ends = [index for index, (_, line) in enumerate(run.log) if _COST_LINE.search(line)]
+        if len(ends) != iterations:
+            raise GloveError(f"this reported {len(ends)} of {iterations} iterations", path=build / "glove")
+        stanford.iteration[dim] = mean(run.log[end][0] - run.log[end - 1][0] for end in ends)
+        return run
+
+    runs["glove"] = train(task.dim, task.iterations, "vectors")
+    stanford.cost = float(_COST_LINE.findall("".join(line for _, line in runs["glove"].log))[-1])
+    stanford.whole = sum(run.seconds for run in runs.values())
+    stanford.peak_bytes = max(run.peak_bytes for run in runs.values())
+    if task.wide_dim:
+        train(task.wide_dim, task.wide_iterations, "wide")
+    return stanford, folder / "vectors.txt"
+
+
+def _run(
+    command: Sequence[object], folder: Path, source: Path | None = None, output: Path | None = None
+) -> _Finished:
+    words = [str(word) for word in command]
+    name = f"glove {words[3]}" if words[0] == sys.executable else words[0]
+    with ExitStack() as stack:
+        stdin = stack.enter_context(source.open("rb")) if source else subprocess.DEVNULL
+        stdout = stack.enter_context(output.open("wb")) if output else subprocess.DEVNULL
+        started = time.perf_counter()
+        process = subprocess.Popen(words, cwd=folder, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE)
+        stack.callback(process.kill)
+        assert process.stderr
+        log = [
+            (time.perf_counter(), line.decode(errors="replace"))
+            for line in stack.enter_context(process.stderr)
+        ]
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise GloveError(
+            f"{name} ended with status {process.returncode}: {log[-1][1].strip() if log else ''}"
+        )
+    say(f"{name}: {seconds:.1f} s")
+    return _Finished(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), log)
+
+
+def _size(folder: Path, *names: str) -> int:
+    return sum((folder / name).stat().st_size for name in names)

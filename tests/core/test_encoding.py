@@ -1,0 +1,122 @@
+import numpy as np
+import pytest
+from core_samples import as_text, encode, naive_vocabulary, zipf_lines
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from glove_core import GloveError, GloveWarning, encoding, line_selection, shards, tokens
+from glove_core.vocabulary import Vocabulary, read_vocabulary, write_vocabulary
+
+# Lengths on both sides of the eight bytes that the table keeps inline, and shared prefixes and suffixes.
+WORDS = [
+    "a",
+    "b",
+    "a\x0cb",
+    "\0",
+    "a\0",
+    "é",
+    "a\xa0b",
+    "<unk>",
+    "sevenn7",
+    "eight888",
+    "eight8888",
+    "x" * 17,
+    "x" * 16,
+]
+LINES = st.lists(st.lists(st.sampled_from(WORDS), max_size=9), min_size=1, max_size=12).filter(any)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(LINES, st.integers(1, 4))
+def test_tokens_are_those_of_the_text_for_any_shards(tmp_path_factory, lines, parts):
+    encoded = encode(tmp_path_factory.mktemp("encode"), lines, shards=parts)
+    assert encoded.vocabulary.words == naive_vocabulary(lines)
+    assert list(encoded.lines(100)) == [line for line in lines if line]
+    assert encoded.total == encoded.kept == encoded.vocabulary.counts.sum() == sum(map(len, lines))
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"max_vocab": 700}, {"drop_repeated_lines": True, "max_tokens": 30_001}]
+)
+def test_bytes_do_not_depend_on_shards_or_memory(tmp_path, monkeypatch, options):
+    lines = zipf_lines(2000, 50_000) * 2 + zipf_lines(1000, 50_000, seed=1)
+    roomy = encode(tmp_path, lines, "roomy", min_count=2, **options)
+    monkeypatch.setattr(shards, "_PIECE_BYTES", 5000)
+    monkeypatch.setattr(shards, "LARGEST_TABLE_BYTES", 100_000)
+    monkeypatch.setattr(encoding, "LARGEST_TABLE_BYTES", 1_000_000)
+    monkeypatch.setattr(line_selection, "spare_memory", lambda *_: line_selection._LEAST_BYTES // 2 + 20_000)
+    tight = encode(tmp_path, lines, "tight", shards=3, min_count=2, **options)
+    assert len(shards.open_segments(tmp_path / "tight-0")) > 5
+    assert tight.path.read_bytes() == roomy.path.read_bytes()
+
+
+def test_the_table_grows_past_its_first_size(tmp_path):
+    words = [f"a-rather-long-word-{number}" for number in range(100_000)]
+    assert list(encode(tmp_path, [words, words[::-1]]).lines(10**6)) == [words, words[::-1]]
+
+
+def test_cuts_keep_the_frequent_words_and_break_ties_by_bytes(tmp_path):
+    encoded = encode(tmp_path, [list("zzzéébbaaq")], min_count=2, max_vocab=3)
+    assert encoded.vocabulary.words == ["z", "a", "b"]
+    assert (encoded.total, encoded.kept) == (10, 7)
+
+
+def test_repeated_lines_go_before_the_budget_and_the_vocabulary_are_counted(tmp_path):
+    lines = [["a", "b"], ["b", "a"], ["a", "b"], ["a", "b", "c"], ["d", "e"]]
+    encoded = encode(tmp_path, lines, shards=2, drop_repeated_lines=True, max_tokens=8)
+    assert list(encoded.lines(9)) == [["a", "b"], ["b", "a"], ["a", "b", "c"], ["d"]]
+    assert encoded.vocabulary.counts.tolist() == [3, 3, 1, 1]
+
+
+def test_a_long_token_is_cut_between_characters_and_reported(tmp_path):
+    with pytest.warns(GloveWarning, match="2 over-long"):
+        encoded = encode(tmp_path, [["a" * 999 + "é", "b" * 1000, "a" * 999 + "éz"]])
+    assert encoded.vocabulary.words == ["a" * 999, "b" * 1000]
+
+
+def test_the_last_token_counts_without_a_final_newline(tmp_path):
+    encoding.encode_shard([b"a\t b ", b" last"], tmp_path / "shard")
+    assert list(encoding.merge_shards([tmp_path / "shard"], tmp_path / "t", min_count=1).lines(9)) == [
+        ["a", "b", "last"]
+    ]
+
+
+def test_lines_and_text_do_not_depend_on_the_chunk_size(tmp_path, monkeypatch):
+    lines = [line for line in zipf_lines(50, 40) if line]
+    encoded = encode(tmp_path, lines)
+    monkeypatch.setattr(tokens, "_CHUNK", 7)
+    encoded.write_text(tmp_path / "text")
+    assert (tmp_path / "text").read_text() == as_text(lines)
+    assert list(encoded.lines(10)) == [line[at : at + 10] for line in lines for at in range(0, len(line), 10)]
+
+
+@pytest.mark.parametrize(
+    ("lines", "options", "cause"),
+    [
+        ([[], []], {}, "no tokens"),
+        ([["a", "a", "b"]], {"min_count": 3}, "most frequent occurs 2"),
+        ([["a"]], {"vocabulary": Vocabulary(["A"], np.zeros(1))}, "no word of the vocabulary"),
+    ],
+)
+def test_running_out_of_data_says_where(tmp_path, lines, options, cause):
+    with pytest.raises(GloveError, match=cause):
+        encode(tmp_path, lines, **options)
+    assert not (tmp_path / "tokens").exists()
+
+
+def test_a_given_vocabulary_keeps_its_order_and_gets_this_corpus_s_counts(tmp_path):
+    (tmp_path / "vocab").write_bytes("\ufeffb 3000000000\r\n\r\nnever\t4\r\na".encode())
+    given_words = read_vocabulary(tmp_path / "vocab")
+    assert given_words.counts.tolist() == [3_000_000_000, 4, 0]
+    write_vocabulary(encode(tmp_path, [list("aabc")], vocabulary=given_words).vocabulary, tmp_path / "out")
+    assert (tmp_path / "out").read_text() == "b 1\nnever 0\na 2\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("a 2\nb 1\na 1\n", "line 3: 'a' is already on line 1"), ("new york 3\n", "line 1"), ("\n", "empty")],
+)
+def test_a_bad_vocabulary_file_is_refused_by_line(tmp_path, text, cause):
+    (tmp_path / "vocab").write_text(text)
+    with pytest.raises(GloveError, match=cause):
+        read_vocabulary(tmp_path / "vocab")

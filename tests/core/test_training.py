@@ -1,0 +1,218 @@
+import dataclasses
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from core_samples import ReferenceModel, encode, visiting_order, zipf_lines
+
+from glove_core import GloveError, train_kernel, training
+from glove_core.count_import import import_matrix
+from glove_core.counting import count
+from glove_core.model import CONTEXT, WORD, Model
+from glove_core.schedule import simulated_efficiency
+from glove_core.simd import KERNELS, available_kernels
+from glove_core.training import TrainSettings, train
+from glove_core.vocabulary import Vocabulary
+
+# Sixteen exact lanes run anywhere, and check the AVX-512 kernel's layout where it cannot run itself.
+LANES = {**{name: KERNELS[name] for name in available_kernels()}, "sixteen exact": (0.0,) * 16}
+every_kernel = pytest.mark.parametrize("lanes", LANES.values(), ids=LANES)
+
+
+def tolerance(lanes):
+    """The approximate reciprocal square root is good to 1 part in 2,700."""
+    return 1e-5 if isinstance(lanes[0], float) else 1e-3
+
+
+@pytest.fixture(scope="module")
+def counts(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("counts")
+    return count(encode(folder, zipf_lines(60, 200)), folder / "counts", window=3)
+
+
+def one_step(folder, w, c, x, settings, lanes):
+    counts = import_matrix(np.array([[x]]), Vocabulary(["a"], np.ones(1)), folder / "counts", 1, None)
+    model = Model(counts, settings, len(lanes))
+    model._put(WORD, 0, np.array([0]), np.array([[*w, 0]]))
+    model._put(CONTEXT, 0, np.array([0]), np.array([[*c, 0]]))
+    cost = training._Trainer(model, counts, lanes, 1).iterate(lambda _: None)[train_kernel.COST]
+    return cost, model
+
+
+@every_kernel
+@pytest.mark.parametrize(("rule", "bias", "squares"), [("2020", -0.02, 1.0004), ("2014", -0.001, 1.000001)])
+def test_one_step_worked_by_hand(tmp_path, lanes, rule, bias, squares):
+    cost, model = one_step(tmp_path, [0.1], [0.2], 1.0, TrainSettings(1, x_max=1, update_rule=rule), lanes)
+    assert cost == pytest.approx(0.0002, rel=1e-6)
+    w, b, c, b_context = model.vectors("all").matrix[0]
+    assert (w, c) == pytest.approx((0.0998, 0.1999), abs=1e-7)
+    assert (b, b_context) == pytest.approx((bias, bias), rel=tolerance(lanes))
+    assert model._get(WORD, 1, np.array([0]))[0, -1] == pytest.approx(squares, abs=1e-7)
+
+
+@every_kernel
+@pytest.mark.parametrize("rule", ["2014", "2020"])
+def test_only_today_s_rule_clips_and_never_the_biases(tmp_path, lanes, rule):
+    settings, w, c = (
+        TrainSettings(20, x_max=1, update_rule=rule),
+        np.linspace(-1, 9, 20),
+        np.linspace(0.1, 5, 20),
+    )
+    reference = ReferenceModel([[*w, 0, *c, 0]], settings)
+    reference.update(0, 0, 3.0)
+    found = one_step(tmp_path, w, c, 3.0, settings, lanes)[1].vectors("all").matrix
+    assert found == pytest.approx(reference.values, rel=tolerance(lanes), abs=10 * tolerance(lanes))
+
+
+@every_kernel
+@pytest.mark.parametrize(
+    "settings",
+    [
+        TrainSettings(50, 2, x_max=5),
+        TrainSettings(14, 2, x_max=2, alpha=1, eta=0.2, update_rule="2014", seed=3),
+        TrainSettings(7, 2, x_max=10, target="log1p"),
+    ],
+)
+def test_the_kernel_equals_the_reference(counts, lanes, settings):
+    reference = ReferenceModel(Model(counts, settings, 8).vectors("all").matrix, settings)
+    costs = [
+        np.mean([reference.update(*record) for record in visiting_order(counts, settings.seed, iteration)])
+        for iteration in range(2)
+    ]
+    model = train(counts, settings, lanes=lanes)
+    assert model.costs == pytest.approx(costs, rel=tolerance(lanes))
+    assert model.vectors("all").matrix == pytest.approx(reference.values, abs=2 * tolerance(lanes))
+    assert model.share_above_x_max == pytest.approx(np.mean(counts.to_scipy().data > settings.x_max))
+
+
+def test_the_avx512_kernel_compiles_to_its_instructions(tmp_path):
+    if "avx2" not in available_kernels():
+        pytest.skip("needs an x86 code generator")
+    program = """
+from glove_core import simd, train_kernel
+from numba import njit, typeof, types
+step = njit(no_cpython_wrapper=True)(train_kernel._step.py_func)
+vector = simd.Vector(16, False)
+step.compile((typeof(simd.KERNELS["avx512"]), types.intp, types.intp, vector, vector))
+print(*step.inspect_asm().values())
+"""
+    target = {
+        "NUMBA_CPU_NAME": "skylake-avx512",
+        "NUMBA_CPU_FEATURES": "+avx512f",
+        "NUMBA_CACHE_DIR": str(tmp_path),
+    }
+    assembly = subprocess.check_output([sys.executable, "-c", program], env=os.environ | target, text=True)
+    assert any("vrsqrt14ps" in line and "zmm" in line for line in assembly.splitlines())
+
+
+def test_log_and_exp_are_accurate_over_their_whole_range():
+    for x in np.float32(10) ** np.linspace(-30, 30, 601, dtype=np.float32):
+        assert train_kernel._log(x) == pytest.approx(np.log(float(x)), rel=3e-7, abs=1e-7)
+    for x in np.linspace(-20, 0, 401, dtype=np.float32):
+        assert train_kernel._exp(x) == pytest.approx(np.exp(float(x)), rel=2e-6)
+
+
+def test_bytes_depend_on_the_seed_and_not_on_threads(tmp_path, monkeypatch):
+    counts = count(encode(tmp_path, zipf_lines(4000, 3000)), tmp_path / "counts")
+    monkeypatch.setattr(training, "usable_threads", lambda threads: threads)
+    one, two, seven, reseeded = (
+        train(counts, TrainSettings(20, 3, seed=seed), threads=threads)
+        for threads, seed in [(1, 0), (2, 0), (7, 0), (1, 1)]
+    )
+    assert one.costs == two.costs == seven.costs != reseeded.costs
+    assert len({model.vectors("all").matrix.tobytes() for model in (one, two, seven)}) == 1
+
+
+def test_a_resumed_run_and_a_snapshot_equal_unbroken_runs(counts, tmp_path):
+    settings, checkpoint, snapshots = TrainSettings(10, 5), tmp_path / "checkpoint", {}
+    unbroken = train(
+        counts, settings, snapshots=[2], on_snapshot=lambda m: snapshots.update({m.iteration: m.vectors()})
+    )
+    short = train(
+        counts, dataclasses.replace(settings, iterations=2), checkpoint=checkpoint, checkpoint_seconds=0
+    )
+    assert snapshots[2].matrix.tobytes() == short.vectors().matrix.tobytes()
+
+    seen = []
+    resumed = train(
+        counts,
+        settings,
+        checkpoint=checkpoint,
+        snapshots=range(9),
+        on_snapshot=lambda m: seen.append(m.iteration),
+    )
+    assert seen == [3, 4, 5]
+    assert resumed.costs == unbroken.costs
+    assert resumed.vectors("all").matrix.tobytes() == unbroken.vectors("all").matrix.tobytes()
+    with pytest.raises(GloveError, match="other x_max and seed"):
+        train(counts, TrainSettings(10, 5, x_max=3, seed=1), checkpoint=checkpoint)
+
+
+def test_kinds_of_vectors(counts):
+    model = train(counts, TrainSettings(5, 1))
+    word, context = model.vectors("word").matrix, model.vectors("context").matrix
+    assert (model.vectors().matrix == word + context).all()
+    assert (model.vectors("all").matrix == np.c_[word, model.word_bias, context, model.context_bias]).all()
+
+
+@pytest.mark.parametrize("rule", ["2014", "2020"])
+def test_a_wild_rate_stops_the_run(counts, rule):
+    with pytest.raises(GloveError, match="diverged in iteration 1"):
+        train(counts, TrainSettings(10, 3, eta=1e6, update_rule=rule))
+
+
+@pytest.mark.parametrize("damage", [np.nan, 5.0])
+def test_a_late_leap_in_the_cost_keeps_the_last_good_checkpoint(counts, tmp_path, damage):
+    settings, options = TrainSettings(10, 6), {"checkpoint": tmp_path / "checkpoint", "checkpoint_seconds": 0}
+    iterate = training._Trainer.iterate
+
+    def damaging(trainer, advance):
+        if trainer._model.iteration == 3:
+            trainer._model._parameters[:, :, 0, 2:4] = damage
+        return iterate(trainer, advance)
+
+    with (
+        pytest.MonkeyPatch.context() as patch,
+        pytest.raises(GloveError, match=r"iteration 4.*last good checkpoint"),
+    ):
+        patch.setattr(training._Trainer, "iterate", damaging)
+        train(counts, settings, **options)
+    assert train(counts, settings, **options).costs == train(counts, settings).costs
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"x_max": 0},
+        {"eta": 0},
+        {"eta": np.nan},
+        {"alpha": -1},
+        {"dim": 0},
+        {"dim": 10**6},
+        {"iterations": 0},
+        {"seed": -1},
+    ],
+)
+def test_impossible_settings_are_refused(bad):
+    with pytest.raises(GloveError, match="Use"):
+        TrainSettings(**bad)
+
+
+def test_records_past_the_first_2_to_the_32_are_reached(counts):
+    """The kernel is told that the file's records are numbered from 2^33, and trains the same."""
+    settings, lanes = TrainSettings(5, 1), KERNELS[available_kernels()[0]]
+    moved = type(counts)(counts.path)
+    moved.tile_starts = counts.tile_starts + 2**33
+    moved.store.offset = lambda name: counts.store.offset(name) - (2**36 if name == "records" else 0)
+    model = Model(moved, settings, len(lanes))
+    training._Trainer(model, moved, lanes, 1).iterate(lambda _: None)
+    assert (model.vectors().matrix == train(counts, settings).vectors().matrix).all()
+
+
+def test_the_simulation_sees_both_balance_and_its_lack():
+    assert simulated_efficiency(np.ones((64, 64)), 32) > 0.95
+    lopsided = np.ones((64, 64))
+    lopsided[0] = 1000
+    assert simulated_efficiency(lopsided, 32) < 0.04

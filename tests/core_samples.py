@@ -1,0 +1,104 @@
+"""Small corpora, and plain implementations to hold the fast ones to."""
+
+import subprocess
+import sys
+from collections import Counter, defaultdict
+
+import numpy as np
+
+from glove_core.encoding import encode_shard, merge_shards
+from glove_core.schedule import round_shifts
+from glove_core.train_kernel import CHUNK
+
+GLOVE = [sys.executable, "-m", "glove_core.cli"]
+
+
+def glove(*arguments, **options):
+    return subprocess.run([*GLOVE, *map(str, arguments)], capture_output=True, encoding="utf-8", **options)
+
+
+def zipf_lines(lines, words, seed=0, longest=30):
+    random = np.random.default_rng(seed)
+    odds = 1 / np.arange(1, words + 1)
+    ids = random.choice(words, (lines, longest), p=odds / odds.sum())
+    return [[f"w{word}" for word in line[: random.integers(longest)]] for line in ids.tolist()]
+
+
+def as_text(lines):
+    return "".join(" ".join(line) + "\n" for line in lines)
+
+
+def encode(folder, lines, name="tokens", shards=1, **options):
+    paths = [folder / f"{name}-{k}" for k in range(shards)]
+    for k, path in enumerate(paths):
+        encode_shard(
+            [as_text(lines[len(lines) * k // shards : len(lines) * (k + 1) // shards]).encode()], path
+        )
+    return merge_shards(paths, folder / name, **{"min_count": 1, **options})
+
+
+def naive_vocabulary(lines, min_count=1):
+    counts = Counter(word for line in lines for word in line)
+    return sorted(
+        (word for word in counts if counts[word] >= min_count), key=lambda w: (-counts[w], w.encode())
+    )
+
+
+def naive_counts(lines, words, window, symmetric=True, weighting="harmonic"):
+    ids, cells = {word: index for index, word in enumerate(words)}, defaultdict(float)
+    for line in lines:
+        known = [ids[word] for word in line if word in ids]
+        for right in range(len(known)):
+            for left in range(max(0, right - window), right):
+                weight = 1 / (right - left) if weighting == "harmonic" else 1
+                cells[known[left], known[right]] += weight
+                if symmetric:
+                    cells[known[right], known[left]] += weight
+    return dict(cells)
+
+
+def visiting_order(counts, seed, iteration):
+    """(word, context, X) in the order in which one thread would train them, round by round."""
+    tiling, matrix = counts.tiling, counts.to_scipy().tocoo()
+    slot, tiles = tiling.slot_of_word, defaultdict(list)
+    for i, j, x in sorted(
+        zip(matrix.row, matrix.col, matrix.data, strict=True), key=lambda c: (slot[c[0]], slot[c[1]])
+    ):
+        tiles[i % tiling.blocks, j % tiling.blocks].append((i, j, float(x)))
+    for shift in round_shifts(tiling.blocks, seed, iteration):
+        for block in range(tiling.blocks):
+            tile = tiles[block, (block + shift) % tiling.blocks]
+            for start in range(0, len(tile), CHUNK):
+                chunk = tile[start : start + CHUNK]
+                half = (len(chunk) + 1) // 2
+                yield from (chunk[visit // 2 + visit % 2 * half] for visit in range(len(chunk)))
+
+
+class ReferenceModel:
+    """GloVe with AdaGrad as Stanford runs it, one record at a time, in float64."""
+
+    def __init__(self, start, settings):
+        """`start` has a row of w, b, w~ and b~ for each word."""
+        self.settings, dim = settings, settings.dim
+        self.values = np.array(start, np.float64)
+        self.squares = np.ones_like(self.values)
+        self.w, self.b, self.c, self.b_context = slice(0, dim), dim, slice(dim + 1, -1), -1
+
+    def update(self, i, j, x):
+        """Returns the record's cost before the update."""
+        settings, values = self.settings, self.values
+        w, c = values[i, self.w].copy(), values[j, self.c].copy()
+        target = np.log1p(x) if settings.target == "log1p" else np.log(x)
+        error = w @ c + values[i, self.b] + values[j, self.b_context] - target
+        gradient = min(1, (x / settings.x_max) ** settings.alpha) * error
+
+        limit, bias_rate = (100, 1) if settings.update_rule == "2020" else (np.inf, settings.eta)
+        self.step((i, self.w), settings.eta * np.clip(gradient * c, -limit, limit))
+        self.step((j, self.c), settings.eta * np.clip(gradient * w, -limit, limit))
+        self.step((i, self.b), bias_rate * gradient)
+        self.step((j, self.b_context), bias_rate * gradient)
+        return gradient * error / 2
+
+    def step(self, place, step):
+        self.values[place] -= step / np.sqrt(self.squares[place])
+        self.squares[place] += step**2
