@@ -1,4 +1,4 @@
-"""A model's answer to each item of a set. Every score and interval follows from these, without the vectors."""
+"""A model's answer to each item of a set. Every score and interval follows from these alone."""
 
 import re
 from collections.abc import Sequence

@@ -28,7 +28,7 @@ _PART_OF_SPEECH = re.compile(
 class Columns:
     """What each column holds in most of the given rows."""
 
-    def __init__(self, rows: list[Row], path: Path) -> None:
+    def __init__(self, rows: list[Row], path: Path, numeric_share: float = 0.5) -> None:
         self.rows, self.path = rows, path
         self.numeric: list[int] = []
         self.text: list[int] = []
@@ -38,7 +38,8 @@ class Columns:
                 if cell:
                     self._cells.setdefault(column, []).append(cell)
         for column, cells in sorted(self._cells.items()):
-            if 2 * sum(number(cell) is not None for cell in cells) >= len(cells):
+            below = cells[1:] or cells  # the first may be a header
+            if sum(number(cell) is not None for cell in below) >= numeric_share * len(below):
                 if 10 * len(cells) > len(rows):
                     self.numeric.append(column)
             elif 2 * len(cells) > len(rows):
@@ -54,7 +55,7 @@ class Columns:
         for is_other in (self._is_identifier, self._is_tag, self._is_sentence):
             if len(rest := [column for column in columns if not is_other(column)]) >= count:
                 columns = rest
-        if len(columns) > count and header:
+        if header:
             columns = [column for column in columns if column != category_column_by_name(header)]
         if len(columns) > count:
             *others, fewest = sorted(columns, key=self._distinct)[: len(columns) - count + 1]
@@ -86,16 +87,19 @@ class Columns:
         if len(columns) == 1:
             return columns[0]
         if len(columns) > 2:
-            for column in (columns[0], columns[-1]):
-                if self._is_mean(column, [other for other in columns if other != column]):
-                    return column
+            # Some authors drop outlying raters before they average, so a mean need not be exact.
+            ends = sorted(
+                (self._gap_to_mean(column, columns), column) for column in (columns[0], columns[-1])
+            )
+            if ends[0][0] < min(0.1, ends[1][0] / 2):
+                return ends[0][1]
         cause = f"one column of scores is needed, and {_listed(columns)} could be"
         raise self._ambiguous(cause + " (or a decimal comma has split one)" * (len(columns) == 2), 2)
 
     def counts_rows(self, column: int) -> bool:
         """Whether the column holds rising whole numbers, as an index does."""
         cells = [cell for cell in self._cells[column] if number(cell) is not None]
-        if not all(cell.isdecimal() and len(cell) < 19 for cell in cells):
+        if len(cells) < 2 or not all(cell.isdecimal() and len(cell) < 19 for cell in cells):
             return False
         values = [int(cell) for cell in cells]
         return values == sorted(set(values))
@@ -113,15 +117,15 @@ class Columns:
     def _is_sentence(self, column: int) -> bool:
         return fmean(cell.count(" ") for cell in self._cells[column]) > 3
 
-    def _is_mean(self, column: int, raters: list[int]) -> bool:
+    def _gap_to_mean(self, column: int, columns: list[int]) -> float:
+        """How far a column is from the mean of the others, as a share of its range."""
         gaps, scores = [], []
         for row in self.rows:
-            ratings = [rating for rater in raters if (rating := number(row.cell(rater))) is not None]
-            if ratings and (score := number(row.cell(column))) is not None:
-                gaps.append(abs(score - fmean(ratings)))
-                scores.append(score)
-        # Some authors drop outlying raters before they average.
-        return bool(gaps) and fmean(gaps) <= 0.05 * (max(scores) - min(scores))
+            ratings = {at: rating for at in columns if (rating := number(row.cell(at))) is not None}
+            if column in ratings and len(ratings) > 1:
+                scores.append(ratings.pop(column))
+                gaps.append(abs(scores[-1] - fmean(ratings.values())))
+        return fmean(gaps) / (max(scores) - min(scores)) if len(set(scores)) > 1 else 1.0
 
     def _ambiguous(self, cause: str, count: int) -> GloveError:
         numbers, names = ("1,2,3", "word1, word2, score") if count == 2 else ("1,2,3,4", "a, b, c, d")

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,10 +15,12 @@ from glove_core.text.streams import read_lines
 MAX_LINES = 2_000_000
 MAX_LINE_LENGTH = 100_000
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
-_SAMPLE_LINES = 2000
+_SAMPLE_LINES = 200
+TITLE_ROWS = 3
 _WARNED_ROWS = 10
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
-_SPACED_CELL = re.compile(r'"[^"]*"(?![^ \t])|[^ \t]+')
+_HASHTAG = re.compile(r"#[^\s#]")
+_SPACED_CELL = re.compile(r'"[^"]*"(?!\S)|\S+')
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Row(NamedTuple):
 
 
 def read_rows(path: Path, options: FileOptions, fits: Callable[[list[str]], bool]) -> list[Row]:
-    """The rows that are neither empty nor comments, split at the separator that makes the most of them fit."""
+    """The rows that are neither empty nor comments. `fits` says whether some cells could be an item."""
     lines = []
     for line, text in enumerate(read_lines(path, options.encoding), 1):
         if line > MAX_LINES or len(text) > MAX_LINE_LENGTH:
@@ -47,20 +50,25 @@ def read_rows(path: Path, options: FileOptions, fits: Callable[[list[str]], bool
         if text.strip():
             lines.append((line, text))
     if options.separator is None:
-        sample = [text for _, text in lines[:_SAMPLE_LINES] if not text.startswith("# ")]
-        separator = max(_SEPARATORS.values(), key=lambda one: sum(fits(_split(text, one)) for text in sample))
+        separator = _find_separator([text for _, text in lines], fits)
     else:
         separator = _SEPARATORS.get(options.separator, options.separator.replace("\\t", "\t"))
         if len(separator) != 1 or separator in '"\r\n':
             remedy = f"Give one character, or one of {', '.join(_SEPARATORS)}."
             raise GloveError(f"{options.separator!r} is not a separator", remedy)
     rows = [row for line, text in lines if any((row := Row(line, _split(text, separator))).cells)]
+    if separator == "\t" and not any(" " in cell for row in rows if fits(row.cells) for cell in row.cells):
+        # Rows that were typed in later often have spaces.
+        first = next((row for row in rows if fits(row.cells)), None)
+        for row in rows:
+            if first and row.line > first.line and not fits(row.cells):
+                row.cells[:] = _split(" ".join(row.cells), " ")
     return _without_comments(rows, fits, path)
 
 
 def number(cell: str) -> float | None:
     """The value of a cell, which may have a decimal comma or a percent sign."""
-    cell = cell.replace("−", "-").removesuffix("%").rstrip()
+    cell = unicodedata.normalize("NFKC", cell).replace("−", "-").removesuffix("%").rstrip()
     if _NUMBER.fullmatch(cell) and math.isfinite(value := float(cell.replace(",", "."))):
         return value
     return None
@@ -99,10 +107,20 @@ def report_skipped(skipped: list[tuple[Row, str]], kept: int, path: Path) -> Non
         warn(f"skipped {len(rest):,} more rows, on lines {lines}", path=path)
 
 
+def _find_separator(lines: list[str], fits: Callable[[list[str]], bool]) -> str:
+    sample = [text for text in lines[:: len(lines) // _SAMPLE_LINES + 1] if not text.startswith("# ")]
+    counts = {one: sum(fits(_split(text, one)) for text in sample) for one in _SEPARATORS.values()}
+    # Titles and phrases fit spaces by chance, so spaces come last and must win clearly.
+    most = max(counts.values())
+    return next(one for one, count in counts.items() if count >= max(most - TITLE_ROWS, most / 2))
+
+
 def _split(text: str, separator: str) -> list[str]:
-    if separator == " ":
+    if '"' not in text:
+        cells = text.split(None if separator == " " else separator)
+    elif separator == " ":
         cells = [_unquoted(cell) for cell in _SPACED_CELL.findall(text)]
-    elif separator == "\t" or '"' not in text:
+    elif separator == "\t":
         # Tab-separated sets hold running text with unpaired quotes, so quotes there protect nothing.
         cells = [_unquoted(cell.strip()) for cell in text.split(separator)]
     else:
@@ -115,12 +133,12 @@ def _unquoted(cell: str) -> str:
 
 
 def _without_comments(rows: list[Row], fits: Callable[[list[str]], bool], path: Path) -> list[Row]:
-    # "#word" may be a hashtag, and "#" alone may head a column of row numbers.
-    tagged = {row.line for row in rows if re.match(r"#[^\s#]", row.cells[0]) and fits(row.cells)}
+    # "#word" may be a hashtag.
+    tagged = {row.line for row in rows if _HASHTAG.match(row.cells[0]) and fits(row.cells)}
     kept, doubtful = [], []
     for row in rows:
         if not row.cells[0].startswith(("#", "//")) or (row.line in tagged and 2 * len(tagged) >= len(rows)):
-            ends = (at for at in range(3, len(row.cells)) if re.match(r"#(\s|$)", row.cells[at]))
+            ends = (at for at in range(3, len(row.cells)) if row.cells[at][:2] in ("#", "# "))
             end = next((at for at in ends if fits(row.cells[:at])), None)
             kept.append(Row(row.line, row.cells[:end]))
         elif row.line in tagged and row.cell(1).startswith("#"):

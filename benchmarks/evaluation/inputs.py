@@ -2,8 +2,10 @@
 
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from glove_core.download import fetch
@@ -97,7 +99,7 @@ def find_ner_sets(train: Path | None, dev: Path | None, tests: Sequence[str] | N
 
 
 def _labelled(names: Sequence[str]) -> dict[str, str]:
-    """A file goes by its bare name, unless another file or a built-in set has that name."""
-    short = {name: short_name(name) for name in names}
-    taken = [*short.values(), *DATASETS]
-    return {label if taken.count(label) == 1 else name: name for name, label in short.items()}
+    """A file goes by the shortest form of its name that no other file or built-in set has."""
+    forms = {name: dict.fromkeys((short_name(name), Path(name).name, name)) for name in names}
+    uses = Counter(chain(DATASETS, *forms.values()))
+    return {next((form for form in forms[name] if uses[form] == 1), name): name for name in forms}

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import dropwhile
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,9 @@ import numpy as np
 from glove_core.errors import GloveError, warn
 
 from .columns import Columns, word_columns_by_name
-from .delimited import FileOptions, Row, named_columns, number, read_rows, report_skipped
+from .delimited import TITLE_ROWS, FileOptions, Row, named_columns, number, read_rows, report_skipped
 
-_SAMPLE_ROWS = 5000
-_TITLE_ROWS = 3
+_SAMPLE_ROWS = 500
 _TITLE = "seems to be a title or header"
 _SECTION = re.compile(r":\s*(\S.*)")
 _HEADER_WORD = re.compile(r"word|score|sim|human|rating|mean", re.I)
@@ -39,12 +39,12 @@ def read_questions(path: Path, options: FileOptions | None = None) -> Questions:
         remedy = "Put four words on each line (a is to b as c is to d), or name the --separator."
         raise GloveError("there are no analogy questions in the file", remedy, path=path)
 
-    header = next((row for row in body[: _TITLE_ROWS + 1] if _heads_questions(row, options)), None)
+    header = next((row for row in body[: TITLE_ROWS + 1] if _heads_questions(row, options)), None)
     start = header.line if header else 0
-    if sections and sum(row.line < min(sections) for row in body) <= min(_TITLE_ROWS, len(body) // 4):
+    if sections and sum(row.line < min(sections) for row in body) <= min(TITLE_ROWS, len(body) // 4):
         start = max(start, min(sections))
     body = [row for row in body if row.line > start] or body
-    layout = Columns(body[:: len(body) // _SAMPLE_ROWS + 1], path)
+    layout = Columns(body[:: len(body) // _SAMPLE_ROWS + 1], path, numeric_share=0.9)
     if options.columns:
         named = named_columns(options.columns, (4, 5), header, path)
         columns, category = named[:4], named[4] if named[4:] else None
@@ -63,7 +63,7 @@ def read_questions(path: Path, options: FileOptions | None = None) -> Questions:
         elif row.line < start or (row is body[0] and _names_numbers(row, layout.numeric, columns)):
             skipped.append((row, _TITLE))
         elif not all(words) or any(cell and at not in known for at, cell in enumerate(row.cells)):
-            skipped.append((row, "does not have four words" if questions.words else _TITLE))
+            skipped.append((row, _TITLE if row.line < body[0].line else "does not have four words"))
         else:
             questions.words.append(words)
             questions.categories.append(section if category is None else row.cell(category))
@@ -76,7 +76,7 @@ def read_questions(path: Path, options: FileOptions | None = None) -> Questions:
 def read_pairs(path: Path, options: FileOptions | None = None) -> Pairs:
     options = options or FileOptions()
     rows = read_rows(path, options, _may_be_pair)
-    body = [row for row in rows if _may_be_pair(row.cells) and not _heads_pairs(row)]
+    body = list(dropwhile(_heads_pairs, (row for row in rows if _may_be_pair(row.cells))))
     if not body:
         remedy = "Put two words and a score on each line, or name the --separator."
         raise GloveError("there are no word pairs with scores in the file", remedy, path=path)
@@ -99,8 +99,10 @@ def read_pairs(path: Path, options: FileOptions | None = None) -> Pairs:
     words, scores, lines, skipped = [], [], [], []
     for row in rows:
         pair, score = tuple(row.cell(column) for column in columns), number(row.cell(score_column))
-        if _heads_pairs(row):
+        if row.line < body[0].line and _heads_pairs(row):
             continue
+        if not any(row.cells[1:]) and 0 in layout.numeric and row.cells[0].isdecimal():
+            continue  # an empty row with its number
         if score is None or not all(pair):
             skipped.append((row, _TITLE if row.line < body[0].line else "lacks a word or a numeric score"))
         elif ends_with_score and number(row.cell(score_column + 1)) is not None:
@@ -135,9 +137,10 @@ def _heads_questions(row: Row, options: FileOptions) -> bool:
 
 def _heads_pairs(row: Row) -> bool:
     """Whether a row is plainly a header, even one split at the spaces in "Word 1  Word 2  Human (mean)"."""
-    return sum(bool(_HEADER_WORD.match(cell)) for cell in row.cells[:6]) >= 3 and not any(
-        re.fullmatch(r"\d+[.,]\d+", cell) for cell in row.cells
-    )
+    if any(re.fullmatch(r"\d+[.,]\d+", cell) for cell in row.cells):
+        return False
+    names = [cell for cell in row.cells[:6] if _HEADER_WORD.match(cell)]
+    return len(names) >= 3 or sum(name[-1].isdigit() for name in names) == 2
 
 
 def _names_numbers(row: Row, numeric: list[int], words: list[int]) -> bool:

@@ -64,7 +64,7 @@ def score_answers(answers: Iterable[Answers], model: str, main: str = MAIN_PROTO
     for one in answers:
         name = one.protocol.name
         subsets = None if name == main else HEADLINES if name == _COMMON else ["all"]
-        scores += one.scores(model, subsets=subsets, paired=name in (main, _COMMON, "cosine"))
+        scores += one.scores(model, subsets=subsets, paired=name in (main, _COMMON, "cosine", "3cosmul"))
     return scores
 
 

@@ -1,0 +1,146 @@
+import json
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import typer
+from evaluation_samples import planted_vectors, write_sets
+from typer.testing import CliRunner
+
+from glove_benchmarks import datasets
+from glove_benchmarks.evaluation import commands
+from glove_benchmarks.study import sources
+from glove_core.download import Source
+from glove_core.errors import GloveError, GloveWarning
+from glove_core.vectors import Vectors
+
+SETS = "--analogy questions.txt --similarity pairs.txt"
+app = typer.Typer()
+app.command()(commands.evaluate)
+app.command()(commands.compare)
+
+
+def run(line):
+    return CliRunner().invoke(app, line.split(), catch_exceptions=False).stdout
+
+
+def rows(line):
+    return {(row["dataset"], row["subset"]): row for row in json.loads(run(line + " --json"))}
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """A working folder that is also the only mirror, so that no test reaches a network."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GLOVE_MIRROR", str(tmp_path))
+    monkeypatch.setenv("GLOVE_CACHE", str(tmp_path / "cache"))
+    (tmp_path / "sets.invalid").mkdir()
+    write_sets(tmp_path)
+    planted_vectors().save("good.bin")
+    return tmp_path
+
+
+def mirrored(folder, name):
+    (folder / "sets.invalid" / name).write_bytes((folder / name).read_bytes())
+    return Source(f"https://sets.invalid/{name}")
+
+
+def test_json_is_one_row_for_each_set_and_subset_with_its_protocol():
+    printed = json.loads(run(f"evaluate good.bin {SETS} --json"))
+    assert [row["subset"] for row in printed] == [
+        "all",
+        "semantic",
+        "syntactic",
+        "places",
+        "gram1-forms",
+        "all",
+    ]
+    expected = {"model": "good", "dataset": "pairs", "scored": 82, "total": 83, "normalisation": "columns"}
+    expected |= {"case": "lower", "unknown": "dropped", "candidates": 732, "precision": None}
+    assert printed[-1].items() >= expected.items() and "replicates" not in printed[-1]
+
+
+def test_the_table_shows_coverage_and_what_cannot_be_scored():
+    Vectors(["other"], np.ones((1, 2))).save("other.txt")
+    with pytest.warns(GloveWarning, match="every item of questions"):
+        table = " ".join(run("evaluate other.txt --analogy questions.txt").split())
+    assert "places n/a n/a 0 of 56" in table and "unknown words dropped" in table
+
+
+def test_sensitivity_adds_a_row_for_each_alternative():
+    printed = json.loads(run("evaluate good.bin --similarity pairs.txt --sensitivity --json"))
+    assert [row["protocol"] for row in printed] == ["paper", "cosine", "raw", "unknown-wrong", "top-30000"]
+    assert rows("evaluate good.bin --similarity pairs.txt --protocol raw")["pairs", "all"] == printed[2]
+
+
+def test_released_vectors_are_scored_on_the_papers_sets_by_default(folder, monkeypatch):
+    for name in (*datasets.PAPER_ANALOGY, *datasets.PAPER_SIMILARITY):
+        source = mirrored(folder, "questions.txt" if name == "google" else "pairs.txt")
+        monkeypatch.setitem(datasets.DATASETS, name, replace(datasets.DATASETS[name], sources=(source,)))
+    with zipfile.ZipFile("released.zip", "w") as archive:
+        archive.writestr("glove.6B.100d.txt", "other 1 2\n")
+        archive.write("good.bin", "glove.6B.50d.txt")
+    released = replace(sources.RELEASED["glove.6B.50d"], source=mirrored(folder, "released.zip"))
+    monkeypatch.setitem(sources.RELEASED, "glove.6B.50d", released)
+    scores = rows("evaluate glove.6B.50d")
+    assert {dataset for dataset, _ in scores} == {"google", "ws353", "mc", "rg", "scws", "rw"}
+    assert scores["mc", "all"]["value"] == rows(f"evaluate good.bin {SETS}")["pairs", "all"]["value"]
+
+
+def test_a_file_never_takes_the_name_of_a_built_in_set(folder):
+    (folder / "men.txt").write_bytes((folder / "pairs.txt").read_bytes())
+    assert list(rows("evaluate good.bin --similarity men.txt")) == [("men.txt", "all")]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("evaluate good.bin --similarity ws-353", "Did you mean ws353"),
+        ("evaluate good.bin --analogy men", "google, msr"),
+        (f"evaluate missing.txt {SETS}", "no such file.*glove.6B.50d"),
+        ("evaluate good.bin --ner-dev pairs.txt", "--ner-train"),
+        (f"compare good.bin good.bin {SETS} --member a.txt", "no zip"),
+    ],
+)
+def test_a_mistake_is_explained(line, message):
+    with pytest.raises(GloveError, match=message):
+        run(line)
+
+
+def test_compare_tests_the_items_that_both_cover():
+    noisy = planted_vectors(seed=1, noise=2)
+    kept = [word for word in noisy.words if word not in ("p3", "filler5")]
+    Vectors(kept, np.array([noisy[word] for word in kept])).save("noisy.bin")
+    compared = rows(f"compare good.bin noisy.bin {SETS}")
+    alone = rows(f"evaluate noisy.bin {SETS} --answers noisy.answers")
+    for key, scored in ((("questions", "all"), 98), (("pairs", "all"), 80)):
+        row = compared[key]
+        assert (row["scored"], row["b"], row["value"]) == (scored, alone[key]["value"], row["a"] - row["b"])
+        assert 0 < row["low"] < row["value"] < row["high"] and row["t"] > 2 and row["p"] < 0.05
+    run(f"evaluate good.bin {SETS} --answers good.answers")
+    assert rows("compare good.answers noisy.answers") == compared
+    assert "98 of 113" in run("compare good.answers noisy.answers")
+
+
+def test_a_model_does_not_differ_from_itself():
+    assert {(row["value"], row["p"]) for row in rows(f"compare good.bin good.bin {SETS}").values()} == {
+        (0, 1)
+    }
+
+
+def test_own_ner_files_score_the_vectors_beside_discrete_features(folder):
+    sentences = "".join(f"filler{at} O\np{at} B-PLACE\nfiller{at + 9} O\n\n" for at in range(8))
+    for name in ("train", "dev", "mine", "far"):
+        (folder / f"{name}.conll").write_text(sentences)
+    files = "--ner-train train.conll --ner-dev dev.conll --ner-test mine.conll --ner-test far.conll"
+    printed = json.loads(run(f"evaluate good.bin {files} --json"))
+    scores = {(row["model"], row["dataset"], row["subset"]): row["value"] for row in printed}
+    for model in ("good", "discrete"):
+        assert (
+            scores[model, "mine", "dev"]
+            == scores[model, "mine", "test"]
+            == scores[model, "far", "test"]
+            == 100
+        )
+    assert rows(f"compare good.bin good.bin {files}")["far", "test"]["p"] == 1
