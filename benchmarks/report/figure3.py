@@ -79,7 +79,9 @@ def _draw_bars(axes: Axes, points: Sequence[DataRow]) -> None:
         axes.vlines(centres, frame["low"].astype(float), frame["high"].astype(float), "black", linewidth=1)
     groups = distinct((point["corpus"], point["size"]) for point in points)
     names = [
-        textwrap.fill(one_line(name).replace("+", " + "), 13, max_lines=4, break_on_hyphens=False)
+        textwrap.fill(
+            " ".join(one_line(name).replace("+", " + ").split()), 13, max_lines=4, break_on_hyphens=False
+        )
         + f"\n{tokens}"
         for name, tokens in groups
     ]

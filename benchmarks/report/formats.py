@@ -30,7 +30,7 @@ def to_tsv(rows: Sequence[DataRow], columns: Sequence[str] | None = None) -> str
 def _field(value: object) -> object:
     if isinstance(value, float):
         # Rounded, so that the last bits of one machine's arithmetic do not reach the file.
-        return float(f"{value:.6g}") if abs(value) < 1e6 else round(value)
+        return float(f"{value:.6g}") if abs(value) < 1e6 else round(value, 0)
     return spreadsheet(value) if isinstance(value, str) else value
 
 
@@ -116,7 +116,7 @@ def _tabular(panel: Panel) -> list[str]:
             if any(cell.detail for cell in row.cells):
                 details = [rf"{{\tiny {latex(c.detail)}}}" if c.detail else "" for c in row.cells]
                 lines[-1] += "[-2pt]"
-                lines.append(line(["", *details]))
+                lines.append(line(["", *details]) + "[2pt]")
     return [*lines, r"\bottomrule", r"\end{tabular}"]
 
 

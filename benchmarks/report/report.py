@@ -21,13 +21,16 @@ _MAIN_SUBSETS = ("all", "semantic", "syntactic", "dev", "test")
 
 
 def render(results: Results) -> list[bytes]:
-    rows = [
-        scores.score_row(result, score, result.run.model) | {"settings": settings(result.run)}
-        for result in results.by_part().values()
-        for score in result.scores
-        if score.subset in _MAIN_SUBSETS and score.protocol in (MAIN_PROTOCOL, "cosine", "common")
-    ]
-    return [_page(results).encode(), to_tsv(rows, [*scores.COLUMNS, "settings"]).encode()]
+    rows: dict[str, dict[str, object]] = {}
+    for result in results.by_part().values():
+        run = result.run
+        described = {"run": run.id, **run.model_dump(include={"model", "kind", "corpus"})}
+        row = rows.setdefault(run.id, described | {"tokens": result.tokens, "settings": settings(run)})
+        for score in result.scores:
+            if score.subset in _MAIN_SUBSETS and score.protocol in (MAIN_PROTOCOL, "cosine", "common"):
+                protocol = [] if score.protocol == MAIN_PROTOCOL else [score.protocol]
+                row["/".join([score.dataset, score.subset, *protocol])] = score.value
+    return [_page(results).encode(), to_tsv(list(rows.values())).encode()]
 
 
 def _page(results: Results) -> str:

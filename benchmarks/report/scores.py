@@ -11,8 +11,8 @@ from .noise import seed_groups
 from .results import Measure, Result, Results, distinct
 from .wording import dataset_title, describe_training, row_label, size, span
 
-COLUMNS = [*(name for name in Score.model_fields if name not in ("replicates", "items")), "kind", "corpus"]
-COLUMNS += ["tokens", "dim", "seed", "run"]
+_COLUMNS = [*(name for name in Score.model_fields if name not in ("replicates", "items")), "kind", "corpus"]
+_COLUMNS += ["tokens", "dim", "seed", "run"]
 
 _TASKS: dict[Experiment, Task] = {"table2": "analogy", "table3": "similarity", "table4": "ner"}
 _PROTOCOLS = {
@@ -32,14 +32,14 @@ def render(results: Results) -> list[bytes]:
     main = [row for row in rows if row["protocol"] == MAIN_PROTOCOL]
     others = [row for row in rows if row["protocol"] != MAIN_PROTOCOL]
     return [
-        to_tsv(main, COLUMNS).encode(),
-        to_tsv(others, COLUMNS).encode(),
+        to_tsv(main, _COLUMNS).encode(),
+        to_tsv(others, _COLUMNS).encode(),
         *table_files(sensitivity_table(results)),
         *table_files(seeds_table(results)),
     ]
 
 
-def score_row(result: Result, score: Score, model: str) -> dict[str, object]:
+def _score_row(result: Result, score: Score, model: str) -> DataRow:
     described = result.run.model_dump(include={"kind", "corpus", "dim", "seed"})
     return score.row() | described | {"model": model, "tokens": result.tokens, "run": result.run.id}
 
@@ -52,7 +52,7 @@ def _table_scores(results: Results) -> Iterator[DataRow]:
         for result in rows:
             first = next(other for other in main_first if other.run.model == result.run.model)
             model = result.run.model if first is result else result.run.id
-            yield from (score_row(result, score, model) for score in result.scores if score.task == task)
+            yield from (_score_row(result, score, model) for score in result.scores if score.task == task)
 
 
 def sensitivity_table(results: Results) -> Table:

@@ -70,6 +70,8 @@ def test_markup_in_names_stays_text(built):
 
 def test_a_number_links_to_its_run(built):
     assert '<a href="#run-sg">55.0</a>' in (built / "report.html").read_text(encoding="utf-8")
+    sweep_point = next(row for row in read_tsv(built / "runs.tsv") if row["run"] == "alpha-1")
+    assert sweep_point["google/all"] == "57.0" and "alpha 1.0" in sweep_point["settings"]
 
 
 def test_figures_carry_their_points_and_the_papers(built):

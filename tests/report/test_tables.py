@@ -109,6 +109,8 @@ def test_table_1_has_ratios_and_names_the_words_that_it_lacks(tmp_path):
     ]
     assert found == ["10", "∞", "n/a", "n/a"]
     assert cells(table)["P(k|ice)", "k = solid"].text == "2.0e-4"
+    build(tmp_path, tmp_path, ["table1"])
+    assert [row["value"] for row in read_tsv(tmp_path / "tables/table1.tsv")[-4:]] == ["10.0", "inf", "", ""]
     assert table.notes[:2] == [
         "n/a for fashion: not in the vocabulary.",
         "n/a for water: never seen near either target.",
