@@ -11,7 +11,7 @@ from pathlib import Path
 from ..errors import GloveError, warn
 from .archives import Input, Member, as_stream, is_hidden, open_input
 from .decoding import HEAD_BYTES, Decoder, normalize, whole_lines
-from .formats import FORMATS, BadRecord, detect_format, layout_of, wet_pages
+from .formats import FORMATS, BadRecord, detect_format, layout_of, looks_like_markup, wet_pages
 from .parts import OwnedChunks, bz2_chunks, owner, plain_chunks, take_part
 from .streams import split_records
 
@@ -104,6 +104,8 @@ class _Reader:
         decoder = Decoder(b"", member.name, "utf-8") if is_wet else Decoder(head, member.name, self.encoding)
         opening = normalize(head.decode(decoder.encoding, "ignore"))
         format = detect_format(opening) if self.format == "auto" else self.format
+        if self.format == "auto" and format == "text" and self.part == 0 and looks_like_markup(opening):
+            warn("this looks like JSON, HTML or XML, but is read as text, markup and all", path=member.name)
         if format == "wet":
             yield from self._sampled(self._wet_pages(chunks, decoder))
         else:

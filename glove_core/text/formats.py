@@ -20,6 +20,7 @@ _SIGNATURES = {
     "gigaword": re.compile(r'<DOC id="'),
     "wet": re.compile(r"WARC/1\.\d\r?\n"),
 }
+_MARKUP = re.compile(r'(?im)\A(?:\[\s*\{\s*"|<\?xml|<!doctype|<html)|^\{"\w+":')
 _NAMESPACE = re.compile(r'<namespace key="(-?\d+)"[^<>/]*>([^<]+)<')
 _USUAL_NAMESPACES = {"6": "file", "-2": "media", "14": "category", "10": "template", "1": "talk", "2": "user"}
 _MAX_HEADER_BYTES = 1 << 20
@@ -42,6 +43,11 @@ def detect_format(head: str) -> str:
     if head.startswith("<") and "<mediawiki" in head and "<!ENTITY" in head:
         return "mediawiki"
     return next((name for name, signature in _SIGNATURES.items() if signature.match(head)), "text")
+
+
+def looks_like_markup(head: str) -> bool:
+    """Whether text of no known format seems to be JSON, HTML or XML all the same."""
+    return bool(_MARKUP.search(head.lstrip()[:1000]))
 
 
 def layout_of(format: str, head: str, name: str) -> Layout:

@@ -193,6 +193,12 @@ def test_json_lines_need_a_text_field_unless_read_as_text(read):
     assert read(b'{"body": "a"}\n', format="text") == b'{"body": "a"}\n'
 
 
+@pytest.mark.parametrize("data", [b'[\n {"text": "a"}]\n', b'// note\n{"text": "a"}\n', b"<html>a</html>\n"])
+def test_unknown_markup_is_read_as_text_with_a_warning(read, data):
+    with pytest.warns(GloveWarning, match="markup and all"):
+        assert read(data) == data
+
+
 def test_gigaword_text_without_paragraph_tags(read):
     story = b'<DOC id="X" type="other" >\n<TEXT>\nhard\nwrapped\n\nnext\n</TEXT>\n</DOC>\n'
     assert read(story) == b"hard wrapped\nnext\n"
