@@ -51,15 +51,17 @@ class Comparison:
         if not self.rows or not headings:
             return Table(self.name, title, "The study does not include this comparison.")
         quoting = self.results.plan.compare_with_paper
+        gaps = self._gaps(headings, quoting)
         training = describe_training(self.results, self.rows)
         return Table(
             self.name,
             title,
             f"{caption} Small figures are 95% intervals. {training}".strip(),
             [self._panel(name, panel, quoting and not i) for i, (name, panel) in enumerate(panels.items())],
-            self._notes(headings, quoting),
+            self._legend(quoting) + gaps,
             self._data(headings, quoting),
             self.results.caveat,
+            gaps,
         )
 
     def _panel(self, title: str, headings: Sequence[Heading], quoting: bool) -> Panel:
@@ -129,7 +131,7 @@ class Comparison:
     def _why_missing(self, result: Result) -> str | None:
         return None if result.record else self.results.why_unavailable(result.run) or NOT_RUN
 
-    def _notes(self, headings: Sequence[Heading], quoting: bool) -> list[str]:
+    def _legend(self, quoting: bool) -> list[str]:
         notes = [self._winner_note()]
         if any(result.run.kind == "tuned" for result in self.rows):
             notes.append("Tuned rows use settings published since the paper, with no search here.")
@@ -141,9 +143,14 @@ class Comparison:
             notes.append(
                 "The paper's CBOW† and SG†, its authors' own runs, belong beside CBOW and Skip-gram."
             )
+        return notes
+
+    def _gaps(self, headings: Sequence[Heading], quoting: bool) -> list[str]:
+        """Why cells are empty, or not comparable with the paper's."""
+        notes = []
         theirs = distinct(measure.dataset for measure in paper.COLUMNS[self.name])
         if quoting and theirs[0] not in {heading.measure.dataset for heading in headings}:
-            notes.append(f"The paper's columns are for its own sets: {listing(map(dataset_title, theirs))}.")
+            notes.append(f"The paper's columns are for other data: {listing(map(dataset_title, theirs))}.")
         for reason in distinct(map(self._why_missing, self.rows)):
             labels = distinct(row_label(r.run) for r in self.rows if self._why_missing(r) == reason)
             notes.append(sentence(f"No result (–) for {listing(labels)}: {reason}"))

@@ -53,6 +53,7 @@ def chart(results: Results) -> Chart:
             for point in paper.points(*_PANELS)
         ]
 
+    caption += results.missing_points("dimension", "window")
     dashes = charts.palette(distinct(point["model"] for point in select(data, source=OURS)), _DASHES)
 
     def draw(figure: Figure) -> None:

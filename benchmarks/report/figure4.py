@@ -40,6 +40,7 @@ def chart(results: Results) -> Chart:
             " The paper's curves (6B tokens, dimension 300, 32 cores) leave out its 85 minutes of counting."
         )
         data += map(_paper_point, paper.points("4ab", "4a", "4b"))
+    caption += results.missing_points("iterations", "negatives")
     colours = charts.palette(distinct([*_SERIES.values(), *(point["series"] for point in data)]))
 
     def draw(figure: Figure) -> None:

@@ -137,4 +137,5 @@ def to_console(table: Table) -> str:
         for label, *texts in lines:
             cells = [label.ljust(widths[0]), *map(str.rjust, texts, widths[1:])]
             blocks.append(one_line("  " + " ".join(cells)).rstrip())
-    return "\n".join([*blocks, "  * leads beyond the noise"] if marked else blocks)
+    notes = ["* leads beyond the noise"] * marked + table.console_notes
+    return "\n".join(blocks + [f"  {one_line(note)}" for note in notes])

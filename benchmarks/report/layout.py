@@ -55,3 +55,4 @@ class Table:
     notes: list[str] = field(default_factory=list)
     data: list[DataRow] = field(default_factory=list)  # the TSV form
     caveat: str | None = None
+    console_notes: list[str] = field(default_factory=list)  # those notes without which it would mislead

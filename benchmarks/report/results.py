@@ -169,6 +169,11 @@ class Results:
         reasons = distinct(self.why_unavailable(r.run) or NOT_RUN for r in planned if not r.record)
         return f"Results are missing: {'; '.join(reasons or ['no test item could be scored']).rstrip('.')}."
 
+    def missing_points(self, *experiments: Experiment) -> str:
+        """A caption's last sentence, if some of these runs have no result."""
+        complete = all(result.record for experiment in experiments for result in self.planned(experiment))
+        return "" if complete else f" Not every point is here. {self.why_empty(*experiments)}"
+
     def why_no_corpus(self) -> str:
         corpus = self.planned_corpus(self.plan.main_corpus)
         if corpus is None:

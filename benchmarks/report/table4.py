@@ -27,4 +27,5 @@ def table(results: Results) -> Table:
         caption += (
             " The paper's vectors have 50 dimensions; it does not state their corpus, but implies 6B tokens."
         )
-    return Comparison(results, "table4", Noise()).table("Table 4: Named entities", caption, {"": headings})
+    title = "Table 4: Named entities" + (f" ({dataset_title(training)})" if training else "")
+    return Comparison(results, "table4", Noise()).table(title, caption, {"": headings})

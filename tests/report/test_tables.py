@@ -98,6 +98,7 @@ def test_empty_cells_have_a_reason_and_hold_back_the_winner(tmp_path):
     assert [cells(table)["CBOW", name].text for name in ("Test", "paper Test")] == ["–", "88.2"]
     assert {"No result (–) for CBOW: not run yet.", "n/a in ACE: it needs a licence."} <= set(table.notes)
     assert winners(table) == set()
+    assert "n/a in ACE: it needs a licence." in summary(tmp_path)
 
 
 def test_table_1_has_ratios_and_names_the_words_that_it_lacks(tmp_path):
