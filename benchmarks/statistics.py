@@ -152,7 +152,10 @@ class PairBootstrap:
             links = csr_array((marked, tuple(pairs.reshape(-1, 2).T)), shape=(len(used), len(used)))
             return np.einsum("pr,pr->r", weights, links @ weights)
 
-        return len(questions) * weight_of(right[questions].astype(float)) / weight_of(np.ones(len(questions)))
+        marks = right[questions].astype(float)
+        deviations = weight_of(marks) / weight_of(np.ones(len(marks))) - marks.mean()
+        # Exponential weights understate the variance of a mean of n by (n - 1) / (n + 1).
+        return marks.sum() + len(marks) * deviations * math.sqrt((len(used) + 1) / max(len(used) - 1, 1))
 
 
 def paired_difference(a: Score, b: Score) -> Difference | None:

@@ -242,7 +242,7 @@ def _text_block(words: list[str], rows: np.ndarray) -> bytes:
         ).encode()
     encoded = np.frombuffer("\n".join([*words, ""]).encode(), np.uint8)
     text = np.empty(len(encoded) + rows.size * FORMATTED_BYTES, np.uint8)
-    return text[: format_rows(encoded, np.require(rows, requirements="CW"), text)].tobytes()
+    return text[: format_rows(encoded, np.require(rows, requirements=("C", "W")), text)].tobytes()
 
 
 def _binary_block(words: list[str], rows: np.ndarray) -> bytes:

@@ -46,7 +46,8 @@ def plain_blocks(blocks: Iterator[bytes], path: Path) -> Iterator[bytes]:
     """The blocks out of UTF-16, and with LF where the file ends its lines with CR alone."""
     head, blocks = peek(blocks, MAX_ROW_BYTES)
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in head[:4]:
-        head, blocks = peek(Decoder(head, str(path)).transcode(blocks), MAX_ROW_BYTES)
+        transcode = Decoder(head, str(path)).transcode
+        head, blocks = peek(map(transcode, chain(blocks, [None])), MAX_ROW_BYTES)
     return blocks if b"\n" in head else (block.replace(b"\r", b"\n") for block in blocks)
 
 
@@ -71,7 +72,8 @@ def find_layout(head: bytes, path: Path) -> Layout:
     promised, dim, body = int(header[1]), int(header[2]), head[header.end() :]
     width = _usual_width(body)
     # "2 3" is no header above rows of one number: it is the word "2".
-    if width == 1 and (dim != 1 or (len(head) < MAX_ROW_BYTES and len(body.split()) != 2 * promised)):
+    whole = len(mark + head) < MAX_ROW_BYTES
+    if width == 1 and (dim != 1 or (whole and body.strip().count(b"\n") + 1 != promised)):
         return Layout(1, header=mark)
     if promised > MAX_VOCABULARY:
         cause = f"the header promises {promised:,} words, and the limit is {MAX_VOCABULARY:,}"

@@ -52,7 +52,7 @@ class Columns:
         columns = self.text
         if len(columns) < count:  # some words are numbers
             columns = sorted(self.text + [column for column in self.numeric if not self.counts_rows(column)])
-        for is_other in (self._is_identifier, self._is_tag, self._is_sentence):
+        for is_other in (self._is_tag, self._is_sentence, self._is_identifier):
             if len(rest := [column for column in columns if not is_other(column)]) >= count:
                 columns = rest
         if header:
@@ -109,7 +109,12 @@ class Columns:
 
     def _is_identifier(self, column: int) -> bool:
         cells = self._cells[column]
-        return len(set(cells)) == len(cells) and len({re.sub(r"\d+", "0", cell) for cell in cells}) == 1
+        others = {shape(self._cells[other][-1]) for other in self.text if other != column}
+        return (
+            len(set(cells)) == len(cells)
+            and len(shapes := set(map(shape, cells))) == 1
+            and not shapes & others
+        )
 
     def _is_tag(self, column: int) -> bool:
         return all(_PART_OF_SPEECH.fullmatch(cell) for cell in set(self._cells[column]))
@@ -131,6 +136,11 @@ class Columns:
         numbers, names = ("1,2,3", "word1, word2, score") if count == 2 else ("1,2,3,4", "a, b, c, d")
         remedy = f"Choose them as in --columns {numbers}, or name them in a header row: {names}."
         return GloveError(cause, remedy, path=self.path, line=self.rows[0].line)
+
+
+def shape(cell: str) -> str:
+    """What the names in a series, such as q1, q2 or a, b, have in common."""
+    return "." if len(cell) == 1 and cell.isalpha() else re.sub(r"\d+", "0", cell)
 
 
 def word_columns_by_name(header: Row) -> list[int]:

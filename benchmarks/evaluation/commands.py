@@ -13,7 +13,7 @@ from glove_core.progress import say
 from glove_core.store import stored_kind
 from glove_core.vector_commands import Limit, Member
 
-from ..scores import MAIN_PROTOCOL
+from ..scores import MAIN_PROTOCOL, Score
 from .delimited import FileOptions
 from .protocols import ALTERNATIVES, ProtocolName, protocol
 
@@ -138,7 +138,7 @@ def compare(
     encoding: Encoding = None,
 ) -> None:
     """Test the differences A - B, on the items that both cover."""
-    from .answers import KIND, read_answers
+    from .answers import KIND, Answers, read_answers
     from .comparison import compare_answers, compare_scores
     from .display import comparison_table
     from .inputs import assign_members, find_ner_sets, load_vectors, read_sets, short_name
@@ -157,7 +157,8 @@ def compare(
     a, b = (short_name(member or source) for source, member in sources)
     models = (first, second) if a == b else (a, b)
 
-    answers, taggers = [], []
+    answers: list[list[Answers]] = []
+    taggers: list[list[Score]] = []
     for (source, member), model in zip(sources, models, strict=True):
         if source in saved:
             stored = [one for one in read_answers(Path(source)) if one.protocol in protocols[one.task]]

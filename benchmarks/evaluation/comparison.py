@@ -21,10 +21,10 @@ class Comparison(BaseModel, frozen=True):
     a: float | None
     b: float | None
     value: float | None
-    low: float | None = None
-    high: float | None = None
-    t: float | None = None
-    p: float | None = None
+    low: float | None
+    high: float | None
+    t: float | None
+    p: float | None
     scored: int
     total: int
     candidates_a: int | None
@@ -72,5 +72,5 @@ def _row(
         candidates_a=a.candidates,
         candidates_b=b.candidates,
         **a.model_dump(include={"task", "dataset", "subset", "protocol", "total"}),
-        **({"low": test.low, "high": test.high, "t": test.t, "p": test.p} if test else {}),
+        **{name: getattr(test, name, None) for name in ("low", "high", "t", "p")},
     )

@@ -1,7 +1,6 @@
 """Small tables as people save them: any usual separator, with titles, comments and empty rows."""
 
 import csv
-import math
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -18,6 +17,7 @@ _SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space"
 _SAMPLE_LINES = 200
 TITLE_ROWS = 3
 _WARNED_ROWS = 10
+_LARGEST_NUMBER = 1e100
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
 _HASHTAG = re.compile(r"#[^\s#]")
 _SPACED_CELL = re.compile(r'"[^"]*"(?!\S)|\S+')
@@ -69,7 +69,7 @@ def read_rows(path: Path, options: FileOptions, fits: Callable[[list[str]], bool
 def number(cell: str) -> float | None:
     """The value of a cell, which may have a decimal comma or a percent sign."""
     cell = unicodedata.normalize("NFKC", cell).replace("−", "-").removesuffix("%").rstrip()
-    if _NUMBER.fullmatch(cell) and math.isfinite(value := float(cell.replace(",", "."))):
+    if _NUMBER.fullmatch(cell) and abs(value := float(cell.replace(",", "."))) < _LARGEST_NUMBER:
         return value
     return None
 

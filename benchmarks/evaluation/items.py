@@ -9,7 +9,7 @@ import numpy as np
 
 from glove_core.errors import GloveError, warn
 
-from .columns import Columns, word_columns_by_name
+from .columns import Columns, shape, word_columns_by_name
 from .delimited import TITLE_ROWS, FileOptions, Row, named_columns, number, read_rows, report_skipped
 
 _SAMPLE_ROWS = 500
@@ -39,7 +39,8 @@ def read_questions(path: Path, options: FileOptions | None = None) -> Questions:
         remedy = "Put four words on each line (a is to b as c is to d), or name the --separator."
         raise GloveError("there are no analogy questions in the file", remedy, path=path)
 
-    header = next((row for row in body[: TITLE_ROWS + 1] if _heads_questions(row, options)), None)
+    top = [row for row in body[: TITLE_ROWS + 1] if row.line < min(sections, default=row.line + 1)]
+    header = next((row for row in top if _heads_questions(row, body, options)), None)
     start = header.line if header else 0
     if sections and sum(row.line < min(sections) for row in body) <= min(TITLE_ROWS, len(body) // 4):
         start = max(start, min(sections))
@@ -130,7 +131,12 @@ def _section_name(row: Row) -> str | None:
     return match[1] if match else None
 
 
-def _heads_questions(row: Row, options: FileOptions) -> bool:
+def _heads_questions(row: Row, body: list[Row], options: FileOptions) -> bool:
+    shapes = set(map(shape, row.cells))
+    if any(
+        other.cells != row.cells and set(map(shape, other.cells)) == shapes for other in body[:_SAMPLE_ROWS]
+    ):
+        return False  # a toy set, whose words are named as columns are
     given = {name.strip() for name in (options.columns or "").lower().split(",") if not name.isdecimal()}
     return len(word_columns_by_name(row)) >= 3 or len(given & {cell.lower() for cell in row.cells}) >= 4
 
@@ -140,7 +146,7 @@ def _heads_pairs(row: Row) -> bool:
     if any(re.fullmatch(r"\d+[.,]\d+", cell) for cell in row.cells):
         return False
     names = [cell for cell in row.cells[:6] if _HEADER_WORD.match(cell)]
-    return len(names) >= 3 or sum(name[-1].isdigit() for name in names) == 2
+    return len(names) >= (2 if all(number(cell) is None for cell in row.cells) else 3)
 
 
 def _names_numbers(row: Row, numeric: list[int], words: list[int]) -> bool:

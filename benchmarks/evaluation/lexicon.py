@@ -43,7 +43,7 @@ class Lexicon:
         self, rows: np.ndarray | slice, *, by_columns: bool, dtype: type = np.float32
     ) -> np.ndarray:
         """Some vectors at unit length, after each column of the whole matrix if `by_columns`."""
-        chosen = self.matrix[rows].astype(dtype)
+        chosen: np.ndarray = self.matrix[rows].astype(dtype)
         if by_columns:
             chosen /= self._column_lengths.astype(dtype)
         chosen /= lengths(chosen).astype(dtype)[:, None]
@@ -56,8 +56,8 @@ class Lexicon:
 
 def rows_in_vocabulary(vectors: Vectors, vocabulary: Sequence[str]) -> np.ndarray:
     """The rows that spell a word of `vocabulary` in any case, in its order."""
-    folded = {word.lower(): rank for rank, word in reversed(list(enumerate(vocabulary)))}
-    ranks = np.array([folded.get(word.lower(), -1) for word in vectors.words])
     if set(vectors.words) == set(vocabulary):
         return np.array([vectors.index(word) for word in vocabulary])
+    folded = {word.lower(): rank for rank, word in reversed(list(enumerate(vocabulary)))}
+    ranks = np.array([folded.get(word.lower(), -1) for word in vectors.words])
     return np.argsort(ranks, kind="stable")[np.sum(ranks < 0) :]

@@ -168,7 +168,7 @@ def _similarities(lexicon: Lexicon, rows: np.ndarray, protocol: Protocol) -> np.
 def _coverage(lexicon: Lexicon, rows: np.ndarray, protocol: Protocol) -> tuple[int, np.ndarray]:
     """How many words the protocol allows, and which items are made of them."""
     candidates = len(lexicon.matrix[: protocol.top])
-    return candidates, ((rows >= 0) & (rows < candidates)).all(axis=1)
+    return candidates, (rows.min(axis=1) >= 0) & (rows.max(axis=1) < candidates)
 
 
 def _search_of(protocol: Protocol) -> Protocol:

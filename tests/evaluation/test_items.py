@@ -86,6 +86,7 @@ def test_similarity_layouts_read_alike(saved, name):
         (pairs("{a};{b};{s}", "Begriff;Partner;Wert\n"), "line 1: .* title or header"),
         (pairs("{a},{b},{s}") + "cup,mug,n/a\n", "line 7: .* lacks a word or a numeric score"),
         (pairs("{a},{b},{s}") + "cup,mug,nan\n", "line 7"),
+        (pairs("{a},{b},{s}") + "cup,mug,1e308\n", "line 7"),
         (pairs("{a} {b} {s}") + "#cup mug 3\n", "line 7: .* as a comment does"),
     ],
 )
@@ -123,6 +124,13 @@ def test_an_ambiguous_layout_names_the_option_that_settles_it(saved, content, co
     with pytest.raises(GloveError, match=r"columns \d, \d.* could be.*--columns"):
         read_pairs(saved(content))
     assert listed(read_pairs(saved(content), FileOptions(columns=columns))) == PAIRS
+
+
+@WITHOUT_WARNINGS
+def test_words_that_look_like_column_names_are_not_a_header(saved):
+    assert len(read_pairs(saved("word1 word2 5\nword3 word4 6\n")).words) == 2
+    for content in ("a b c d\ne f g h\n", "w1 w2 w3 w4\nw5 w6 w7 w8\n", ": toy\na b c d\na b c d\n"):
+        assert len(read_questions(saved(content)).words) == 2
 
 
 def test_an_unusual_separator_can_be_named(saved):
