@@ -67,7 +67,7 @@ class Studies:
 
     @cached_property
     def memory(self) -> int | None:
-        """Bytes for all of this machine's jobs together. Snakemake sets no such limit unless it is told to."""
+        """Bytes for all local jobs together. Snakemake sets no such limit unless it is told to."""
         workflow = self._workflow
         if not workflow.local_exec or workflow.dryrun:
             return None
@@ -93,7 +93,11 @@ class Studies:
             if sum(need(graph, job).seconds(1) for job in pending) > _LARGE_STUDY_SECONDS:
                 from .rates import measure_rates
 
-                print(forecast_text(graph, pending, self.cores or 32, measure_rates()), file=sys.stderr, flush=True)
+                print(
+                    forecast_text(graph, pending, self.cores or 32, measure_rates()),
+                    file=sys.stderr,
+                    flush=True,
+                )
             write_text(layout.frozen, frozen.model_dump_json())
         return graph
 
@@ -104,8 +108,9 @@ class StageRule:
     def __init__(self, studies: Studies, stage: str, key: str | None = None) -> None:
         self._studies, self._stage, self._key = studies, stage, key
         self.log = str(PATTERNS.log(stage, key or "{key}"))
+        named = "{params.key}" if key else "{wildcards.key}"
         self.command = (
-            f"{{PYTHON}} -P -m glove_benchmarks.study.jobs {stage} {{wildcards.study}} {key or '{wildcards.key}'} "
+            f"{{PYTHON}} -P -m glove_benchmarks.study.jobs {stage} {{wildcards.study}} {named} "
             "{threads} {resources.mem_mb} {log:q}"
         )
         self.resources = {
@@ -116,7 +121,7 @@ class StageRule:
         }
 
     def only(self, key: str) -> "StageRule":
-        """For a rule that has no {key}."""
+        """For a rule that has no {key}, and gives it as `params.key`."""
         return StageRule(self._studies, self._stage, key)
 
     def input(self, wildcards: Wildcards) -> list[str]:
@@ -165,10 +170,14 @@ class BaselineRule(StageRule):
         return dict(self._job(wildcards).subject.settings)
 
     def _corpus_file(self, name: str) -> PerJob:
-        return lambda wildcards: str(Layout(wildcards.study).corpus(self._job(wildcards).subject.corpus.key, name))
+        return lambda wildcards: str(
+            Layout(wildcards.study).corpus(self._job(wildcards).subject.corpus.key, name)
+        )
 
     def _counts_file(self, name: str) -> PerJob:
-        return lambda wildcards: str(Layout(wildcards.study).counts(self._job(wildcards).subject.counting.key, name))
+        return lambda wildcards: str(
+            Layout(wildcards.study).counts(self._job(wildcards).subject.counting.key, name)
+        )
 
 
 def python_command() -> str:
@@ -178,7 +187,11 @@ def python_command() -> str:
 @cache
 def _artifact_digest(name: str) -> str:
     folder = Path(__file__).parents[1] / "report"
-    data = [path.read_text("utf-8") for path in sorted(folder.iterdir()) if path.suffix in (".tsv", ".html", ".css")]
+    data = [
+        path.read_text("utf-8")
+        for path in sorted(folder.iterdir())
+        if path.suffix in (".tsv", ".html", ".css")
+    ]
     return short_hash(code_digest(f"{_REPORT}.{name}"), code_digest(f"{_REPORT}.results"), data)
 
 

@@ -12,7 +12,9 @@ import typer
 from glove_core.errors import GloveError
 from glove_core.resources import format_size, usable_threads
 
-StudyName = Annotated[str, typer.Argument(help="A study's name (demo, wiki17m, paper, ...) or its YAML file.")]
+StudyName = Annotated[
+    str, typer.Argument(help="A study's name (demo, wiki17m, paper, ...) or its YAML file.")
+]
 Cores = Annotated[int | None, typer.Option(min=1, help="Cores to use.", show_default="all")]
 
 
@@ -41,7 +43,8 @@ def run(
     command += ["--profile", str(profiles / "slurm")] if slurm else []
     if cores or not slurm:
         command += ["--cores", str(cores or usable_threads())]
-    command += ["--dry-run"] if dry_run else []
+    # A flag comes last, so that no option above takes a target that follows for its own value.
+    command += ["--dry-run" if dry_run else "--keep-going"]
     if not dry_run:
         _clear_dead_lock()
     status = _wait_for([*command, *(snakemake_options or [])])
@@ -72,7 +75,7 @@ def forecast(study: StudyName, cores: Cores = None) -> None:
 
 
 def clean(study: StudyName) -> None:
-    """Delete a study's tokens, counts and vectors. Its records, tables and report stay, and so do downloads."""
+    """Delete a study's tokens, counts and vectors. Records, tables and downloads stay."""
     from .layout import Layout
     from .loading import find_study, study_name
 
@@ -92,7 +95,9 @@ def _clear_dead_lock() -> None:
     locks = Path(".snakemake", "locks")
     if any(locks.glob("*.lock")):
         if process := _live_run():
-            raise GloveError(f"process {process} is running a workflow in this folder", "Wait for it, or stop it.")
+            raise GloveError(
+                f"process {process} is running a workflow in this folder", "Wait for it, or stop it."
+            )
         shutil.rmtree(locks)
 
 

@@ -36,7 +36,7 @@ def fetch(running: Running) -> None:
 
 
 def encode(running: Running) -> None:
-    from glove_core.shards import encode_shard
+    from glove_core.encoding import encode_shard
     from glove_core.text.corpus import read_corpus
     from glove_core.text.tokenizer import tokenize_blocks
 
@@ -115,7 +115,9 @@ def count(running: Running) -> None:
         merge_counts(parts, job.output, threads=threads, memory=memory)
     else:
         window, symmetric = counting.window, counting.symmetric
-        count_whole(Tokens(tokens), job.output, window=window, symmetric=symmetric, threads=threads, memory=memory)
+        count_whole(
+            Tokens(tokens), job.output, window=window, symmetric=symmetric, threads=threads, memory=memory
+        )
     running.save_cost("count", parts)
 
 
@@ -165,7 +167,9 @@ def describe(running: Running) -> None:
         record.ratios = ratios(counts, design.study.table1)
         record.rank_counts = rank_counts(counts)
         record.growth = [
-            count_nonzeros(tokens, part, window=counting.window, threads=running.threads, memory=running.memory)
+            count_nonzeros(
+                tokens, part, window=counting.window, threads=running.threads, memory=running.memory
+            )
             for part in _GROWTH_FRACTIONS
         ]
         record.growth = [point for point in record.growth if all(point)] + [(tokens.total, counts.nonzeros)]

@@ -20,7 +20,7 @@ _OWN_PACKAGE = "glove_benchmarks.study"
 
 @cache
 def code_digest(module: str, function: str | None = None) -> str:
-    """Of a module, or one function and its neighbours that it names, with all that it imports from the suite."""
+    """Of a module, or of a function and its helpers, with all that it imports from the suite."""
     trees: list[ast.AST] = list(_with_helpers(_tree(module), function)) if function else [_tree(module)]
     seen = {module}
     waiting = [name for tree in trees for name in _imports(tree, module)]
@@ -35,6 +35,7 @@ def code_digest(module: str, function: str | None = None) -> str:
     return digest.hexdigest()[:12]
 
 
+@cache
 def _file(module: str) -> Path | None:
     package, *inner = module.split(".")
     if package not in _PACKAGES or not inner:
@@ -47,10 +48,21 @@ def _file(module: str) -> Path | None:
 def _tree(module: str) -> ast.Module:
     path = _file(module)
     tree = ast.parse(path.read_bytes() if path else "")
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node) is not None:
+    for node in _statements(tree):
+        if (
+            isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
+            and ast.get_docstring(node) is not None
+        ):
             del node.body[0]
     return tree
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """Like ast.walk, and ten times quicker for passing over expressions."""
+    yield node
+    for block in ("body", "orelse", "handlers", "finalbody", "cases"):
+        for inner in getattr(node, block, ()):
+            yield from _statements(inner)
 
 
 @cache
@@ -73,7 +85,7 @@ def _with_helpers(tree: ast.Module, function: str) -> Iterator[ast.AST]:
 
 
 def _imports(tree: ast.AST, module: str) -> Iterator[str]:
-    for node in ast.walk(tree):
+    for node in _statements(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):

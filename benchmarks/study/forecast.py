@@ -81,6 +81,6 @@ def forecast_text(graph: Graph, jobs: list[Job], cores: int, rates: dict[str, fl
         [
             f"Forecast for {graph.design.frozen.name} on {cores} core{'s' * (cores > 1)} like this machine's",
             *(f"{label:<22}" + "".join(f"{cell:>10}" for cell in cells) for label, *cells in rows),
-            "An estimate. Memory is that of the largest job. Disk leaves out downloads, and hours their transfer.",
+            "An estimate. Memory is the largest job's. Disk and hours leave out the downloads.",
         ]
     )

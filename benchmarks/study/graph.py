@@ -100,7 +100,9 @@ class Graph:
         path = self.layout.published / "plan.json"
         if not path.exists() or (plan := Plan.load(path)).datasets != self.plan.datasets:
             return set()
-        if plan.unavailable.keys() & {data.name for data in self.design.sets("words") + self.design.sets("ner")}:
+        if plan.unavailable.keys() & {
+            data.name for data in self.design.sets("words") + self.design.sets("ner")
+        }:
             return set()
         runs = [run for run in plan.runs if run.id in self.design.scorings]
         return {run.id for run in runs} | {run.corpus for run in runs if run.corpus}
@@ -121,7 +123,9 @@ class Graph:
             for index, shard in enumerate(corpus.shards):
                 key, part = f"{corpus.key}.{index + 1}of{len(corpus.shards)}", (index, len(corpus.shards))
                 output = self.layout.shard("encode", key)
-                shards.append(self._add(Job("encode", key, output, corpus, [self._fetch(shard.batch)], part=part)))
+                shards.append(
+                    self._add(Job("encode", key, output, corpus, [self._fetch(shard.batch)], part=part))
+                )
             self._add(Job("merge", corpus.key, self.layout.corpus(corpus.key), corpus, shards))
         return self.layout.corpus(corpus.key)
 
@@ -133,7 +137,9 @@ class Graph:
             for index in range(shards if shards > 1 else 0):
                 key = f"{counting.key}.{index + 1}of{shards}"
                 output = self.layout.shard("count_shard", key)
-                inputs.append(self._add(Job("count_shard", key, output, counting, [tokens], part=(index, shards))))
+                inputs.append(
+                    self._add(Job("count_shard", key, output, counting, [tokens], part=(index, shards)))
+                )
             self._add(Job("count", counting.key, self.layout.counts(counting.key), counting, inputs))
         return self.layout.counts(counting.key)
 
@@ -171,5 +177,7 @@ class Graph:
                 inputs += [self._encode(corpus).with_name("vocabulary.txt") for corpus in corpora]
             how = ner and (ner.search, bool(ner.dev)) if part == "ner" else scoring.sensitivity
             settings = ([data.name for data in sets], how)
-            self._add(Job(part, id, self.layout.record(part, id), scoring, list(dict.fromkeys(inputs)), settings))
+            self._add(
+                Job(part, id, self.layout.record(part, id), scoring, list(dict.fromkeys(inputs)), settings)
+            )
         return self.layout.record(part, id)

@@ -104,7 +104,9 @@ class Inputs:
         for task, sets in self.sets.items():
             names = [data.name for data in sets]
             for name in sorted({name for name in names if names.count(name) > 1}):
-                self.mistakes.append(f"two {task} sets are called {name!r}. Write one as {{name: ..., file: ...}}.")
+                self.mistakes.append(
+                    f"two {task} sets are called {name!r}. Write one as {{name: ..., file: ...}}."
+                )
 
     def corpus(self, name: str) -> Corpus:
         """The corpus of that name, or its stand-in if it has no files."""
@@ -167,9 +169,13 @@ class Inputs:
             if (crawl := shard.batch.crawl) and shard.batch.span[0] == 0:
                 files.append((public_name(shard.batch.origins[0]), crawl.files, crawl.seed, how))
             elif not crawl and shard.part[0] == 0:
-                files += [(public_name(file), getattr(file, "sha256", None), how) for file in shard.batch.origins]
+                files += [
+                    (public_name(file), getattr(file, "sha256", None), how) for file in shard.batch.origins
+                ]
         limits = (corpus.min_count, corpus.max_vocab, corpus.max_tokens, corpus.included_max_tokens)
-        return short_hash(files, limits, corpus.drop_repeated_lines, self._study.tokenizer, self._study.keep_case)
+        return short_hash(
+            files, limits, corpus.drop_repeated_lines, self._study.tokenizer, self._study.keep_case
+        )
 
     def _shards(self, spec: CorpusSpec) -> list[Shard]:
         if crawl := spec.crawl:
@@ -198,7 +204,12 @@ class Inputs:
 
     def _sized(self, location: Location, *, keep_folder: bool = False) -> list[tuple[Origin, int]]:
         return [
-            (file, file.stat().st_size if isinstance(file, Path) else file.size or location.about or _UNKNOWN_BYTES)
+            (
+                file,
+                file.stat().st_size
+                if isinstance(file, Path)
+                else file.size or location.about or _UNKNOWN_BYTES,
+            )
             for file in resolve(location, self._folder, keep_folder=keep_folder)
         ]
 
@@ -228,9 +239,15 @@ class Inputs:
         if spec.file:
             return self._data("set", spec.name, [spec.file], folders=task == "ner")
         if dataset:
-            return self._reachable("set", spec.name, [(source, source.size or 0) for source in dataset.sources])
-        if spec.name.isalnum() and not any((folder / spec.name).exists() for folder in (Path(), self._folder)):
-            self.mistakes.append(f"there is no {task} set called {spec.name!r}. {suggest(spec.name, built_in)}")
+            return self._reachable(
+                "set", spec.name, [(source, source.size or 0) for source in dataset.sources]
+            )
+        if spec.name.isalnum() and not any(
+            (folder / spec.name).exists() for folder in (Path(), self._folder)
+        ):
+            self.mistakes.append(
+                f"there is no {task} set called {spec.name!r}. {suggest(spec.name, built_in)}"
+            )
             return Data(spec.name)
         path = Path(spec.name)
         # A file that shares its stem with a built-in set must not be taken for it.

@@ -1,4 +1,4 @@
-"""The command that every rule calls: python -m glove_benchmarks.study.jobs STAGE STUDY KEY THREADS MEGABYTES LOG"""
+"""What every rule runs: python -m glove_benchmarks.study.jobs STAGE STUDY KEY THREADS MEGABYTES LOG"""
 
 import os
 import sys

@@ -17,7 +17,7 @@ _SUFFIXES = (".yaml", ".yml")
 
 
 def study_files() -> dict[str, Path]:
-    """Studies by name: the built-in ones, replaced by those in ./studies, replaced by those in this folder."""
+    """Studies by name. Those in this folder hide those in ./studies, which hide the built-in ones."""
     return {
         path.stem: path
         for folder in (BUILT_IN, Path("studies"), Path())
@@ -75,7 +75,9 @@ def _lineage(path: Path) -> list[Document]:
         # Passing over those already read lets a user's paper.yaml extend the built-in one.
         fresh = [place for place in existing if place.resolve() not in seen]
         if not fresh:
-            cause = f"extending {base!r} goes in a circle" if existing else f"there is no study called {base!r}"
+            cause = (
+                f"extending {base!r} goes in a circle" if existing else f"there is no study called {base!r}"
+            )
             remedy = suggest(str(base), [built_in.stem for built_in in sorted(BUILT_IN.glob("*.yaml"))])
             raise GloveError(cause, remedy, path=child.path, line=child.lines["extends",])
         documents.append(read_yaml(fresh[0]))

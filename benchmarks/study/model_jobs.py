@@ -29,7 +29,11 @@ class Effort(BaseModel):
 
 def read_effort(layout: Layout, training: Training, iterations: object) -> Effort:
     name = f"effort-{iterations}.json" if training.snapshots else "effort.json"
-    path = layout.timed(training.key, name) if training.timed else layout.model(training.method, training.key, name)
+    path = (
+        layout.timed(training.key, name)
+        if training.timed
+        else layout.model(training.method, training.key, name)
+    )
     if path.exists():
         return Effort.model_validate_json(path.read_bytes())
     benchmark = path.with_name("benchmark.tsv")  # Snakemake's, for a user's rule
@@ -38,7 +42,9 @@ def read_effort(layout: Layout, training: Training, iterations: object) -> Effor
     row = next(csv.DictReader(benchmark.read_text().splitlines(), delimiter="\t"))
     number = {key: float(value) for key, value in row.items() if value.replace(".", "", 1).isdigit()}
     peak = round(number["max_rss"] * 2**20) if number.get("max_rss") else None
-    return Effort(stage=Stage(name="train", seconds=number["s"], cpu_seconds=number.get("cpu_time"), peak_bytes=peak))
+    return Effort(
+        stage=Stage(name="train", seconds=number["s"], cpu_seconds=number.get("cpu_time"), peak_bytes=peak)
+    )
 
 
 def glove(running: Running) -> None:
@@ -70,21 +76,21 @@ def svd(running: Running) -> None:
     training: Training = running.job.subject
     params = training.settings
     del params["window"], params["symmetric"]
-    if params["columns"] == "all":
-        params["columns"] = None
-    vectors = train_svd(Counts(running.job.inputs[0]), **params, threads=running.threads, memory=running.memory)
+    vectors = train_svd(
+        Counts(running.job.inputs[0]), **params, threads=running.threads, memory=running.memory
+    )
     _save(vectors, running.job.output, Effort(stage=running.meter.read("train")))
 
 
 def timed(running: Running) -> None:
-    """Figure 4. The job holds every core, so that nothing runs beside it, and uses only as many as gensim fills."""
+    """Figure 4. The job holds every core, to be alone, and uses only as many as gensim can fill."""
     from glove_core.counts import Counts
     from glove_core.training import train
 
     job = running.job
     training: Training = job.subject
     threads = usable_threads(min(running.threads, running.graph.design.study.timing_threads))
-    # Snapshots gather in a folder that is no output, so that they survive a kill together with the checkpoint.
+    # Snapshots gather in a folder that is no output, so that they survive a kill with the checkpoint.
     draft = job.output.with_name(job.output.name + ".unfinished")
     draft.mkdir(parents=True, exist_ok=True)
     if training.method == "word2vec":
@@ -123,7 +129,9 @@ def _glove_settings(training: Training) -> "TrainSettings":
 
 def _save_glove(model: "Model", folder: Path, suffix: str, meter: Meter) -> None:
     # The model's own clock goes on after a resume, and stops while snapshots are written.
-    stage = meter.read("train").model_copy(update={"seconds": model.seconds, "cpu_seconds": model.cpu_seconds})
+    stage = meter.read("train").model_copy(
+        update={"seconds": model.seconds, "cpu_seconds": model.cpu_seconds}
+    )
     effort = Effort(stage=stage, passes=model.iteration, cost=list(model.costs))
     write_text(folder / f"effort{suffix}.json", effort.model_dump_json())
     model.vectors("word").save(folder / f"word{suffix}", "native")

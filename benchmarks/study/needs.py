@@ -24,8 +24,8 @@ RATES = {
     "extract": 3e-7,  # a byte of MediaWiki XML
     "encode": 4e-7,  # a token
     "count": 1.2e-8,  # a token and a place in its window
-    "glove": 6e-10,  # a non-zero, a dimension and an iteration
-    "word2vec": 4e-10,  # a pair of vectors and a dimension
+    "glove": 8e-10,  # a non-zero, a dimension and an iteration
+    "word2vec": 6e-10,  # a pair of vectors and a dimension
     "svd": 1.5e-9,  # a non-zero and a dimension, over all passes
     "words": 4e-11,  # a multiplication in a matrix product
     "ner": 1e-4,  # a byte of training data, with vectors
@@ -69,7 +69,9 @@ def need(graph: Graph, job: Job) -> Need:
         case Counting():
             return _counting_need(job, subject, corpus_size(graph, subject.corpus))
         case Training():
-            return training_need(subject.method, subject.settings, corpus_size(graph, subject.corpus), subject)
+            return training_need(
+                subject.method, subject.settings, corpus_size(graph, subject.corpus), subject
+            )
         case Scoring():
             return _scoring_need(graph, job, subject)
     return Need()
@@ -115,7 +117,9 @@ def _counting_need(job: Job, counting: Counting, size: Size) -> Need:
     return Need("count", work, size.words * 400, disk, buffers=size.tokens * share * 60)
 
 
-def training_need(method: str, settings: dict[str, Any], size: Size, training: Training | None = None) -> Need:
+def training_need(
+    method: str, settings: dict[str, Any], size: Size, training: Training | None = None
+) -> Need:
     dim, window = settings["dim"], settings["window"]
     table, nonzeros = size.words * dim * 4, size.nonzeros(window, settings["symmetric"])
     if method == "glove":
@@ -123,7 +127,9 @@ def training_need(method: str, settings: dict[str, Any], size: Size, training: T
         work = nonzeros * (dim + 10) * settings["iterations"]
         return Need("glove", work, size.words * (dim + 32) * 4 * 7, table * copies, buffers=nonzeros * 10)
     if method == "word2vec":
-        outputs = log2(size.words + 2) * 0.6 if settings["hierarchical_softmax"] else settings["negatives"] + 1
+        outputs = (
+            log2(size.words + 2) * 0.6 if settings["hierarchical_softmax"] else settings["negatives"] + 1
+        )
         pairs = (window + 1) * outputs if settings["architecture"] == "sg" else window + 1 + outputs
         work = size.tokens * settings["epochs"] * (0.4 if settings["sample"] else 1) * pairs * (dim + 100)
         return Need("word2vec", work, table * 4 + size.words * 600, table)

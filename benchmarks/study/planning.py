@@ -106,7 +106,9 @@ class Design:
         study, sets = self.study, self.inputs.sets
         every_set = [data for task in sets.values() for data in task]
         unavailable = {data.name: data.unavailable for data in every_set if data.unavailable}
-        unavailable |= {id: scoring.unavailable for id, scoring in self.scorings.items() if scoring.unavailable}
+        unavailable |= {
+            id: scoring.unavailable for id, scoring in self.scorings.items() if scoring.unavailable
+        }
         known = any(data.name in DATASETS for data in every_set)
         return Plan(
             study=self.frozen.name,
@@ -142,9 +144,13 @@ class Design:
             if experiment in spec.tables and grids:
                 yield self._supplied(name)
 
-    def _grid(self, experiment: str, grid: Grid, common: list[Corpus], *, joinable: bool) -> Iterator[Scoring]:
+    def _grid(
+        self, experiment: str, grid: Grid, common: list[Corpus], *, joinable: bool
+    ) -> Iterator[Scoring]:
         study = self.study
-        named = [name for name in (study.models if grid.models is None else grid.models) if name in study.models]
+        named = [
+            name for name in (study.models if grid.models is None else grid.models) if name in study.models
+        ]
         joining = [name for name, model in study.models.items() if model.kind == "user" and name not in named]
         corpora = [self._use(name) for name in grid.corpus] or [*filter(None, [self.main])]
         dims = grid.dim or [study.ner.dim if study.ner and experiment in _NER else study.dim]
@@ -164,20 +170,32 @@ class Design:
                 yield self._trained(name, counting, dim, seed, params, experiment in _TIMED, common)
 
     def _trained(
-        self, name: str, counting: Counting, dim: int, seed: int, params: Params, timed: bool, common: list[Corpus]
+        self,
+        name: str,
+        counting: Counting,
+        dim: int,
+        seed: int,
+        params: Params,
+        timed: bool,
+        common: list[Corpus],
     ) -> Scoring:
         model, corpus = self.study.models[name], counting.corpus
         # One GloVe run gives W, W~ and their sum, and a timed one gives every snapshot too.
         free = ("vectors", *["iterations"] * timed) if model.method == "glove" else ()
         trained = {key: value for key, value in params.items() if key not in free}
-        shaped_by = short_hash(model.method, counting.key, dim, seed, trained, timed and self.study.timing_threads)
+        shaped_by = short_hash(
+            model.method, counting.key, dim, seed, trained, timed and self.study.timing_threads
+        )
         key = f"{corpus.planned.name}-{dim}d-{shaped_by}"
-        training = self.trainings.setdefault(key, Training(key, model.method, counting, dim, seed, trained, timed))
+        training = self.trainings.setdefault(
+            key, Training(key, model.method, counting, dim, seed, trained, timed)
+        )
         if "iterations" in free:
             training.snapshots.add(int(str(params["iterations"])))
             training.params["iterations"] = max(training.snapshots)
+        scored_by = short_hash(key, params, [each.key for each in common])
         run = Run(
-            id=f"{name}-{corpus.planned.name}-{dim}d-{short_hash(key, params, [each.key for each in common])}",
+            id=f"{name}-{corpus.planned.name}-{dim}d-{scored_by}",
             model=name,
             label=model.label or name,
             method=model.method,

@@ -1,6 +1,7 @@
 """Before any long job: are the sources there, and will the work fit? All problems are reported together."""
 
 import shutil
+import warnings
 from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -51,20 +52,28 @@ def check(graph: Graph, *, memory: int | None, offline: bool) -> tuple[dict[str,
     ]
     if design.main and design.main.planned.unavailable and not design.main.missing:
         problems.append(Problem(f"corpus/{design.main.planned.name}", design.main.planned.unavailable))
+    unreadable: list[Problem] = []
     if not offline:
         pending = graph.pending()
         problems += _unreachable(graph, pending)
+        unreadable = list(_unreadable(graph, pending))
         problems += _too_large(graph, pending, memory, {problem.subject for problem in problems})
-    notice = "\n".join(problem.describe(_FILES_SHOWN) for problem in problems)
+    notice = "\n".join(problem.describe(_FILES_SHOWN) for problem in problems + unreadable)
     if not offline and any(len(problem.details) > _FILES_SHOWN for problem in problems):
         log = graph.layout.log("preflight", "problems")
         write_text(log, "".join(problem.describe() + "\n" for problem in problems))
         notice += f"\n{log} lists every file."
     failed = {problem.subject: problem.reason for problem in reversed(problems)}
     sets = [f"set/{data.name}" for data in design.sets("words") + design.sets("ner")[:1]]
-    rows = [f"corpus/{design.main.planned.name}"] if design.main else [f"vectors/{v}" for v in design.study.vectors]
+    rows = (
+        [f"corpus/{design.main.planned.name}"]
+        if design.main
+        else [f"vectors/{v}" for v in design.study.vectors]
+    )
     if any(needed and failed.keys() >= {*needed} for needed in (rows, sets)):
         raise GloveError(f"the study {design.frozen.name} cannot run.\n{notice}\n{_SMALLER_STUDIES}")
+    if unreadable:
+        raise GloveError(f"the study {design.frozen.name} cannot run.\n{notice}")
     return failed, notice and f"These leave their cells empty, and the rest of the study goes on:\n{notice}"
 
 
@@ -72,12 +81,31 @@ def _unreachable(graph: Graph, pending: list[Job]) -> Iterable[Problem]:
     design, wanted = graph.design, {job.key for job in pending if job.stage == "fetch"}
     owners = {f"corpus/{name}": corpus.batches for name, corpus in design.corpora.items()}
     owners |= {f"vectors/{name}": [data.batch] for name, data in design.inputs.vectors.items() if data.batch}
-    owners |= {f"set/{data.name}": [data.batch] for data in design.sets("words") + design.sets("ner") if data.batch}
+    owners |= {
+        f"set/{data.name}": [data.batch] for data in design.sets("words") + design.sets("ner") if data.batch
+    }
     batches = [[batch for batch in owned if batch.key in wanted] for owned in owners.values()]
     with ThreadPoolExecutor(_PROBES_AT_ONCE) as pool:
         for subject, details in zip(owners, pool.map(_missing_files, batches), strict=True):
             if details:
                 yield Problem(subject, "its files could not be reached", details)
+
+
+def _unreadable(graph: Graph, pending: list[Job]) -> Iterable[Problem]:
+    """A mistake in the user's own evaluation file should not wait until the models are trained."""
+    from ..evaluation.items import read_pairs, read_questions
+    from ..ner.reading import read_sentences
+
+    wanted = {job.key for job in pending if job.stage == "fetch"}
+    readers = {"analogy": read_questions, "similarity": read_pairs, "ner": read_sentences}
+    for task, sets in graph.design.inputs.sets.items():
+        for data in sets:
+            for path in data.batch.local if data.batch and data.batch.key in wanted else []:
+                try:
+                    with warnings.catch_warnings(action="ignore"):  # the jobs that score will give them
+                        readers[task](path)
+                except GloveError as error:
+                    yield Problem(f"set/{data.name}", "it cannot be read", [str(error)])
 
 
 def _missing_files(batches: list[Batch]) -> list[str]:
@@ -98,7 +126,9 @@ def _probe(sources: list[Source]) -> list[str]:
         reasons = list(pool.map(probe, sources[:_PROBES_AT_ONCE]))
         rest = sources[_PROBES_AT_ONCE:]
         # Where none of the first files answers, waiting for hundreds more would tell nothing new.
-        reasons += [None if cached(s) else "not tried" for s in rest] if all(reasons) else pool.map(probe, rest)
+        reasons += (
+            [None if cached(s) else "not tried" for s in rest] if all(reasons) else pool.map(probe, rest)
+        )
     return [
         f"{source.url} ({reason})\n    put it at {cache_path(source)}"
         for source, reason in zip(sources, reasons, strict=True)
@@ -120,19 +150,24 @@ def _too_large(graph: Graph, pending: list[Job], memory: int | None, lost: set[s
     def disk(corpus: Corpus) -> float:
         return sum(need(graph, job).disk for job in jobs_of(corpus))
 
-    for corpus in sorted(design.corpora.values(), key=lambda corpus: (corpus is not design.main, disk(corpus))):
+    for corpus in sorted(
+        design.corpora.values(), key=lambda corpus: (corpus is not design.main, disk(corpus))
+    ):
         subject = f"corpus/{corpus.planned.name}"
         downloads = [fetches[batch.key] for batch in corpus.batches if batch.key in fetches]
         wanted: Counter[int] = Counter({results.stat().st_dev: int(disk(corpus))})
         wanted[cache.stat().st_dev] += int(sum(need(graph, job).download for job in downloads))
         least = max((need(graph, job).least_memory for job in jobs_of(corpus)), default=0)
         details = [
-            f"it needs about {format_size(size)} of disk in {places[device]}, and {format_size(free[device])} is free"
+            f"it needs about {format_size(size)} of disk in {places[device]}, "
+            f"and {format_size(free[device])} is free"
             for device, size in wanted.items()
             if size > free[device]
         ]
         if memory and least > memory:
-            details.append(f"it needs about {format_size(least)} of memory, and there is {format_size(memory)}")
+            details.append(
+                f"it needs about {format_size(least)} of memory, and there is {format_size(memory)}"
+            )
         if details:
             yield Problem(subject, "too large for the machine that ran the study", details)
         elif subject not in lost:

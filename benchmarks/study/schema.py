@@ -91,7 +91,9 @@ class CorpusSpec(Section):
     max_vocab: Annotated[Count, Field(le=MAX_VOCABULARY)] | None = None
     enabled: bool = True
     stand_in: Name | None = None
-    paper_name: Literal["Wiki2010", "Wiki2014", "Gigaword5", "Gigaword5+Wiki2014", "CommonCrawl"] | None = None
+    paper_name: Literal["Wiki2010", "Wiki2014", "Gigaword5", "Gigaword5+Wiki2014", "CommonCrawl"] | None = (
+        None
+    )
     credit: str | None = None
     terms: str | None = None
 
@@ -118,7 +120,9 @@ class Word2vecParams(Section):
 class SvdParams(Section):
     transform: Literal["none", "sqrt", "log", "ppmi"] = "none"
     exponent: float = Field(0.0, ge=0, le=1)
-    columns: int | Literal["all"] = 10_000
+    columns: Annotated[Count | None, BeforeValidator(lambda count: None if count == "all" else count)] = (
+        10_000
+    )
     smoothing: float = Field(1.0, gt=0, le=1)
 
 
@@ -208,7 +212,7 @@ class Study(Section):
 
 
 class FrozenStudy(BaseModel):
-    """A study as one run of the workflow saw it. Jobs read this, so an edit during the run cannot reach them."""
+    """A study as one run saw it. Jobs read this, so an edit during the run cannot reach them."""
 
     name: str
     study: Study

@@ -106,7 +106,9 @@ def _load_vectors(running: Running, scoring: Scoring) -> "Vectors | None":
     vectors = read_vectors(first)
     for path in rest:
         vectors = Vectors(vectors.words, vectors.matrix + read_vectors(path).matrix)
-    return check_vectors(vectors, _vocabulary(running, scoring.training.corpus), scoring.training.dim, path=first)
+    return check_vectors(
+        vectors, _vocabulary(running, scoring.training.corpus), scoring.training.dim, path=first
+    )
 
 
 def _save_record(running: Running, part: Part, scores: list[Score], vectors: "Vectors | None") -> None:

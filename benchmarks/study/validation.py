@@ -73,7 +73,9 @@ def _explain(details: ErrorDetails, root: type[BaseModel], under: Keys = ()) -> 
         case "value_error":
             return Mistake(place, str(details["ctx"]["error"]))
         case "string_pattern_mismatch" if keys[-1] != "sha256":
-            return Mistake(place, f"{shown} cannot be a name", "Use letters, digits and _.+-, and add a label.")
+            return Mistake(
+                place, f"{shown} cannot be a name", "Use letters, digits and _.+-, and add a label."
+            )
         case "model_type" | "dict_type":
             return Mistake(place, f"{shown} is not a mapping", "Write it as key: value.")
     return Mistake(place, f"{shown} is impossible", details["msg"].replace("Input", "It") + ".")
@@ -114,12 +116,16 @@ def _check_corpora(study: Study) -> Iterator[Mistake]:
         if name in _reachable(study, name):
             yield Mistake(keys, "it includes itself", "Remove the circle from `include` or `stand_in`.")
         for part in corpus.include[:-1]:
-            if any(corpora[inner].max_tokens for inner in {part} | _reachable(study, part) if inner in corpora):
+            if any(
+                corpora[inner].max_tokens for inner in {part} | _reachable(study, part) if inner in corpora
+            ):
                 yield Mistake((*keys, "include"), f"{part!r} has max_tokens", "Include it last.")
         try:
             codecs.lookup(corpus.encoding or "utf-8")
         except LookupError:
-            yield Mistake((*keys, "encoding"), f"unknown encoding {corpus.encoding!r}", "Try utf-8 or cp1252.")
+            yield Mistake(
+                (*keys, "encoding"), f"unknown encoding {corpus.encoding!r}", "Try utf-8 or cp1252."
+            )
 
 
 def _reachable(study: Study, name: str) -> set[str]:
@@ -149,7 +155,9 @@ def _check_models(study: Study, built_in_models: Collection[str]) -> Iterator[Mi
 
 def _check_params(method: str, params: Params, keys: Keys) -> Iterator[Mistake]:
     for shared in sorted(params.keys() & {"dim", "window", "symmetric", "seed"}):
-        yield Mistake((*keys, shared), "models share this setting", "Set it for the study or for an experiment.")
+        yield Mistake(
+            (*keys, shared), "models share this setting", "Set it for the study or for an experiment."
+        )
         return
     if schema := METHOD_PARAMS.get(method):
         try:
@@ -169,7 +177,9 @@ def _check_grid(study: Study, grid: Grid, keys: Keys, built_in_models: Collectio
     for name in study.models.keys() & (study.models if grid.models is None else grid.models):
         method = study.models[name].method
         if keys[1] in ("iterations", "negatives") and method not in ("glove", "word2vec"):
-            yield Mistake((*keys, "models"), f"{name!r} cannot be timed", "Name GloVe and word2vec models only.")
+            yield Mistake(
+                (*keys, "models"), f"{name!r} cannot be timed", "Name GloVe and word2vec models only."
+            )
         for param, values in grid.params.items():
             for value in values:
                 yield from _check_params(method, {param: value}, (*keys, "params"))

@@ -36,7 +36,9 @@ def read_yaml(path: Path) -> Document:
         data = None if root is None else _value(root, (), document, loader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
-        cause = f"this is not valid YAML ({getattr(error, 'problem', None) or getattr(error, 'reason', error)})"
+        cause = (
+            f"this is not valid YAML ({getattr(error, 'problem', None) or getattr(error, 'reason', error)})"
+        )
         remedy = "Indent with spaces, and quote values that hold ': ', '#' or a leading '*'."
         raise GloveError(cause, remedy, path=path, line=mark and mark.line + 1) from None
     if not isinstance(data, dict):
@@ -64,7 +66,9 @@ def _value(node: yaml.Node, keys: Keys, document: Document, loader: yaml.SafeLoa
     if len(keys) > MAX_NESTING:
         raise _too_deep(path, line)
     if len(document.lines) > MAX_VALUES:
-        raise GloveError(f"it expands to over {MAX_VALUES:,} values", "Use fewer aliases.", path=path, line=line)
+        raise GloveError(
+            f"it expands to over {MAX_VALUES:,} values", "Use fewer aliases.", path=path, line=line
+        )
     if node.tag.rpartition(":")[2] not in ("null", "int", "float", "bool", "str", "timestamp", "seq", "map"):
         raise GloveError(f"the tag {node.tag} is not allowed", "A study is plain data.", path=path, line=line)
     if isinstance(node, yaml.SequenceNode):

@@ -12,8 +12,8 @@ rule fetch_sources:
         PATTERNS.checksums("{key}"),
     log:
         fetch_job.log,
-    localrule: True
     priority: 3
+    localrule: True
     threads: fetch_job.threads
     resources:
         **fetch_job.resources,

@@ -13,6 +13,7 @@ rule write_plan:
     resources:
         **plan_job.resources,
     params:
+        key="plan",
         digest=plan_job.digest,
     shell:
         plan_job.command
@@ -40,6 +41,7 @@ for artifact, files in ARTIFACTS.items():
         resources:
             **artifact_job.resources,
         params:
+            key=artifact,
             digest=artifact_job.digest,
         shell:
             artifact_job.command

@@ -19,12 +19,12 @@ corpora:
     credit: Lee, Pincombe and Welsh (2005)
     terms: As distributed with gensim
 
+min_count: 10
 dim: 50
 window: 5
 timing_threads: 2
 models:
   glove: {params: {iterations: 25}}
-  sg-tuned: {params: {epochs: 2}}
   ppmi-svd:
 
 analogy:
@@ -44,7 +44,7 @@ ner:
 
 table1:
   targets: [war, language]
-  probes: [army, english, new, people]
+  probes: [civil, spoken, the, which]
 
 experiments:
   table4: {models: [svd, svd-s, svd-l, cbow, sg, glove]}
@@ -53,4 +53,4 @@ experiments:
   window: {models: glove, window: [2, 5], symmetric: [true, false]}
   corpus: {models: glove, corpus: [news, wiki-news]}
   iterations: {models: glove, params: {iterations: [2, 10, 25]}}
-  negatives: {models: [cbow, sg], params: {negatives: [2, 10]}}
+  negatives: {models: [cbow, sg], params: {negatives: [1, 5]}}
