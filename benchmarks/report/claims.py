@@ -98,8 +98,8 @@ CLAIMS = [
         12,
         "GloVe leads on word similarity, and at 42B tokens it beats the 100B-token CBOW* on all five sets.",
         "By plain cosine, GloVe has the top score of the six models on all sets but one, and is ahead on at "
-        "least one. It fails if a rival is ahead on two. With both large models, GloVe is ahead on every "
-        "set.",
+        "least one. It fails if the best rival is ahead on two. With both large models, GloVe is ahead on "
+        "every set.",
         rivals.glove_leads_on_similarity,
     ),
     Claim(

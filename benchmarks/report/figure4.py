@@ -52,7 +52,6 @@ def chart(results: Results) -> Chart:
         row[0].set_xlim(left=0)
         if counting:
             row[0].axvspan(0, counting.seconds, color=GREY, alpha=0.2, linewidth=0, label="Counting")
-        figure.legend(*row[0].get_legend_handles_labels(), loc="outside lower center", ncols=6)
         row[1].sharey(row[0])
         charts.lines(row[1], ours, "passes", colours)
         row[1].set(title="(b) This run, by passes", xlabel="Passes over the counts or the text")
@@ -62,6 +61,8 @@ def chart(results: Results) -> Chart:
             charts.lines(row[2], theirs, "hours", colours)
             _label_negatives(row[2], theirs, "hours", colours)
             row[2].set(title="(c) The paper, 6B tokens", xlabel="Hours, counting left out")
+        key = {str(item.get_label()): item for axes in row[::-1] for item in (*axes.lines, *axes.patches)}
+        figure.legend(key.values(), key.keys(), loc="outside lower center", ncols=6)
 
     return Chart("figure4", _TITLE, caption, data, (11 if comparing else 8, 3.9), draw, results.caveat)
 
