@@ -38,6 +38,7 @@ $(READY): pyproject.toml requirements.lock
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps -r requirements.lock
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation -e .
+	$(BIN)/python -m compileall -q glove_core baselines benchmarks
 	@echo "Compiling the kernels for this processor"
 	@$(BIN)/glove fit LICENSE -o $(VENV)/check.txt --min-count 1 --dim 2 --iterations 1 2>$(VENV)/check.log \
 		|| { cat $(VENV)/check.log >&2; exit 1; }

@@ -45,7 +45,7 @@ def encode_corpus(
 ) -> Tokens:
     vocabulary = read_vocabulary(settings.vocab) if settings.vocab else None
     items: Iterator[Any] = iter([corpus] if isinstance(corpus, str | os.PathLike) else corpus)
-    first = next(items, [])
+    first: Any = next(items, [])
     items, threads, shard_memory = chain([first], items), usable_threads(threads), memory
     if isinstance(first, str | os.PathLike):
         if memory and settings.tokenizer == "ptb":

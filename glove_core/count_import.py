@@ -49,7 +49,8 @@ def import_cells(
     """Cells that come twice are summed. Values must have passed `usable_values`."""
     workers = Workers.plan(Tiling.for_vocabulary(len(vocabulary)), threads, memory)
     with scratch_folder(output) as scratch:
-        pile, held, size = RunPile(scratch, workers), [], 0
+        held: list[Cells] = []
+        pile, size = RunPile(scratch, workers), 0
         for batch in batches:
             if size * _BYTES_PER_CELL > workers.spare:
                 pile.add(pile.write(_Batch(held, workers.tiling)))

@@ -59,7 +59,7 @@ def simulated_efficiency(tile_sizes: np.ndarray, workers: int) -> float:
     now = 0
     while True:
         while len(running) < workers and (tile := claim(progress, shifts))[0] >= 0:
-            heapq.heappush(running, (now + int(tile_sizes[tile]), *tile))
+            heapq.heappush(running, (now + int(tile_sizes[tile]), tile[0], tile[1]))
         if not running:
             return float(tile_sizes.sum() / (workers * now))
         now, row_block, column_block = heapq.heappop(running)

@@ -52,7 +52,6 @@ class SegmentWriter:
     def __init__(self, writer: StoreWriter) -> None:
         self._writer = writer
         writer.meta.update(segments=0, cut=0)
-        self.tokens = 0
         self._counts = np.zeros(0, np.int64)
 
     def add(self, ids: np.ndarray, words: int) -> None:
@@ -63,7 +62,6 @@ class SegmentWriter:
 
     def end_segment(self, spellings: np.ndarray, words: int, cut: int = 0) -> None:
         self.add(np.zeros(0, np.uint32), words)
-        self.tokens += int(self._counts.sum())
         meta = self._writer.meta
         self._writer.append(f"words {meta['segments']}", spellings)
         self._writer.append(f"counts {meta['segments']}", self._counts[:words])
@@ -71,8 +69,8 @@ class SegmentWriter:
         self._counts = np.zeros(0, np.int64)
 
 
-def encode_shard(token_blocks: Iterable[bytes], output: Path, *, memory: int | None = None) -> int:
-    """Encode tokenised text, whose blocks end between tokens. Returns the number of tokens."""
+def encode_shard(token_blocks: Iterable[bytes], output: Path, *, memory: int | None = None) -> None:
+    """Encode tokenised text, whose blocks end between tokens."""
     table = WordTable()
     table.encode(b"")  # load the kernel before measuring what is in use
     spare = spare_memory(memory, BUFFER_BYTES + LEAST_TABLE_BYTES, "encoding")
@@ -87,7 +85,6 @@ def encode_shard(token_blocks: Iterable[bytes], output: Path, *, memory: int | N
                 table = WordTable()
         segments.add(np.array([LINE_END], np.uint32), len(table))
         segments.end_segment(table.spellings(), len(table), table.cut)
-    return segments.tokens
 
 
 def open_segments(shard: Path) -> list[Segment]:

@@ -93,29 +93,29 @@ def _descend(
     word_rate, context_rate = load(lanes, rates[0].ctypes.data), load(lanes, rates[1].ctypes.data)
     word_limit, context_limit = load(lanes, limits[0].ctypes.data), load(lanes, limits[1].ctypes.data)
     rate, limit = load(lanes, rates[2].ctypes.data), load(lanes, limits[2].ctypes.data)
-    count, ahead = len(records), 1 + _PREFETCH_BYTES // row_bytes
+    count, ahead = len(records), 2 + _PREFETCH_BYTES // row_bytes
+    word, context = _rows(records[0], words, contexts, row_bytes)
+    error = _dot(lanes, word, context, half) - targets[0]
     cost = 0.0
     for visit in range(count):
-        index, coming = _interleaved(visit, count), _interleaved(min(visit + ahead, count - 1), count)
-        word = words + records[index].row * row_bytes
-        context = contexts + records[index].column * row_bytes
-        next_word = words + records[coming].row * row_bytes
-        next_context = contexts + records[coming].column * row_bytes
-
-        error = _dot(lanes, word, context, half) - targets[index]
-        gradient = weights[index] * error
+        gradient = weights[_interleaved(visit, count)] * error
         cost += gradient * error
+        # The next record's error is worked out early, so that its latency hides behind this update.
+        following, coming = _interleaved(visit + 1, count), _interleaved(visit + ahead, count)
+        next_word, next_context = _rows(records[following], words, contexts, row_bytes)
+        coming_word, coming_context = _rows(records[coming], words, contexts, row_bytes)
+        error = _dot(lanes, next_word, next_context, half) - targets[following]
+
         spread = broadcast(lanes, gradient)
         scale = spread * rate
-
         w, c = load(lanes, word), load(lanes, context)
-        _fetch(lanes, next_word, next_context, 0)
+        _fetch(lanes, coming_word, coming_context, 0)
         if abs(gradient) < _PLAIN_GRADIENT:
             _step(lanes, word, half, w, spread * (word_rate * c))
             _step(lanes, context, half, c, spread * (context_rate * w))
             at = width
             while at < half:
-                _fetch(lanes, next_word, next_context, at)
+                _fetch(lanes, coming_word, coming_context, at)
                 w, c = load(lanes, word + at), load(lanes, context + at)
                 _step(lanes, word + at, half, w, scale * c)
                 _step(lanes, context + at, half, c, scale * w)
@@ -125,21 +125,31 @@ def _descend(
             _step(lanes, context, half, c, clip(spread * (context_rate * w), context_limit))
             at = width
             while at < half:
-                _fetch(lanes, next_word, next_context, at)
+                _fetch(lanes, coming_word, coming_context, at)
                 w, c = load(lanes, word + at), load(lanes, context + at)
                 _step(lanes, word + at, half, w, clip(scale * c, limit))
                 _step(lanes, context + at, half, c, clip(scale * w, limit))
                 at += width
+
+        if next_word == word or next_context == context:
+            error = _dot(lanes, next_word, next_context, half) - targets[following]
+        word, context = next_word, next_context
     return cost / 2
+
+
+@njit(nogil=True)
+def _rows(record: np.record, words: int, contexts: int, row_bytes: int) -> tuple[int, int]:
+    return words + record.row * row_bytes, contexts + record.column * row_bytes
 
 
 @njit(nogil=True)
 def _interleaved(visit: int, count: int) -> np.uint64:
     """Neighbours share a row and would wait for each other. Records from two halves can overlap."""
-    return uint64((visit >> 1) + (visit & 1) * (count + 1 >> 1))
+    visit = min(visit, count - 1)
+    return uint64((visit >> 1) + (visit & 1) * ((count + 1) >> 1))
 
 
-@njit(nogil=True)
+@njit(nogil=True, forceinline=True)
 def _dot(lanes: Lanes, word: int, context: int, size: int) -> np.float32:
     width = 4 * len(lanes)
     even = odd = broadcast(lanes, 0.0)

@@ -61,8 +61,9 @@ class Results:
         rows += [[name, *map(show, self.contenders)] for name, show in others.items()]
         table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
         return (
-            f"{self.task.corpus.name}, {self.task.threads} threads, {self.processor}, {self.kernel} kernel\n\n"
-            f"{table}\n\nSimulated on these tiles, {_SIMULATED_WORKERS} workers would be {self.efficiency:.1%} busy."
+            f"{self.task.corpus.name}, {self.task.threads} threads, {self.processor}, {self.kernel} kernel"
+            f"\n\n{table}\n\n"
+            f"Simulated on these tiles, {_SIMULATED_WORKERS} workers would be {self.efficiency:.1%} busy."
         )
 
 

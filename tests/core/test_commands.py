@@ -180,7 +180,8 @@ def test_a_budget_bounds_resident_memory_and_changes_no_byte(fitted, tmp_path):
     # The unbounded run also compiles what is still to compile, which takes memory of its own.
     line = " ".join(word for line in zipf_lines(3000, 300) for word in line) + "\n"
     (tmp_path / "text").write_text(line * 700)
-    measure = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]))"
+    peak = "open('/proc/self/status').read().split('VmHWM:')[1].split()[0]"
+    measure = f"import atexit; atexit.register(lambda: print({peak}))"
     program = [sys.executable, "-c", f"{measure}; from glove_core.cli import main; main()"]
     fit = [
         *program,
