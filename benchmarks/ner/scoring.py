@@ -1,9 +1,11 @@
 """Entity-level precision, recall and F1. An entity is right only if its type and both its ends are."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from ..statistics import Estimate, bootstrap
 from .entities import Entity, Sentence
 
 
@@ -30,6 +32,16 @@ def tally(
 def f1(totals: np.ndarray) -> np.ndarray:
     correct, found, key = totals.T
     return 200 * correct / (found + key)
+
+
+def estimate_f1(counts: np.ndarray) -> Estimate:
+    """F1 with a bootstrap over sentences."""
+    estimate = bootstrap(counts, f1)
+    if estimate.value not in (0, 100):
+        return estimate
+    # All right or all wrong never varies in a resample, so Wilson's bound on the entities stands in.
+    margin = 100 * 1.96**2 / (float(counts.sum(axis=0).max()) + 1.96**2)
+    return replace(estimate, high=margin) if estimate.value == 0 else replace(estimate, low=100 - margin)
 
 
 def precision_and_recall(totals: np.ndarray) -> tuple[float | None, float | None]:

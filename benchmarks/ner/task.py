@@ -13,12 +13,12 @@ from glove_core.progress import progress, say
 from glove_core.vectors import Vectors
 
 from ..scores import Score
-from ..statistics import bootstrap, digest
+from ..statistics import digest
 from .embedding import find_rows, standardise
 from .entities import Sentence, entity_types
 from .labels import shared_types
 from .reading import read_sentences
-from .scoring import f1, precision_and_recall, tally
+from .scoring import estimate_f1, f1, precision_and_recall, tally
 from .settings import NerSettings
 from .tagger import Tagger
 
@@ -159,7 +159,7 @@ def _rows(test_set: _TestSet, tagger: Tagger) -> Iterator[dict[str, object]]:
     for subset, counts in subsets.items():
         precision, recall = precision_and_recall(counts.sum(axis=0))
         items = digest([sorted(by_type), *test_set.sentences]) if subset == test_set.subset else None
-        estimate = bootstrap(counts, f1).fields(items)
+        estimate = estimate_f1(counts).fields(items)
         yield {
             "dataset": test_set.dataset,
             "subset": subset,

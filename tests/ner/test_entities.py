@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from glove_benchmarks.ner.entities import Entity, Sentence, entities_of, iob2_tags, split_sentences
 from glove_benchmarks.ner.labels import shared_types
-from glove_benchmarks.ner.scoring import f1, precision_and_recall, tally
+from glove_benchmarks.ner.scoring import estimate_f1, f1, precision_and_recall, tally
 
 SAME = {"PER": "PER", "LOC": "LOC"}
 seeded = settings(derandomize=True, deadline=None, max_examples=60)
@@ -64,6 +64,12 @@ def test_a_worked_score():
     assert precision_and_recall(overall) == (40, 50)
     assert f1(overall) == pytest.approx(400 / 9)
     assert precision_and_recall(np.array([0, 0, 3])) == (None, 0)
+
+
+def test_a_few_entities_all_right_or_all_wrong_still_get_an_interval():
+    right, wrong = (estimate_f1(np.array([row] * 8)) for row in ([1, 1, 1], [0, 0, 1]))
+    assert (right.low, right.high) == pytest.approx((67.56, 100), abs=0.01)
+    assert (wrong.low, wrong.high) == pytest.approx((0, 32.44), abs=0.01)
 
 
 def test_an_optional_name_may_be_found_or_left():
