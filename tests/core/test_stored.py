@@ -1,0 +1,80 @@
+"""Files of each released format version. They are never written again: later releases must open them."""
+
+import string
+from pathlib import Path
+
+import numpy as np
+import pytest
+from core_samples import naive_counts
+
+from glove_core import GloveError
+from glove_core.counting import merge_counts
+from glove_core.counts import Counts
+from glove_core.encoding import merge_shards
+from glove_core.output import atomic_file, scratch_folder
+from glove_core.store import write_store
+from glove_core.tokens import Tokens
+from glove_core.training import TrainSettings, train
+
+STORED = Path(__file__).parent / "stored"
+WORDS = list(string.ascii_lowercase)
+LINES = [WORDS, ["a", "b", "a"]]
+
+
+def test_version_1_of_token_ids_and_their_shards(tmp_path):
+    merged = merge_shards([STORED / "version1.shard"], tmp_path / "tokens", min_count=1)
+    for tokens in Tokens(STORED / "version1.tokens"), merged:
+        assert list(tokens.lines(99)) == LINES
+        assert (tokens.total, tokens.vocabulary.counts[:3].tolist()) == (29, [3, 2, 1])
+
+
+def test_version_1_of_counts_and_their_shards(tmp_path):
+    for counts in (
+        Counts(STORED / "version1.counts"),
+        merge_counts([STORED / "version1.partial"], tmp_path / "counts"),
+    ):
+        assert dict(counts.to_scipy().todok().items()) == naive_counts(LINES, WORDS, 2)
+        assert (counts.vocabulary.words, counts.window) == (WORDS, 2)
+
+
+def test_version_1_of_checkpoints():
+    counts, checkpoint = Counts(STORED / "version1.counts"), STORED / "version1.checkpoint"
+    model = train(counts, TrainSettings(2, 2), checkpoint=checkpoint)
+    assert model.costs == [0.003951609111493495, 0.0033424905733280353]
+    assert model.vectors("all")["c"] == pytest.approx(
+        [-0.2123927, -0.2417178, -0.1779522, 0.10936, 0.04687973, -0.06021569]
+    )
+    longer = train(counts, TrainSettings(2, 4), checkpoint=checkpoint)
+    assert longer.costs == pytest.approx(train(counts, TrainSettings(2, 4)).costs, rel=1e-3)
+
+
+def test_a_newer_version_and_another_kind_are_named(tmp_path):
+    with write_store(tmp_path / "counts", "co-occurrence counts", 99):
+        pass
+    with pytest.raises(GloveError, match=r"version 99 .* Upgrade"):
+        Counts(tmp_path / "counts")
+    with pytest.raises(GloveError, match="holds token ids, not co-occurrence counts"):
+        Counts(STORED / "version1.tokens")
+
+
+def test_any_cut_or_changed_byte_is_noticed_or_harmless(tmp_path):
+    sound, path = (STORED / "version1.counts").read_bytes(), tmp_path / "counts"
+    expected = Counts(STORED / "version1.counts").to_scipy().toarray()
+    noticed = 0
+    for at in range(0, len(sound), 7):
+        for damaged in sound[:at], sound[:at] + bytes([sound[at] ^ 0x40]) + sound[at + 1 :]:
+            path.write_bytes(damaged)
+            try:
+                assert np.array_equal(Counts(path).to_scipy().toarray(), expected)  # padding has no checksum
+            except GloveError as error:
+                assert str(path) in str(error)
+                noticed += 1
+    assert noticed > len(sound) / 4
+
+
+def test_runs_that_share_an_output_keep_their_own_scratch(tmp_path):
+    with scratch_folder(tmp_path / "out") as first, scratch_folder(first / "inner") as inner:
+        with atomic_file(tmp_path / "out") as file:
+            file.write(b"whole")
+        assert inner.is_dir()
+    assert [path.name for path in tmp_path.iterdir()] == ["out"]
