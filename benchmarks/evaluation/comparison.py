@@ -72,5 +72,8 @@ def _row(
         candidates_a=a.candidates,
         candidates_b=b.candidates,
         **a.model_dump(include={"task", "dataset", "subset", "protocol", "total"}),
-        **{name: getattr(test, name, None) for name in ("low", "high", "t", "p")},
+        low=test.low if test else None,
+        high=test.high if test else None,
+        t=test.t if test else None,
+        p=test.p if test else None,
     )
