@@ -156,5 +156,5 @@ class RunRecord(_Stored):
     vocabulary: int | None = None
     passes: float | None = None
     cost: list[float] = []
-    stages: list[Stage] = []  # "train", then "evaluate" or "ner"
+    stages: list[Stage] = []  # "train", "count" for a timed GloVe model, then "evaluate" or "ner"
     provenance: Provenance

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from glove_core.output import write_text
+from glove_core.output import scratch_folder, write_text
 from glove_core.resources import usable_threads
 
 from ..records import Stage
@@ -23,6 +23,7 @@ class Effort(BaseModel):
     """What a model took to train. It lies beside the vectors."""
 
     stage: Stage | None = None
+    counting: Stage | None = None  # for a timed GloVe model: its counts, made again under the same conditions
     passes: float | None = None
     cost: list[float] = []
 
@@ -96,6 +97,7 @@ def timed(running: Running) -> None:
     if training.method == "word2vec":
         _word2vec(running, draft / "vectors", threads)
     else:
+        counting = _time_counting(running, draft, threads)
         meter, checkpoint = Meter(threads), _checkpoint(draft, job.inputs[0])
         train(
             Counts(job.inputs[0]),
@@ -105,10 +107,30 @@ def timed(running: Running) -> None:
             checkpoint=checkpoint,
             checkpoint_seconds=running.graph.design.study.checkpoint_seconds,
             snapshots=sorted(training.snapshots),
-            on_snapshot=lambda model: _save_glove(model, draft, f"-{model.iteration}", meter),
+            on_snapshot=lambda model: _save_glove(model, draft, f"-{model.iteration}", meter, counting),
         )
         checkpoint.unlink(missing_ok=True)
     draft.replace(job.output)
+
+
+def _time_counting(running: Running, folder: Path, threads: int) -> Stage:
+    from glove_core.counting import count, count_nonzeros
+    from glove_core.tokens import Tokens
+
+    counting = running.job.subject.counting
+    tokens = Tokens(running.layout.corpus(counting.corpus.key))
+    count_nonzeros(tokens, min(1, 1000 / tokens.total), threads=1)  # loads kernels before the clock starts
+    with scratch_folder(folder / "counts") as scratch:
+        meter, window, symmetric = Meter(threads), counting.window, counting.symmetric
+        count(
+            tokens,
+            scratch / "counts",
+            window=window,
+            symmetric=symmetric,
+            threads=threads,
+            memory=running.memory,
+        )
+        return meter.read("count")
 
 
 def _checkpoint(folder: Path, counts: Path) -> Path:
@@ -127,12 +149,14 @@ def _glove_settings(training: Training) -> "TrainSettings":
     return TrainSettings(**settings)
 
 
-def _save_glove(model: "Model", folder: Path, suffix: str, meter: Meter) -> None:
+def _save_glove(
+    model: "Model", folder: Path, suffix: str, meter: Meter, counting: Stage | None = None
+) -> None:
     # The model's own clock goes on after a resume, and stops while snapshots are written.
     stage = meter.read("train").model_copy(
         update={"seconds": model.seconds, "cpu_seconds": model.cpu_seconds}
     )
-    effort = Effort(stage=stage, passes=model.iteration, cost=list(model.costs))
+    effort = Effort(stage=stage, counting=counting, passes=model.iteration, cost=list(model.costs))
     write_text(folder / f"effort{suffix}.json", effort.model_dump_json())
     model.vectors("word").save(folder / f"word{suffix}", "native")
     model.vectors("context").save(folder / f"context{suffix}", "native")

@@ -125,7 +125,10 @@ def training_need(
     if method == "glove":
         copies = 2 * max(1, len(training.snapshots) if training else 1)
         work = nonzeros * (dim + 10) * settings["iterations"]
-        return Need("glove", work, size.words * (dim + 32) * 4 * 7, table * copies, buffers=nonzeros * 10)
+        recounted = nonzeros * 8 if training and training.timed else 0
+        return Need(
+            "glove", work, size.words * (dim + 32) * 4 * 7, table * copies + recounted, buffers=nonzeros * 10
+        )
     if method == "word2vec":
         outputs = (
             log2(size.words + 2) * 0.6 if settings["hierarchical_softmax"] else settings["negatives"] + 1

@@ -55,8 +55,12 @@ def check(graph: Graph, *, memory: int | None, offline: bool) -> tuple[dict[str,
     unreadable: list[Problem] = []
     if not offline:
         pending = graph.pending()
-        problems += _unreachable(graph, pending)
-        unreadable = list(_unreadable(graph, pending))
+        wanted = {job.key for job in pending if job.stage == "fetch"}
+        if design.main and design.main.missing:
+            # No job asks for the test sets while there is no corpus, and they may be missing too.
+            wanted |= {data.batch.key for data in design.sets("words") + design.sets("ner") if data.batch}
+        problems += _unreachable(graph, wanted)
+        unreadable = list(_unreadable(graph, wanted))
         problems += _too_large(graph, pending, memory, {problem.subject for problem in problems})
     notice = "\n".join(problem.describe(_FILES_SHOWN) for problem in problems + unreadable)
     if not offline and any(len(problem.details) > _FILES_SHOWN for problem in problems):
@@ -77,8 +81,8 @@ def check(graph: Graph, *, memory: int | None, offline: bool) -> tuple[dict[str,
     return failed, notice and f"These leave their cells empty, and the rest of the study goes on:\n{notice}"
 
 
-def _unreachable(graph: Graph, pending: list[Job]) -> Iterable[Problem]:
-    design, wanted = graph.design, {job.key for job in pending if job.stage == "fetch"}
+def _unreachable(graph: Graph, wanted: set[str]) -> Iterable[Problem]:
+    design = graph.design
     owners = {f"corpus/{name}": corpus.batches for name, corpus in design.corpora.items()}
     owners |= {f"vectors/{name}": [data.batch] for name, data in design.inputs.vectors.items() if data.batch}
     owners |= {
@@ -91,12 +95,11 @@ def _unreachable(graph: Graph, pending: list[Job]) -> Iterable[Problem]:
                 yield Problem(subject, "its files could not be reached", details)
 
 
-def _unreadable(graph: Graph, pending: list[Job]) -> Iterable[Problem]:
+def _unreadable(graph: Graph, wanted: set[str]) -> Iterable[Problem]:
     """A mistake in the user's own evaluation file should not wait until the models are trained."""
     from ..evaluation.items import read_pairs, read_questions
     from ..ner.reading import read_sentences
 
-    wanted = {job.key for job in pending if job.stage == "fetch"}
     readers = {"analogy": read_questions, "similarity": read_pairs, "ner": read_sentences}
     for task, sets in graph.design.inputs.sets.items():
         for data in sets:

@@ -122,6 +122,9 @@ def _save_record(running: Running, part: Part, scores: list[Score], vectors: "Ve
         vocabulary=None if vectors is None else len(vectors),
         passes=effort.passes,
         cost=effort.cost,
-        stages=[*filter(None, [effort.stage]), running.meter.read("ner" if part == "ner" else "evaluate")],
+        stages=[
+            *filter(None, [effort.stage, effort.counting]),
+            running.meter.read("ner" if part == "ner" else "evaluate"),
+        ],
         provenance=running.provenance(data.batch for data in used),
     ).save(running.job.output)

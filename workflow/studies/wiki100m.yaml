@@ -9,7 +9,7 @@ corpora:
   part41m: {label: 41% sample, include: wiki100m, sample: 0.41}
   part17m: {label: 17% sample, include: wiki100m, sample: 0.17}
   part7m: {label: 7% sample, include: wiki100m, sample: 0.07}
-  enwiki7m: {label: "Wikipedia, as large as Wikinews", include: enwiki, sample: 0.1}
+  enwiki7m: {label: "Wikipedia, as large as Wikinews", include: enwiki, sample: 0.089}
   enwiki:
     label: Wikipedia
     genre: encyclopaedia

@@ -1,0 +1,142 @@
+import re
+from pathlib import Path
+
+import pytest
+from study_samples import CHECKOUT, put
+
+from glove_benchmarks.study.graph import Graph
+from glove_benchmarks.study.loading import BUILT_IN, find_study, load_study
+from glove_core.errors import GloveError
+
+START = "title: Café\ncorpora:\n  mine: {files: a.txt}\n"
+
+
+def load(text, name="study.yaml"):
+    return load_study(put(Path(name), text)).study
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("windw: 5", "line 4: windw: unknown key. Did you mean 'window'?"),
+        ("extend: demo", "line 4: extend: unknown key. Did you mean 'extends'?"),
+        (
+            "  other:\n    files: b\n    fromat: wet",
+            "line 6: corpora.other.fromat: unknown key. Did you mean 'format'?",
+        ),
+        (
+            "  other:\n    files:\n    - a\n    - {at: b, sha: c}",
+            "line 7: corpora.other.files.sha: unknown key. Did you mean 'sha256'?",
+        ),
+        ("tokenizer: pbt", "line 4: tokenizer: 'pbt' is not a choice. Did you mean 'ptb'?"),
+        ("dim: 0", "line 4: dim: 0 is impossible. It should be greater than or equal to 1."),
+        ("max_vocab: lots", "line 4: max_vocab: 'lots' is not a count"),
+        ("main_corpus: mien", "line 4: main_corpus: there is no corpus called 'mien'. Did you mean 'mine'?"),
+        (
+            "models: [glov]",
+            "line 4: models.glov.method: there is no method called 'glov'. Did you mean 'glove'?",
+        ),
+        (
+            "models:\n  glove:\n    params:\n      x_max: 0",
+            "line 7: models.glove.params.x_max: 0 is impossible",
+        ),
+        (
+            "models:\n  glove: {params: {xmax: 1}}",
+            "line 5: models.glove.params.xmax: unknown key. Did you mean 'x_max'?",
+        ),
+        ("models:\n  glove: {params: {dim: 5}}", "models share this setting"),
+        ("models:\n  svd: {params: {columns: 0}}", "line 5: models.svd.params.columns: 0 is"),
+        ("models:\n  $(x): {method: glove}", "line 5: models.$(x): '$(x)' cannot be a name"),
+        (
+            "experiments:\n  tabel2: {}",
+            "line 5: experiments.tabel2: 'tabel2' is not a choice. Did you mean 'table2'?",
+        ),
+        (
+            "experiments:\n  alpha:\n    models: glove\n    params: {alpha: [1, -1]}",
+            "line 7: experiments.alpha.params.alpha: -1 is",
+        ),
+        (
+            "experiments:\n  negatives: {models: svd}",
+            "line 5: experiments.negatives.models: 'svd' cannot be timed",
+        ),
+        ("vectors:\n  v: {released: glove.6B.50}", "Did you mean 'glove.6B.50d'?"),
+        ("  a: {include: b}\n  b: {include: a}", "line 4: corpora.a: it includes itself"),
+        ("  a: {label: A}", "line 4: corpora.a: a corpus needs exactly one of"),
+        ("dim: 5\ndim: 6", "line 5: the key 'dim' appears twice"),
+        ("dim: [5", "this is not valid YAML"),
+        ("dim: !!python/object/apply:os.getpid []", "line 4: the tag"),
+        ("extends: demmo", "line 4: there is no study called 'demmo'. Did you mean 'demo'?"),
+        ("extends: study", "line 4: extending 'study' goes in a circle"),
+        ("dim: " + "[" * 5000 + "]" * 5000, "line 4: this is nested over 100 deep"),
+        ("dim: &a [*a]", "this is nested over 100 deep"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_mistake_gets_its_place_and_a_remedy(text, message):
+    with pytest.raises(GloveError, match=r"^study\.yaml.*" + re.escape(message)):
+        load(START + text)
+
+
+def test_aliases_cannot_expand_without_end():
+    bomb = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))
+    with pytest.raises(GloveError, match="expands to over"):
+        load(bomb)
+
+
+def test_all_mistakes_come_together_each_from_its_own_file():
+    put(Path("base.yaml"), START + "seed: -1\n")
+    with pytest.raises(GloveError) as error:
+        load("extends: base\nwindow: 0\n")
+    places = sorted(line.partition(":")[0] for line in str(error.value).splitlines())
+    assert places == ["base.yaml, line 4", "study.yaml, line 2"]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        START.encode("utf-8-sig"),
+        START.encode("utf-16"),
+        START.replace("\n", "\r\n"),
+        "---\n" + START.rstrip(),
+    ],
+)
+def test_a_study_reads_alike_however_it_was_saved(saved):
+    assert load(saved) == load(START)
+
+
+def test_words_stay_words():
+    study = load(START + "table1: {targets: [no, on], probes: [1999, yes]}\nkeep_case: yes\nmax_vocab: 2M")
+    assert (study.table1.targets, study.table1.probes) == (("no", "on"), ["1999", "yes"])
+    assert (study.keep_case, study.max_vocab) == (True, 2_000_000)
+
+
+def test_a_study_of_the_same_name_lies_over_the_built_in_one():
+    text = (
+        "extends: paper\ncorpora: {gigaword: {files: giga}}\nmodels: {svd: null, sg: {params: {epochs: 3}}}"
+    )
+    path = put(Path("studies/paper.yaml"), text)
+    assert find_study("paper") == path
+    study = load_study(path).study
+    assert (study.corpora["gigaword"].files[0].at, study.corpora["gigaword"].format) == ("giga", "gigaword")
+    assert "svd" not in study.models and "glove" in study.models
+    assert study.models["sg"].params == {"architecture": "sg", "epochs": 3}
+
+
+def test_an_unknown_study_gets_the_nearest_name():
+    with pytest.raises(GloveError, match="Did you mean 'wiki17m'"):
+        find_study("wiki17")
+
+
+@pytest.mark.parametrize("path", sorted(BUILT_IN.glob("*.yaml")), ids=lambda path: path.stem)
+def test_built_in_studies_plan_offline_and_name_no_folder_of_this_machine(path):
+    plan = Graph(load_study(path)).plan
+    assert all(plan.experiments[table] for table in ("table2", "table3", "table4"))
+    assert not any(corpus.unavailable for corpus in plan.corpora)
+    assert not re.search(r'"/\w', plan.model_dump_json())
+
+
+def test_the_studies_in_the_manual_are_valid():
+    examples = re.findall(r"```yaml\n(.*?)```", (CHECKOUT / "docs/studies.md").read_text("utf-8"), re.DOTALL)
+    assert len(examples) >= 4
+    for example in examples:
+        load(example)

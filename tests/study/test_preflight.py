@@ -1,0 +1,57 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from study_samples import put, write_study
+
+from glove_benchmarks.study.graph import Graph
+from glove_benchmarks.study.loading import load_study
+from glove_benchmarks.study.preflight import check
+from glove_core.errors import GloveError
+
+MINE = {"files": "my texts"}
+BOTH = {"corpus": {"corpus": ["mine", "side"]}}
+
+
+def checked(memory=64 << 30, **keys):
+    return check(Graph(load_study(write_study(Path(), **keys))), memory=memory, offline=False)
+
+
+def test_an_unreachable_side_corpus_empties_only_its_own_cells(folder):
+    keys = {"corpora": {"mine": MINE, "side": {"files": "https://host.invalid/a.txt"}}, "experiments": BOTH}
+    left_out, notice = checked(**keys)
+    assert list(left_out) == ["corpus/side"]
+    assert "https://host.invalid/a.txt" in notice and f"put it at {folder}/cache/host.invalid/a.txt" in notice
+
+    frozen = load_study(Path("tiny.yaml")).model_copy(update={"unreachable": left_out})
+    graph = Graph(frozen)
+    assert {job.corpus.planned.name for job in graph.jobs.values() if job.corpus} == {"mine"}
+    assert [run.corpus for run in graph.plan.runs if run.id in graph.plan.unavailable] == ["side"]
+
+    put(folder / "cache/host.invalid/a.txt", "put there by hand")
+    assert checked(**keys) == ({}, "")
+
+
+def test_a_missing_main_corpus_stops_the_study_with_every_problem():
+    with pytest.raises(GloveError, match=r"(?s)absent\.txt.*set ws353.*EN-WS-353.*Smaller studies: demo"):
+        checked(corpora={"mine": {"files": "absent.txt"}}, similarity="ws353")
+
+
+@pytest.mark.parametrize(
+    ("free", "memory", "lack"), [(1 << 30, 1 << 40, "disk"), (1 << 50, 2 << 30, "memory")]
+)
+def test_a_corpus_that_does_not_fit_is_left_out_or_stops_the_study(monkeypatch, free, memory, lack):
+    usage = shutil.disk_usage(".")._replace(free=free)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    put(Path("mirror/host.invalid/big.txt"), "text")
+    corpora = {"mine": MINE, "side": {"files": {"at": "https://host.invalid/big.txt", "about": "50G"}}}
+    left_out, notice = checked(memory, corpora=corpora, experiments=BOTH, dim=300)
+    assert list(left_out) == ["corpus/side"] and f"of {lack}" in notice
+    with pytest.raises(GloveError, match=f"(?s)cannot run.*of {lack}"):
+        checked(memory, corpora=corpora, main_corpus="side", dim=300)
+
+
+def test_a_broken_evaluation_file_is_found_before_any_training():
+    put(Path("broken.conll"), "nothing O\nmarked O\n")
+    with pytest.raises(GloveError, match=r"broken\.conll: no entity"):
+        checked(ner={"train": "train.conll", "test": "broken.conll"})

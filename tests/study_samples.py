@@ -1,0 +1,187 @@
+"""Miniature studies with invented text and test sets, and ways to run them."""
+
+import bz2
+import csv
+import gzip
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import text_samples
+import yaml
+
+from glove_benchmarks.study.graph import Graph
+from glove_benchmarks.study.jobs import action
+from glove_benchmarks.study.loading import load_study
+from glove_benchmarks.study.running import Running
+
+CHECKOUT = Path(__file__).parents[1]
+WORDS = [
+    "ice",
+    "steam",
+    "solid",
+    "gas",
+    "water",
+    "fashion",
+    *(a + b for a in "bdfgklmnp" for b in ("ar", "el", "ox", "um")),
+]
+CRAWL = "data.commoncrawl.org/crawl-data/CC-MAIN-2024-22"
+
+
+def pages(seed, count=40):
+    """A word is followed by those near it in WORDS, so there is something to learn."""
+    rng = random.Random(seed)
+
+    def paragraph():
+        start = rng.randrange(len(WORDS))
+        return " ".join(WORDS[(start + step // 3 + rng.randrange(5)) % len(WORDS)] for step in range(30))
+
+    return [(WORDS[number % len(WORDS)], [paragraph(), paragraph()]) for number in range(count)]
+
+
+def put(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def questions():
+    rng = random.Random(1)
+    return "".join(
+        f": {category}\n" + "".join(" ".join(rng.sample(WORDS, 4)) + "\n" for _ in range(20))
+        for category in ("family", "gram1-adjective-to-adverb")
+    )
+
+
+def pairs():
+    return "".join(
+        f"{WORDS[n]}\t{WORDS[n + gap]}\t{10 - gap}\n" for n in range(0, 30, 6) for gap in range(1, 9)
+    )
+
+
+def tagged(seed):
+    rng = random.Random(seed)
+    return "".join(
+        f"{rng.choice(WORDS[:9]).title()} B-PER\nsaw O\n{rng.choice(WORDS[9:20]).title()} B-LOC\n. O\n\n"
+        for _ in range(20)
+    )
+
+
+def vector_text(dim=8):
+    rows = np.random.default_rng(0).normal(size=(len(WORDS), dim)).round(3)
+    return "".join(f"{word} {' '.join(map(str, row))}\n" for word, row in zip(WORDS, rows, strict=True))
+
+
+def write_study(folder, name="tiny", **keys):
+    """One corpus in two files, GloVe, and the user's own test sets."""
+    for number in (1, 2):
+        put(folder / f"my texts/part {number} é.txt", text_samples.plain_text(pages(number)))
+    put(folder / "questions.txt", questions())
+    put(folder / "pairs.tsv", pairs())
+    put(folder / "train.conll", tagged(1))
+    put(folder / "test.conll", tagged(2))
+    study = {
+        "corpora": {"mine": {"files": "my texts/*.txt"}},
+        "dim": 8,
+        "window": 3,
+        "models": ["glove"],
+        "analogy": "questions.txt",
+        "similarity": "pairs.tsv",
+        "ner": {"train": "train.conll", "test": "test.conll", "dim": 8},
+    }
+    return put(folder / f"{name}.yaml", yaml.safe_dump(study | keys, sort_keys=False))
+
+
+def write_paper_overlay(folder, mirror, **keys):
+    """Miniature sources at the paper study's own addresses, and a paper.yaml with smaller sweeps."""
+    corpora = load_study(CHECKOUT / "workflow/studies/paper.yaml").study.corpora
+
+    def mirrored(location, content):
+        put(mirror / location.at.removeprefix("https://"), content)
+        return {"at": location.at, "size": len(content)}
+
+    def dump(name, seed):
+        return {"files": mirrored(corpora[name].files[0], bz2.compress(text_samples.mediawiki(pages(seed))))}
+
+    news = gzip.compress(text_samples.plain_text(pages(3)))
+    wet_files = [f"{CRAWL.partition('/')[2]}/segments/{n // 2}/wet/{n}.warc.wet.gz" for n in range(4)]
+    put(mirror / CRAWL / "wet.paths.gz", gzip.compress("\n".join(wet_files).encode()))
+    for path in wet_files:  # all alike, so all but one are repeats
+        put(mirror / "data.commoncrawl.org" / path, gzip.compress(text_samples.wet(pages(4, 90))))
+    files = {"google": questions(), "ws353": pairs(), "train": tagged(1), "dev": tagged(2), "test": tagged(3)}
+    at = {name: f"https://sets.invalid/{name}" for name in [*files, "vectors"]}
+    for name, content in (files | {"vectors": vector_text()}).items():
+        put(mirror / "sets.invalid" / name, content)
+    overlay = {
+        "extends": "paper",
+        "corpora": {
+            "wiki2010": dump("wiki2010", 1),
+            "wiki2014": dump("wiki2014", 2),
+            "newscrawl": {"files": mirrored(corpora["newscrawl"].files[0], news), "max_tokens": 1000},
+            "commoncrawl": {"crawl": {"files": 2, "file_size": "10K"}},
+        },
+        "dim": 8,
+        "vectors": {"cbow-100B": {"file": {"at": at["vectors"], "about": "3K"}}},
+        "analogy": {"name": "google", "file": at["google"]},
+        "similarity": {"name": "ws353", "file": at["ws353"]},
+        "ner": {"name": "conll2003", "dim": 8, "others": [], **{s: at[s] for s in ("train", "dev", "test")}},
+        "experiments": {
+            "table2": [{}, {"models": "glove", "corpus": "wiki2010"}],
+            "table3": {},
+            "seeds": {"corpus": "wiki-news", "dim": 8, "seed": 1},
+            "dimension": {"dim": 8},
+            "window": {"dim": 8, "window": 10, "symmetric": True},
+            "iterations": {"params": {"iterations": [2, 4]}},
+            "negatives": {"models": ["cbow", "sg"], "params": {"negatives": 2}},
+            "alpha": {"dim": 8, "params": {"alpha": 0.75}},
+            "x_max": {"dim": 8, "params": {"x_max": 100}},
+        },
+    }
+    for key, value in keys.items():
+        overlay[key] = overlay[key] | value if isinstance(overlay.get(key), dict) else value
+    return put(folder / "studies/paper.yaml", yaml.safe_dump(overlay, sort_keys=False))
+
+
+def run_in_process(graph: Graph, skip=("artifact",)):
+    """The same jobs as Snakemake runs, without the cost of a process for each."""
+    for job in graph.pending() + [job for job in graph.jobs.values() if job.stage == "artifact"]:
+        if job.stage not in skip:
+            action(job)(Running(graph, job, threads=1, memory=16 << 30))
+    return graph
+
+
+def environment(folder):
+    """A private cache, and a mirror so that nothing else is contacted."""
+    places = {"GLOVE_CACHE": folder / "cache", "GLOVE_MIRROR": folder / "mirror"}
+    return os.environ | {name: str(path) for name, path in places.items()}
+
+
+def snakemake_command(*arguments, snakefile=CHECKOUT / "Snakefile"):
+    return [sys.executable, "-m", "snakemake", "--snakefile", str(snakefile), "--cores", "2", *arguments]
+
+
+def call(command, folder, *, ok=True, **variables):
+    done = subprocess.run(
+        command,
+        cwd=folder,
+        env=environment(folder) | variables,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=1500,
+    )
+    assert (done.returncode == 0) == ok, done.stdout[-6000:]
+    return done.stdout
+
+
+def scheduled(output):
+    """Jobs by rule, from Snakemake's first table of them."""
+    rows = output.partition("Job stats:")[2].partition("\ntotal")[0].splitlines()[3:]
+    return {rule: int(count) for rule, count in map(str.split, rows)}
+
+
+def read_tsv(path):
+    return list(csv.DictReader(path.read_text("utf-8").splitlines(), delimiter="\t"))

@@ -1,0 +1,117 @@
+"""kill -9 at random moments. GLOVE_TEST_KILLS=20 makes it a long test."""
+
+import os
+import random
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import psutil
+import pytest
+from study_samples import call, environment, run_in_process, write_study
+
+from glove_benchmarks.records import RunRecord
+from glove_benchmarks.study.graph import Graph
+from glove_benchmarks.study.loading import load_study
+
+KILLS = int(os.environ.get("GLOVE_TEST_KILLS", "1"))
+RUN = [
+    sys.executable,
+    "-m",
+    "glove_benchmarks.cli",
+    "run",
+    "tiny",
+    "--cores",
+    "2",
+    "--",
+    "results/tiny/scores.tsv",
+]
+STUDY = {"ner": None, "checkpoint_seconds": 0, "models": {"glove": {"params": {"iterations": 400}}}}
+
+
+def write(folder):
+    others = dict.fromkeys(["svd", "svd-s", "svd-l", "cbow", "sg"])
+    return write_study(folder, **STUDY | {"models": STUDY["models"] | others})
+
+
+def outcome(folder):
+    work = folder / "results/tiny/work"
+    files = [
+        *work.glob("corpora/*/tokens"),
+        *work.glob("counts/*/counts"),
+        *work.glob("models/glove/*/[wc]o[rn]*"),
+    ]
+    [record] = folder.glob("results/tiny/records/words/*")
+    assert len(files) == 4
+    return {path.name: path.read_bytes() for path in files}, RunRecord.load(record).scores
+
+
+@pytest.fixture(scope="module")
+def expected(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("undisturbed")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        run_in_process(Graph(load_study(write(folder))))
+    return outcome(folder)
+
+
+def start(folder):
+    write(folder)
+    with (folder / "console.txt").open("w") as console:
+        return psutil.Popen(
+            RUN, cwd=folder, env=environment(folder), stdout=console, stderr=subprocess.STDOUT
+        )
+
+
+def wait_for(process, happened):
+    while not happened() and process.poll() is None:
+        time.sleep(0.002)
+
+
+def family(process):
+    """The run and all that it started, stopped so that none can start another."""
+    stopped = set()
+    with suppress(psutil.NoSuchProcess):
+        while fresh := {process, *process.children(recursive=True)} - stopped:
+            stopped |= fresh
+            for member in fresh:
+                with suppress(psutil.NoSuchProcess):
+                    member.suspend()
+    return stopped
+
+
+def kill(members):
+    for member in members:
+        with suppress(psutil.NoSuchProcess):
+            member.kill()
+    psutil.wait_procs(members, timeout=5)
+
+
+def finish(folder):
+    call(RUN, folder)
+    assert not [*folder.rglob(".glove-scratch-*"), *folder.rglob("checkpoint-*")]
+    return outcome(folder)
+
+
+def test_glove_resumes_from_its_checkpoint(tmp_path, expected):
+    process = start(tmp_path)
+    wait_for(process, lambda: any(tmp_path.glob("results/tiny/work/models/glove/*/checkpoint-*")))
+    members = family(process)
+    try:
+        assert "is running a workflow in this folder" in call(RUN, tmp_path, ok=False)
+    finally:
+        kill(members)
+    assert finish(tmp_path) == expected
+    [log] = tmp_path.glob("results/tiny/logs/glove/*")
+    assert "resuming after iteration" in log.read_text()
+
+
+@pytest.mark.parametrize("seed", range(KILLS))
+def test_the_same_command_finishes_after_a_kill(tmp_path, expected, seed):
+    rng, process = random.Random(seed), start(tmp_path)
+    jobs = rng.randrange(8)
+    wait_for(process, lambda: (tmp_path / "console.txt").read_text().count("    jobid: ") > jobs)
+    time.sleep(rng.uniform(0, 1.5))
+    kill(family(process))
+    assert finish(tmp_path) == expected

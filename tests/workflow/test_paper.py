@@ -1,0 +1,59 @@
+"""The paper study through Snakemake: planned at full size, and run on miniatures in the true formats."""
+
+import re
+import shutil
+
+from study_samples import call, read_tsv, scheduled, snakemake_command, write_paper_overlay
+
+from glove_benchmarks.records import CorpusRecord, Plan
+from glove_benchmarks.report.build import ARTIFACTS
+
+
+def test_the_whole_paper_is_the_default_and_plans_offline(tmp_path):
+    jobs = scheduled(call(snakemake_command("--dry-run", "--quiet", "rules", "--cores", "32"), tmp_path))
+    assert {f"build_{name}" for name in ARTIFACTS} <= set(jobs)
+    assert jobs["merge_tokens"] == 5 and jobs["time_training"] == 23
+    assert not (tmp_path / "results").exists() and not (tmp_path / "cache").exists()
+
+
+def test_an_empty_mirror_says_what_to_do(tmp_path):
+    output = call(snakemake_command(), tmp_path, ok=False)
+    assert "Traceback" not in output and "Smaller studies: demo" in output
+    for address in ("archive.org/download/enwiki-", "data.statmt.org/news-crawl/", "data.commoncrawl.org/"):
+        assert f"https://{address}" in output and f"put it at {tmp_path.resolve()}/cache/{address}" in output
+
+
+def test_without_licences_and_with_a_side_corpus_missing(tmp_path):
+    # One model for each rule, and no sweep that adds jobs: tests/study/test_jobs.py runs them all.
+    lean = dict.fromkeys(["vectors", "softmax", "scale", "ner_negatives"]) | {"table4": {"models": "glove"}}
+    write_paper_overlay(tmp_path, tmp_path / "mirror", models=["svd-l", "cbow", "glove"], experiments=lean)
+    shutil.rmtree(tmp_path / "mirror/dumps.wikimedia.org")
+    output = call(snakemake_command(), tmp_path)
+
+    results = tmp_path / "results/paper"
+    assert all((results / file).stat().st_size for files in ARTIFACTS.values() for file in files)
+    plan = Plan.load(results / "plan.json")
+    assert [corpus.name for corpus in plan.corpora if corpus.unavailable] == ["wiki2010"]
+    assert "could not be reached" in (results / "tables/table2.md").read_text("utf-8")
+    assert plan.unavailable.keys() >= {"ace", "muc7"}
+    assert {row["model"] for row in read_tsv(results / "scores.tsv")} >= {
+        "svd-l",
+        "cbow",
+        "glove",
+        "cbow-100B",
+    }
+
+    tokens = {path.stem: CorpusRecord.load(path).tokens for path in (results / "records/corpus").iterdir()}
+    assert 950 < tokens["newscrawl"] <= 1000
+    assert tokens["wiki-news"] == tokens["wiki2014"] + tokens["newscrawl"]
+    assert 90 * 60 <= tokens["commoncrawl"] <= 90 * 61  # one of the two files is all repeats
+    assert not [path for path in (results / "work/shards").rglob("*") if path.is_file()]
+
+    running, started = set(), []
+    for rule, job, finished in re.findall(
+        r"rule (\w+):\n(?:    .*\n)*?    jobid: (\d+)|Finished jobid: (\d+)", output
+    ):
+        running = {entry for entry in running if entry[1] != finished} | ({(rule, job)} if rule else set())
+        started.append(rule)
+        assert len(running) == 1 or "time_training" not in dict(running), "a timed job had company"
+    assert not any(rule.startswith("train_") for rule in started[started.index("time_training") :])
