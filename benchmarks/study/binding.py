@@ -1,7 +1,6 @@
 """What the rules call. A study is planned when Snakemake first asks about one of its files."""
 
 import os
-import shlex
 import sys
 from collections.abc import Callable
 from functools import cache, cached_property
@@ -35,6 +34,8 @@ PerJob = Callable[[Wildcards], Any]
 
 class Studies:
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
+        # Its path stays out of the rules' text, where a moved environment would rerun every job.
+        os.environ["GLOVE_PYTHON"] = sys.executable
         self._workflow = workflow
         self._skip_published = str(config.get("skip_published")).lower() in ("true", "1", "yes")
         self._graphs: dict[str, Graph] = {}
@@ -110,8 +111,8 @@ class StageRule:
         self.log = str(PATTERNS.log(stage, key or "{key}"))
         named = "{params.key}" if key else "{wildcards.key}"
         self.command = (
-            f"{{PYTHON}} -P -m glove_benchmarks.study.jobs {stage} {{wildcards.study}} {named} "
-            "{threads} {resources.mem_mb} {log:q}"
+            '"$GLOVE_PYTHON" -P -m glove_benchmarks.study.jobs '
+            f"{stage} {{wildcards.study}} {named} {{threads}} {{resources.mem_mb}} {{log:q}}"
         )
         self.resources = {
             "mem_mb": lambda wildcards: ceil(self._need(wildcards).peak_memory / 2**20),
@@ -178,10 +179,6 @@ class BaselineRule(StageRule):
         return lambda wildcards: str(
             Layout(wildcards.study).counts(self._job(wildcards).subject.counting.key, name)
         )
-
-
-def python_command() -> str:
-    return shlex.quote(sys.executable)
 
 
 @cache

@@ -90,7 +90,7 @@ class Graph:
             for scoring in (design.scorings[id] for id in ids if experiment in needs):
                 if not scoring.unavailable and design.sets(part):
                     yield self._reuse(part, scoring.run.id) or self._score(scoring, part)
-                    corpora.append(scoring.training and scoring.training.corpus)
+                    corpora.append(scoring.training.corpus if scoring.training else None)
         for corpus in filter(None, corpora):
             if CORPUS_RECORDS in needs:
                 yield self._reuse("corpus", corpus.planned.name) or self._describe(corpus)

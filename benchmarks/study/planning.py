@@ -115,7 +115,7 @@ class Design:
             title=study.title or self.frozen.name,
             findings=study.findings,
             compare_with_paper=known if study.compare_with_paper is None else study.compare_with_paper,
-            main_corpus=self.main and self.main.planned.name,
+            main_corpus=self.main.planned.name if self.main else None,
             corpora=[corpus.planned for corpus in self.corpora.values()],
             runs=[scoring.run for scoring in self.scorings.values()],
             experiments=self.experiments,

@@ -3,7 +3,7 @@
 import shutil
 import warnings
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -100,7 +100,11 @@ def _unreadable(graph: Graph, wanted: set[str]) -> Iterable[Problem]:
     from ..evaluation.items import read_pairs, read_questions
     from ..ner.reading import read_sentences
 
-    readers = {"analogy": read_questions, "similarity": read_pairs, "ner": read_sentences}
+    readers: dict[str, Callable[[Path], object]] = {
+        "analogy": read_questions,
+        "similarity": read_pairs,
+        "ner": read_sentences,
+    }
     for task, sets in graph.design.inputs.sets.items():
         for data in sets:
             for path in data.batch.local if data.batch and data.batch.key in wanted else []:

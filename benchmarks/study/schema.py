@@ -59,7 +59,7 @@ class Section(BaseModel):
 
 class Location(Section):
     at: str = Field(min_length=1)  # a path, a glob, an address, or package:MODULE/PATH
-    sha256: str | None = Field(None, pattern="^[0-9a-f]{64}$")
+    sha256: str | None = Field(default=None, pattern="^[0-9a-f]{64}$")
     size: Bytes | None = None
     about: Bytes | None = None  # for planning, where the exact size is unknown
     fallbacks: Several[str] = []

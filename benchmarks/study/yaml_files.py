@@ -40,6 +40,8 @@ def read_yaml(path: Path) -> Document:
             f"this is not valid YAML ({getattr(error, 'problem', None) or getattr(error, 'reason', error)})"
         )
         remedy = "Indent with spaces, and quote values that hold ': ', '#' or a leading '*'."
+        if "\N{NO-BREAK SPACE}" in text:
+            remedy = "The file has no-break spaces, as text from a web page does. Use plain ones."
         raise GloveError(cause, remedy, path=path, line=mark and mark.line + 1) from None
     if not isinstance(data, dict):
         raise GloveError("a study is a mapping of keys to values", "See docs/studies.md.", path=path)
@@ -53,10 +55,10 @@ def _check_depth(text: str, path: Path) -> None:
     for event in yaml.parse(text, yaml.SafeLoader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_NESTING:
-            raise _too_deep(path, event.start_mark.line + 1)
+            raise _too_deep(path, event.start_mark.line + 1 if event.start_mark else None)
 
 
-def _too_deep(path: Path, line: int) -> GloveError:
+def _too_deep(path: Path, line: int | None) -> GloveError:
     return GloveError(f"this is nested over {MAX_NESTING} deep", "Flatten it.", path=path, line=line)
 
 
