@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .errors import GloveError, GloveWarning
+from .kernel_cache import ensure_kernel_cache
 
 if TYPE_CHECKING:
     from .api import fit, fit_matrix
@@ -20,6 +21,8 @@ _HOMES = {
     "Vectors": "vectors",
     "read_vectors": "vector_files",
 }
+
+ensure_kernel_cache()
 
 
 def __getattr__(name: str) -> Any:
