@@ -108,7 +108,7 @@ def fit_matrix(
         target=target,
         seed=seed,
     )
-    names = [str(word) for word in (range(matrix.shape[0]) if words is None else words)]
+    names = [str(word) for word in (range(np.shape(matrix)[0]) if words is None else words)]
     if len(set(names)) < len(names) or any(not name or "\n" in name for name in names):
         raise GloveError(
             "a word is repeated, empty or holds a line break", "Give each row a name of its own."

@@ -51,7 +51,7 @@ def encode_corpus(
         if memory and settings.tokenizer == "ptb":
             threads = max(1, min(threads, spare_memory(memory, 0, "encoding") // 2 // _TOKENIZER_BYTES))
             shard_memory = memory - (threads * _TOKENIZER_BYTES if threads > 1 else 0)
-        text = _read_files(expand_inputs([os.fspath(item) for item in items]), settings)
+        text = _read_files(expand_inputs([_path_name(item) for item in items]), settings)
         blocks = tokenize_blocks(
             text, tokenizer=settings.tokenizer, keep_case=settings.keep_case, threads=threads
         )
@@ -67,6 +67,13 @@ def encode_corpus(
             vocabulary=vocabulary,
             memory=memory,
         )
+
+
+def _path_name(item: object) -> str:
+    if not isinstance(item, str | os.PathLike) or ("\n" in str(item) and not os.path.lexists(item)):
+        remedy = "Give paths, or a list of tokens for each sentence, such as line.split()."
+        raise GloveError(f"{repr(item)[:60]} is not a path", remedy)
+    return os.fspath(item)
 
 
 def _read_files(paths: list[Path], settings: TextSettings) -> Iterator[bytes]:

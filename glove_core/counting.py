@@ -42,6 +42,9 @@ class Window:
     def __post_init__(self) -> None:
         check_range("the window", self.window, 1, MAX_WINDOW)
         check_choice("weighting", self.weighting, Weighting)
+        # NumPy's scalars would overflow in `unit`, and cannot be stored as JSON.
+        object.__setattr__(self, "window", int(self.window))
+        object.__setattr__(self, "symmetric", bool(self.symmetric))
 
     def unit(self, highest_count: int) -> int:
         """The integer for a weight of 1: exact for distances up to 16, and no row's sum can overflow."""

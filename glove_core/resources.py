@@ -7,6 +7,7 @@ import re
 import psutil
 
 from .errors import GloveError
+from .limits import check_range
 
 _UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}
 
@@ -14,9 +15,10 @@ _UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}
 def usable_threads(requested: int | None = None) -> int:
     """`requested`, clamped to the cores that this process may run on; all of those for None."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if requested is not None and requested < 1:
-        raise GloveError(f"threads is {requested}", "Use 1 or more.")
-    return cores if requested is None else min(requested, cores)
+    if requested is None:
+        return cores
+    check_range("threads", requested, 1)
+    return min(int(requested), cores)
 
 
 def parse_size(size: str | int) -> int:

@@ -1,6 +1,5 @@
 """What shapes a GloVe model, apart from its counts."""
 
-import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -33,7 +32,7 @@ class TrainSettings:
         for name, value in ("x_max", self.x_max), ("eta", self.eta):
             if not 1e-30 < value < 1e30:
                 raise GloveError(f"{name} is {value}", "Use a finite number above 0.")
-        if not (math.isfinite(self.alpha) and self.alpha >= 0):
+        if not 0 <= self.alpha < 1e30:
             raise GloveError(f"alpha is {self.alpha}", "Use a number of 0 or more; the paper's is 0.75.")
 
     @property

@@ -23,14 +23,14 @@ def neighbours(
     path: VectorFile, word: str, top: Top = 10, member: Member = None, limit: Limit = None
 ) -> None:
     """List the words nearest to WORD, with their cosines."""
-    _show(_read(path, member, limit).neighbours(word, top))
+    _show(_read(path, member, limit).neighbours(_typed(word), top))
 
 
 def analogy(
     path: VectorFile, a: str, b: str, c: str, top: Top = 10, member: Member = None, limit: Limit = None
 ) -> None:
     """Answer "A is to B as C is to ?", as in: man king woman."""
-    _show(_read(path, member, limit).analogy(a, b, c, top))
+    _show(_read(path, member, limit).analogy(_typed(a), _typed(b), _typed(c), top))
 
 
 def convert(
@@ -57,6 +57,11 @@ def convert(
     vectors = _read(path, member, limit)
     vectors.save(target, format)
     say(f"Wrote {len(vectors):,} words of {vectors.dim} dimensions to {target} (format {format}).")
+
+
+def _typed(word: str) -> str:
+    """An argument that the locale could not decode is taken for UTF-8."""
+    return word.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def _read(path: Path, member: str | None, limit: int | None) -> Vectors:

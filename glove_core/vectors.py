@@ -1,7 +1,7 @@
 """Word vectors in memory."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -41,6 +41,9 @@ class Vectors:
 
     def __len__(self) -> int:
         return len(self.words)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
 
     def __repr__(self) -> str:
         return f"<Vectors: {len(self):,} words, {self.dim} dimensions>"
