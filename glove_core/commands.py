@@ -1,7 +1,5 @@
 """`glove fit`, and its stages one at a time. Imports wait until a command runs, so that --help is quick."""
 
-import tempfile
-from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,7 +8,7 @@ import typer
 
 from . import options as opt
 from .errors import GloveError
-from .output import check_writable, scratch_folder
+from .output import check_outputs, is_stream, scratch_folder
 from .progress import say
 from .resources import parse_size, usable_threads
 from .settings import TrainSettings
@@ -52,6 +50,7 @@ def fit(
     """Train vectors on text. After an interruption, the same command resumes."""
     from . import counting
     from .corpus_encoding import TextSettings, encode_corpus
+    from .overwriting import corpus_files, protect
     from .training_run import TrainingRun
 
     text = TextSettings(tokenizer, keep_case, format, encoding, min_count, max_vocab or None, vocab)
@@ -67,11 +66,11 @@ def fit(
         usable_threads(threads),
         _bytes(memory),
     )
-    _protect([*corpus, vocab], [output, report, checkpoint])
-    is_device = output.exists() and not output.is_file()
-    with scratch_folder(Path(tempfile.gettempdir(), "glove") if is_device else output.resolve()) as scratch:
+    protect([vocab], [*run.vector_files(), report, checkpoint])
+    files = corpus_files(corpus, vectors=run.vector_files(), report=report, stored=checkpoint)
+    with scratch_folder(output if is_stream(output) else output.resolve()) as scratch:
         with run.timed("encode"):
-            tokens = _said_tokens(encode_corpus(corpus, scratch / "tokens", text, threads, run.memory))
+            tokens = _said_tokens(encode_corpus(files, scratch / "tokens", text, threads, run.memory))
         with run.timed("count"):
             run.check_memory(len(tokens.vocabulary))
             counts = counting.count(
@@ -97,11 +96,14 @@ def encode(
 ) -> None:
     """Tokenise text, choose the vocabulary, and store the text as token ids."""
     from .corpus_encoding import TextSettings, encode_corpus
+    from .overwriting import corpus_files, protect
     from .vocabulary import write_vocabulary
 
     text = TextSettings(tokenizer, keep_case, format, encoding, min_count, max_vocab or None, vocab)
-    _protect([*corpus, vocab], [output, save_vocab])
-    tokens = _said_tokens(encode_corpus(corpus, output, text, threads, _bytes(memory)))
+    check_outputs(save_vocab, files=[output])
+    protect([vocab], [output, save_vocab])
+    files = corpus_files(corpus, vocabulary=save_vocab, stored=output)
+    tokens = _said_tokens(encode_corpus(files, output, text, threads, _bytes(memory)))
     if save_vocab:
         write_vocabulary(tokens.vocabulary, save_vocab)
 
@@ -120,11 +122,13 @@ def count(
 ) -> None:
     """Count co-occurrences."""
     from . import counting
+    from .overwriting import protect
     from .stanford import write_records
     from .tokens import Tokens
 
     shape = counting.Window(window, not asymmetric, weighting)
-    _protect([tokens], [output, save_records])
+    check_outputs(files=[output, save_records])
+    protect([tokens], [output, save_records])
     counts = counting.count(Tokens(tokens), output, **asdict(shape), threads=threads, memory=_bytes(memory))
     if save_records:
         write_records(counts, save_records)
@@ -160,6 +164,7 @@ def train(
 ) -> None:
     """Train vectors on counts. After an interruption, the same command resumes."""
     from .counts import Counts
+    from .overwriting import protect
     from .stanford import import_records
     from .store import stored_kind
     from .training_run import TrainingRun
@@ -176,7 +181,7 @@ def train(
         usable_threads(threads),
         _bytes(memory),
     )
-    _protect([counts, vocab], [output, report, checkpoint])
+    protect([counts, vocab], [*run.vector_files(), report, checkpoint])
     if stored_kind(counts) or not counts.exists():
         if vocab and counts.exists():
             raise GloveError("these counts hold their own vocabulary", "Leave out --vocab.", path=counts)
@@ -184,7 +189,7 @@ def train(
     if not vocab:
         remedy = "If it is Stanford's co-occurrence file, give its vocabulary with --vocab."
         raise GloveError("this was not written by `glove count`", remedy, path=counts)
-    vocabulary = read_vocabulary(vocab)
+    vocabulary = read_vocabulary(vocab, verbatim=True)
     run.check_memory(len(vocabulary))
     with scratch_folder(output) as scratch:
         with run.timed("count"):
@@ -196,17 +201,6 @@ def train(
 
 def _bytes(memory: str | None) -> int | None:
     return None if memory is None else parse_size(memory)
-
-
-def _protect(inputs: Sequence[str | Path | None], outputs: Sequence[Path | None]) -> None:
-    """Outputs are replaced, so one that is also an input is refused."""
-    from .text.corpus import expand_inputs
-
-    read = {path.resolve() for entry in filter(None, inputs) for path in expand_inputs([entry])}
-    for output in filter(None, outputs):
-        check_writable(output)
-        if output.is_file() and output.resolve() in read:
-            raise GloveError("this output is also an input", "Write it somewhere else.", path=output)
 
 
 def _said_tokens(tokens: "Tokens") -> "Tokens":

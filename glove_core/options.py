@@ -21,7 +21,7 @@ VectorOutput = Annotated[
     typer.Option(
         "--output",
         "-o",
-        help="The vectors: GloVe text, or by suffix word2vec (.vec, .bin) or native (.glove).",
+        help="The vectors: GloVe text, or by suffix word2vec (.vec, .bin) or native (.glove); - is stdout.",
     ),
 ]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from .counts import Counts
 from .errors import GloveError
-from .output import atomic_file
+from .output import atomic_file, check_outputs
 from .vocabulary import Vocabulary
 
 RECORD = np.dtype([("word", "<i4"), ("context", "<i4"), ("value", "<f8")])
@@ -16,10 +16,9 @@ _CHUNK = 1 << 18
 
 def write_records(counts: Counts, path: Path) -> None:
     """Sorted by word and context, as `cooccur` writes them."""
+    check_outputs(files=[path])
     starts = np.concatenate([[0], np.cumsum(counts.row_lengths())]) * RECORD.itemsize
     with atomic_file(path) as file:
-        if not file.seekable():
-            raise GloveError("records cannot be written to a pipe", "Name a file.", path=path)
         for ids, rows in counts.row_blocks():
             rows.sort_indices()
             for word, start, stop in zip(ids, rows.indptr[:-1], rows.indptr[1:], strict=True):

@@ -16,7 +16,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from .errors import GloveError
-from .output import atomic_file
+from .output import atomic_file, is_stream
 
 MAGIC = b"\x89GloVe\r\n"
 _TRAILER = struct.Struct("<QI8s")
@@ -59,7 +59,8 @@ def write_store(path: Path, kind: str, version: int) -> Iterator[StoreWriter]:
         writer = StoreWriter(file)
         yield writer
         writer._finish(kind, version)
-    _sound.add(_identity(path))
+    if not is_stream(path):
+        _sound.add(_identity(path))
 
 
 class Store:
@@ -157,6 +158,8 @@ def check_version(path: Path, kind: str, version: int, newest: int) -> None:
 
 def _read_index(path: Path, kind: str) -> dict[str, Any]:
     with path.open("rb") as file:
+        if not file.seekable():
+            raise GloveError(f"{kind} cannot be read from a pipe", "Save it as a file.", path=path)
         if file.read(len(MAGIC)) != MAGIC:
             raise GloveError(
                 f"this is not a file of {kind} written by glove",

@@ -13,7 +13,7 @@ from .counts import Counts
 from .errors import GloveError
 from .limits import check_range
 from .model import Model
-from .output import check_writable, write_text
+from .output import check_outputs, is_stream, write_text
 from .progress import say
 from .settings import TrainSettings, VectorKind
 from .training import check_memory, train
@@ -37,13 +37,14 @@ class TrainingRun:
 
     def __post_init__(self) -> None:
         output_format(self.output)
-        paths = [path for path in (self.output, self.report, self.checkpoint) if path]
-        for path in paths:
-            check_writable(path)
-        if len({path.resolve() for path in paths}) < len(paths):
-            raise GloveError("two outputs have the same path", "Give each a name of its own.")
+        if self.snapshots and is_stream(self.output):
+            raise GloveError("snapshots are named after the output", "Name a file for it.", path=self.output)
         for iteration in self.snapshots:
             check_range("a snapshot's iteration", iteration, 1, self.settings.passes)
+        check_outputs(*self.vector_files(), self.report, files=[self.checkpoint])
+
+    def vector_files(self) -> list[Path]:
+        return [self.output, *map(self._snapshot_path, set(self.snapshots))]
 
     @contextmanager
     def timed(self, stage: str) -> Iterator[None]:
@@ -61,7 +62,7 @@ class TrainingRun:
         snapshots = []
 
         def snapshot(model: Model) -> None:
-            path = self.output.with_stem(f"{self.output.stem}.{model.iteration:03}")
+            path = self._snapshot_path(model.iteration)
             model.vectors(self.vectors).save(path, output_format(self.output))
             snapshots.append({"iteration": model.iteration, "seconds": model.seconds, "file": path.name})
             say(f"wrote {path} after {model.seconds:.1f} s of training")
@@ -93,9 +94,12 @@ class TrainingRun:
         if checkpoint and not self.checkpoint:
             checkpoint.unlink(missing_ok=True)
 
+    def _snapshot_path(self, iteration: int) -> Path:
+        return self.output.with_stem(f"{self.output.stem}.{iteration:03}")
+
     def _own_checkpoint(self, counts: Counts) -> Path | None:
         """Named after the run, so that the same command finds it and no other command trips over it."""
-        if self.output.exists() and not self.output.is_file():
+        if is_stream(self.output):
             return None
         run = repr((self.settings, counts.store.checksum("records"), counts.store.checksum("words")))
         return self.output.with_name(

@@ -1,12 +1,14 @@
 """A vocabulary, and Stanford's file of one: a word and its count on each line."""
 
+import codecs
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from .errors import GloveError
-from .limits import MAX_TOKEN_BYTES, MAX_VOCABULARY
+from .limits import MAX_RECORD_BYTES, MAX_TOKEN_BYTES, MAX_VOCABULARY
 from .output import write_text
 from .store import Store, StoreWriter
 
@@ -22,13 +24,16 @@ class Vocabulary:
         return len(self.words)
 
 
-def read_vocabulary(path: Path) -> Vocabulary:
-    """Words in the order of the file. Counts may be left out, and are then 0."""
+def read_vocabulary(path: Path, *, verbatim: bool = False) -> Vocabulary:
+    """Words in the order of the file. Counts may be left out, and are then 0.
+
+    Words are cleaned as a corpus is. `verbatim` is for another program's ids, whose words must stay apart.
+    """
     from .text.streams import read_lines
 
     lines: dict[str, int] = {}
     counts = []
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(_verbatim_lines(path) if verbatim else read_lines(path), 1):
         fields = [field for field in line.replace("\t", " ").split(" ") if field]
         if not fields:
             continue
@@ -41,7 +46,7 @@ def read_vocabulary(path: Path) -> Vocabulary:
         if word in lines:
             cause = f"{word!r} is already on line {lines[word]}"
             raise GloveError(cause, "Remove one of them.", path=path, line=number)
-        if len(word.encode()) > MAX_TOKEN_BYTES:
+        if not verbatim and len(word.encode()) > MAX_TOKEN_BYTES:
             cause = f"the word is longer than {MAX_TOKEN_BYTES} bytes"
             raise GloveError(cause, "Remove it.", path=path, line=number)
         if len(lines) == MAX_VOCABULARY:
@@ -51,6 +56,17 @@ def read_vocabulary(path: Path) -> Vocabulary:
     if not lines:
         raise GloveError("the vocabulary is empty", "Put one word on each line.", path=path)
     return Vocabulary(list(lines), np.array(counts, np.int64))
+
+
+def _verbatim_lines(path: Path) -> Iterable[str]:
+    from .text.streams import open_binary, read_lines
+
+    with open_binary(path) as stream:
+        data = stream.read(MAX_RECORD_BYTES + 1).removeprefix(codecs.BOM_UTF8)
+    if len(data) > MAX_RECORD_BYTES or b"\0" in data:  # not as Stanford's tools write it: UTF-16, perhaps
+        return read_lines(path)
+    encoding = "cp1252" if data.decode(errors="ignore").isascii() else "utf-8"
+    return (line.decode(encoding, "backslashreplace") for line in data.splitlines())
 
 
 def write_vocabulary(vocabulary: Vocabulary, path: Path) -> None:

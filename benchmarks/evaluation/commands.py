@@ -85,6 +85,8 @@ def evaluate(
 ) -> None:
     """Score vectors, with intervals and coverage. With no set named: Google's analogies and the paper's five
     similarity sets."""
+    from glove_core.overwriting import protect
+
     from .answers import write_answers
     from .display import score_tables
     from .inputs import find_ner_sets, load_vectors, read_sets, short_name
@@ -94,6 +96,8 @@ def evaluate(
         raise GloveError("--sensitivity varies the paper's protocol", "Leave out --protocol.")
     if answers_path:
         check_writable(answers_path)
+        named = [source, *(analogy or ()), *(similarity or ()), *(ner_test or ())]
+        protect([*map(Path, named), ner_train, ner_dev], [answers_path])
     ner_sets = (
         find_ner_sets(ner_train, ner_dev, ner_test) if ner or ner_train or ner_dev or ner_test else None
     )

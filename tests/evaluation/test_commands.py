@@ -144,3 +144,11 @@ def test_own_ner_files_score_the_vectors_beside_discrete_features(folder):
             == 100
         )
     assert rows(f"compare good.bin good.bin {files}")["far", "test"]["p"] == 1
+
+
+def test_answers_never_replace_the_vectors(tmp_path):
+    path = tmp_path / "vectors.txt"
+    path.write_text("a 1 2\n")
+    with pytest.raises(GloveError, match="also an input"):
+        commands.evaluate(str(path), answers_path=path)
+    assert path.read_text() == "a 1 2\n"
