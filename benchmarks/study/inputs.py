@@ -18,7 +18,8 @@ from .validation import suggest
 
 SHARD_BYTES = 48 << 20
 MAX_SHARDS = 128
-_UNKNOWN_BYTES = 100 << 20
+# For planning, where an address comes with no size.
+_USUAL_BYTES = {"corpus": 100 << 20, "vectors": 500 << 20, "set": 1 << 20}
 
 
 def short_hash(*values: object) -> str:
@@ -184,7 +185,7 @@ class Inputs:
             spans = [(start, min(start + step, crawl.files)) for start in range(0, crawl.files, step)]
             batches = [Batch(listing, crawl.file_size * (b - a), crawl, (a, b)) for a, b in spans]
             return [Shard(batch, (0, 1), spec, spec.sample) for batch in batches]
-        files = [file for location in spec.files for file in self._sized(location)]
+        files = [file for location in spec.files for file in self._sized("corpus", location)]
         total = sum(size for _, size in files)
         target = ceil(total / (self._study.shards or min(ceil(total / SHARD_BYTES), MAX_SHARDS) or 1)) or 1
         groups: list[list[tuple[Origin, int]]] = []
@@ -202,14 +203,10 @@ class Inputs:
             shards += [Shard(batch, (k, parts), spec, spec.sample) for k in range(parts)]
         return shards
 
-    def _sized(self, location: Location, *, keep_folder: bool = False) -> list[tuple[Origin, int]]:
+    def _sized(self, kind: str, location: Location, *, keep_folder: bool = False) -> list[tuple[Origin, int]]:
+        stated = location.about or _USUAL_BYTES[kind]
         return [
-            (
-                file,
-                file.stat().st_size
-                if isinstance(file, Path)
-                else file.size or location.about or _UNKNOWN_BYTES,
-            )
+            (file, file.stat().st_size if isinstance(file, Path) else file.size or stated)
             for file in resolve(location, self._folder, keep_folder=keep_folder)
         ]
 
@@ -217,7 +214,7 @@ class Inputs:
         files = []
         for location in locations:
             try:
-                found = self._sized(location, keep_folder=folders)
+                found = self._sized(kind, location, keep_folder=folders)
             except GloveError as error:
                 self.mistakes.append(str(error))
                 continue
