@@ -26,9 +26,9 @@ RATES = {
     "count": 1.2e-8,  # a token and a place in its window
     "glove": 8e-10,  # a non-zero, a dimension and an iteration
     "word2vec": 6e-10,  # a pair of vectors and a dimension
-    "svd": 1.5e-9,  # a non-zero and a dimension, over all passes
+    "svd": 2.7e-9,  # a non-zero and a dimension, over all passes
     "words": 4e-11,  # a multiplication in a matrix product
-    "ner": 1e-4,  # a byte of training data, with vectors
+    "ner": 6e-5,  # a byte of training data, with vectors
     "copy": 2e-9,  # a byte
 }
 
@@ -154,5 +154,5 @@ def _scoring_need(graph: Graph, job: Job, scoring: Scoring) -> Need:
         return Need("words", words * dim * 20_000 * (1 + scoring.sensitivity), memory)
     data, ner = graph.design.sets("ner")[0].batch, graph.design.study.ner
     size = data.size * 2 / 3 if data else 0
-    width = (dim / 50 if words else 0.2) * (6 if ner and ner.search else 1)
+    width = (dim / 50 if words else 0.4) * (6 if ner and ner.search else 1)
     return Need("ner", size * width, memory + size * 600 * min(width, dim / 50))
