@@ -91,6 +91,8 @@ class Studies:
             frozen.unreachable = left_out
             graph = Graph(frozen) if left_out else graph
             pending = graph.pending()
+            for terms in preflight.terms_to_show(pending):
+                print(terms, file=sys.stderr, flush=True)
             if sum(need(graph, job).seconds(1) for job in pending) > _LARGE_STUDY_SECONDS:
                 from .rates import measure_rates
 

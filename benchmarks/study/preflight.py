@@ -81,6 +81,13 @@ def check(graph: Graph, *, memory: int | None, offline: bool) -> tuple[dict[str,
     return failed, notice and f"These leave their cells empty, and the rest of the study goes on:\n{notice}"
 
 
+def terms_to_show(pending: list[Job]) -> list[str]:
+    """Of the restricted data that is about to be fetched. The jobs' own messages reach only their logs."""
+    origins = [origin for job in pending if job.stage == "fetch" for origin in job.subject.origins]
+    first = {origin.terms: origin.url for origin in reversed(origins) if getattr(origin, "terms", None)}
+    return [f"Terms of {url}: {terms}" for terms, url in first.items()]
+
+
 def _unreachable(graph: Graph, wanted: set[str]) -> Iterable[Problem]:
     design = graph.design
     owners = {f"corpus/{name}": corpus.batches for name, corpus in design.corpora.items()}

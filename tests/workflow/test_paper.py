@@ -32,6 +32,7 @@ def test_without_licences_and_with_a_side_corpus_missing(tmp_path):
 
     results = tmp_path / "results/paper"
     assert all((results / file).stat().st_size for files in ARTIFACTS.values() for file in files)
+    assert "wet.paths.gz: Common Crawl's terms of use" in output
     plan = Plan.load(results / "plan.json")
     assert [corpus.name for corpus in plan.corpora if corpus.unavailable] == ["wiki2010"]
     assert "could not be reached" in (results / "tables/table2.md").read_text("utf-8")
