@@ -1,6 +1,8 @@
 """What every command shares: UTF-8 output, one-line warnings and errors, and an exit status."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import signal
@@ -33,6 +35,9 @@ def command_line() -> Iterator[None]:
     warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
     # A scheduler's SIGTERM unwinds like Ctrl-C does, so that scratch files go.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Searching numba's and gensim's objects for cycles, as they load and at exit, costs most of a second.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         yield
     except GloveError as error:

@@ -48,7 +48,7 @@ class Measured:
 class _Finished:
     seconds: float
     peak_bytes: int
-    log: list[tuple[float, str]]  # each line of standard error, and when it came
+    log: list[tuple[float, str]]  # each line of standard error, and its time since the start
 
 
 def measure_ours(task: Task, folder: Path) -> tuple[Measured, Path]:
@@ -70,12 +70,10 @@ def measure_ours(task: Task, folder: Path) -> tuple[Measured, Path]:
     (folder / "warm-up.txt").write_text("a b\n" * task.min_count)
     _run([*glove, "fit", "warm-up.txt", "-o", "vectors.txt", *text, "--dim", 2, "--iterations", 1], folder)
 
-    # Each stage is a whole process here, start-up included, as Stanford's are.
-    ours = Measured("this project")
-    ours.stages["encode"] = _run([*glove, "encode", task.corpus, "-o", "tokens", *text], folder).seconds
     counting = ["--window", task.window, "--threads", task.threads]
-    ours.stages["count"] = _run([*glove, "count", "tokens", "-o", "counts", *counting], folder).seconds
-    ours.disk_bytes = _size(folder, "tokens", "counts")
+    _run([*glove, "encode", task.corpus, "-o", "tokens", *text], folder)
+    _run([*glove, "count", "tokens", "-o", "counts", *counting], folder)
+    ours = Measured("this project", disk_bytes=_size(folder, "tokens", "counts"))
 
     size = ["--dim", task.dim, "--iterations", task.iterations]
     whole = _run(
@@ -83,6 +81,9 @@ def measure_ours(task: Task, folder: Path) -> tuple[Measured, Path]:
     )
     report = json.loads((folder / "run.json").read_text())
     ours.whole, ours.peak_bytes, ours.cost = whole.seconds, whole.peak_bytes, report["cost"][-1]
+    # From the start of the process, so that Python's and numba's start-up is charged too.
+    encoded = next(seconds for seconds, line in whole.log if " tokens, " in line)
+    ours.stages = {"start and encode": encoded, "count": report["seconds"]["count"]}
     ours.iteration[task.dim] = report["seconds"]["train"] / task.iterations
     if task.wide_dim:
         size = ["--dim", task.wide_dim, "--iterations", task.wide_iterations]
@@ -165,7 +166,7 @@ def _run(
         stack.callback(process.kill)
         assert process.stderr
         log = [
-            (time.perf_counter(), line.decode(errors="replace"))
+            (time.perf_counter() - started, line.decode(errors="replace"))
             for line in stack.enter_context(process.stderr)
         ]
         _, status, usage = os.wait4(process.pid, 0)
