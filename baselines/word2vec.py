@@ -1,6 +1,8 @@
 """Skip-gram and CBOW through gensim, on exactly the shared tokens and vocabulary."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
+
+import numpy as np
 
 from glove_core.errors import GloveError
 from glove_core.limits import MAX_DIM, MAX_WINDOW, check_choice, check_range
@@ -12,10 +14,14 @@ from glove_core.vectors import Vectors
 from .corpus_file import word_codes, write_corpus
 
 Architecture = Literal["sg", "cbow"]
-Output = Literal["word", "sum"]
 
 # Those of word2vec.c. gensim's default would start CBOW at half its rate.
 _LEARNING_RATES = {"sg": 0.025, "cbow": 0.05}
+
+
+class Trained(NamedTuple):
+    word: Vectors
+    context: Vectors  # zeros under hierarchical softmax, which has no vector for a context
 
 
 def train_word2vec(
@@ -28,11 +34,10 @@ def train_word2vec(
     hierarchical_softmax: bool = False,
     epochs: int = 1,
     sample: float = 0.0,
-    vectors: Output = "word",
     seed: int = 0,
     threads: int | None = None,
-) -> Vectors:
-    """The defaults are the paper's. Hierarchical softmax replaces the negatives. "sum" is w + c.
+) -> Trained:
+    """The defaults are the paper's. Hierarchical softmax replaces the negatives.
 
     Threads race on the weights, so a seed repeats exactly only on one thread. While it runs, a scratch file
     of five bytes a token lies beside the tokens.
@@ -41,13 +46,10 @@ def train_word2vec(
     from threadpoolctl import threadpool_limits
 
     check_choice("architecture", architecture, Architecture)
-    check_choice("vectors", vectors, Output)
     check_range("dim", dim, 1, MAX_DIM)
     check_range("window", window, 1, MAX_WINDOW)
     check_range("negatives", negatives, 0 if hierarchical_softmax else 1)
     check_range("epochs", epochs, 1)
-    if hierarchical_softmax and vectors == "sum":
-        raise GloveError("hierarchical softmax has no context vectors to add", "Set vectors to word.")
     words, counts = tokens.vocabulary.words, tokens.vocabulary.counts
     if len(words) < 2:
         raise GloveError("word2vec needs two different words", "Use more text.", path=tokens.path)
@@ -92,5 +94,6 @@ def train_word2vec(
             "Install gensim 4.4, whose reader this baseline is written for.",
         )
 
-    matrix = model.wv.vectors + model.syn1neg if vectors == "sum" else model.wv.vectors
-    return Vectors(words, matrix[[model.wv.key_to_index[code] for code in codes]])
+    rows = [model.wv.key_to_index[code] for code in codes]
+    context = np.zeros_like(model.wv.vectors) if hierarchical_softmax else model.syn1neg[rows]
+    return Trained(Vectors(words, model.wv.vectors[rows]), Vectors(words, context))

@@ -6,6 +6,7 @@ rule train_word2vec:
         word2vec.tokens,
     output:
         word2vec.vectors,
+        PATTERNS.model("word2vec", "{key}", "context"),
     log:
         word2vec.log,
     priority: 1

@@ -5,7 +5,10 @@ from .results import Result, Results, find_stage
 
 
 def counting_stage(results: Results, result: Result) -> Stage | None:
-    return find_stage(results.corpus(result.run.corpus), "count") if result.run.method == "glove" else None
+    """A timed run counts again, alone. The corpus's own count ran beside other jobs."""
+    if result.run.method != "glove":
+        return None
+    return find_stage(result.record, "count") or find_stage(results.corpus(result.run.corpus), "count")
 
 
 def seconds_to_vectors(results: Results, result: Result) -> float | None:

@@ -73,7 +73,9 @@ class Graph:
             return []
         if training.method != "glove":
             layout, key = self.layout, training.key
-            return [layout.timed(key, "vectors") if training.timed else layout.model(training.method, key)]
+            word = layout.timed(key, "vectors") if training.timed else layout.model(training.method, key)
+            summed = training.method == "word2vec" and params["vectors"] == "sum"
+            return [word, word.with_name("context")] if summed else [word]
         halves = ["word", "context"] if params["vectors"] == "sum" else [str(params["vectors"])]
         if training.timed:
             return [self.layout.timed(training.key, f"{half}-{params['iterations']}") for half in halves]
@@ -165,7 +167,8 @@ class Graph:
             self._add(Job("text", corpus.key, layout.corpus(corpus.key, "tokens.txt"), corpus, [tokens]))
             for stage, file in (("matrix", "counts.npz"), ("records", "counts.bin")):
                 self._add(Job(stage, counting.key, layout.counts(counting.key, file), counting, [source]))
-        return [self._add(Job("baseline", key, layout.model(training.method, key), training, [source]))]
+        word = self._add(Job("baseline", key, layout.model(training.method, key), training, [source]))
+        return [word, word.with_name("context")] if training.method == "word2vec" else [word]
 
     def _score(self, scoring: Scoring, part: Part) -> Path:
         id, sets, ner = scoring.run.id, self.design.sets(part), self.design.study.ner

@@ -171,8 +171,9 @@ def _word2vec(running: Running, output: Path, threads: int) -> None:
     settings = running.job.subject.settings
     del settings["symmetric"]
     meter = Meter(threads)
-    vectors = train_word2vec(Tokens(running.job.inputs[0]), **settings, threads=threads)
-    _save(vectors, output, Effort(stage=meter.read("train"), passes=settings["epochs"]))
+    word, context = train_word2vec(Tokens(running.job.inputs[0]), **settings, threads=threads)
+    _save(word, output, Effort(stage=meter.read("train"), passes=settings["epochs"]))
+    context.save(output.with_name("context"), "native")
 
 
 def _save(vectors: "Vectors", output: Path, effort: Effort) -> None:

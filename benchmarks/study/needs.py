@@ -135,7 +135,7 @@ def training_need(
         )
         pairs = (window + 1) * outputs if settings["architecture"] == "sg" else window + 1 + outputs
         work = size.tokens * settings["epochs"] * (0.4 if settings["sample"] else 1) * pairs * (dim + 100)
-        return Need("word2vec", work, table * 4 + size.words * 600, table)
+        return Need("word2vec", work, table * 4 + size.words * 600, table * 2)
     return Need("svd", nonzeros * (dim + 50), table * 6, table, buffers=nonzeros * 10)
 
 

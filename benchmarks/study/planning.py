@@ -6,6 +6,8 @@ from itertools import product
 from pathlib import PurePath
 from typing import Any
 
+from pydantic import ValidationError
+
 from glove_core.errors import GloveError
 
 from ..datasets import DATASETS
@@ -180,8 +182,8 @@ class Design:
         common: list[Corpus],
     ) -> Scoring:
         model, corpus = self.study.models[name], counting.corpus
-        # One GloVe run gives W, W~ and their sum, and a timed one gives every snapshot too.
-        free = ("vectors", *["iterations"] * timed) if model.method == "glove" else ()
+        # One run gives W, W~ and their sum, and a timed run of GloVe gives every snapshot too.
+        free = {"glove": ["vectors", *["iterations"] * timed], "word2vec": ["vectors"]}.get(model.method, [])
         trained = {key: value for key, value in params.items() if key not in free}
         shaped_by = short_hash(
             model.method, counting.key, dim, seed, trained, timed and self.study.timing_threads
@@ -230,7 +232,11 @@ def _complete(method: str, params: Params, dim: int) -> Params:
     """With the defaults filled in, so that a default and the same value written out are one model."""
     if method not in METHOD_PARAMS:
         return params
-    complete = METHOD_PARAMS[method].model_validate(params).model_dump()
+    try:
+        complete = METHOD_PARAMS[method].model_validate(params).model_dump()
+    except ValidationError as error:  # a sweep's values and a model's own are each valid, but not together
+        cause = error.errors()[0]["msg"].removeprefix("Value error, ")
+        raise GloveError(f"an experiment asks for {method} with {params}: {cause}") from None
     if method == "glove":
         complete["iterations"] = complete["iterations"] or (50 if dim < 300 else 100)
     if complete.get("hierarchical_softmax"):

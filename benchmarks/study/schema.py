@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, ValidationInfo, field_validator
 
 from glove_core.errors import GloveError
 from glove_core.limits import MAX_DIM, MAX_VOCABULARY, MAX_WINDOW
@@ -115,6 +115,13 @@ class Word2vecParams(Section):
     epochs: int = Field(1, ge=1)
     sample: float = Field(0.0, ge=0, lt=1)
     vectors: Literal["word", "sum"] = "word"
+
+    @field_validator("vectors")
+    @classmethod
+    def _has_contexts(cls, vectors: str, given: ValidationInfo) -> str:
+        if vectors == "sum" and given.data.get("hierarchical_softmax"):
+            raise ValueError("hierarchical softmax has no context vectors to add. Use word")
+        return vectors
 
 
 class SvdParams(Section):

@@ -88,7 +88,7 @@ def _files(data: Data) -> list[Path]:
 def _vocabulary(running: Running, corpus: Corpus) -> list[str]:
     from glove_core.vocabulary import read_vocabulary
 
-    return read_vocabulary(running.layout.corpus(corpus.key, "vocabulary.txt")).words
+    return read_vocabulary(running.layout.corpus(corpus.key, "vocabulary.txt"), verbatim=True).words
 
 
 def _load_vectors(running: Running, scoring: Scoring) -> "Vectors | None":

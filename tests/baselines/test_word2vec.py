@@ -42,7 +42,7 @@ def test_one_long_line_with_no_final_newline_is_trained_to_its_end(tmp_path, run
     words = [f"w{i % 50}" for i in range(30_000)]
     words[-3] = "marker"
     tokens = encode(" ".join(words), tmp_path)
-    vectors = train_word2vec(tokens, architecture=architecture, epochs=2, threads=threads, **SMALL)
+    vectors, _ = train_word2vec(tokens, architecture=architecture, epochs=2, threads=threads, **SMALL)
     assert runs[0]["trained"] == 60_000
     assert not np.array_equal(vectors["marker"], runs[0]["start"][vectors.index("marker")])
 
@@ -84,7 +84,7 @@ def test_lost_text_is_an_error(topical, monkeypatch):
 
 def test_words_that_gensim_would_split_keep_their_own_rows(tmp_path, runs):
     tokens = encode("a\u00a0b c\u2028d <unk> ~~~~ a\u00a0b rare\n" * 3 + "once\n", tmp_path, min_count=2)
-    vectors = train_word2vec(tokens, architecture="sg", threads=1, **SMALL)
+    vectors, _ = train_word2vec(tokens, architecture="sg", threads=1, **SMALL)
     assert vectors.words == tokens.vocabulary.words
     assert "a\u00a0b" in vectors
     assert runs[0]["trained"] == 18
@@ -96,31 +96,31 @@ def test_words_that_gensim_would_split_keep_their_own_rows(tmp_path, runs):
         {"architecture": "sg"},
         {"architecture": "cbow"},
         {"architecture": "sg", "hierarchical_softmax": True},
-        {"architecture": "sg", "sample": 1e-2, "vectors": "sum"},
+        {"architecture": "sg", "sample": 1e-2},
     ],
 )
 def test_words_of_one_topic_end_up_together(topical, options):
-    vectors = train_word2vec(topical, epochs=2, threads=2, **SMALL, **options)
+    vectors, _ = train_word2vec(topical, epochs=2, threads=2, **SMALL, **options)
     assert all(vectors.neighbours(word, 1)[0][0][:2] == word[:2] for word in vectors.words)
 
 
-def test_the_sum_adds_context_vectors_and_cbow_has_its_own_rate(topical, runs):
-    vectors = train_word2vec(topical, architecture="cbow", vectors="sum", threads=1, **SMALL)
+def test_context_vectors_come_too_and_cbow_has_its_own_rate(topical, runs):
+    word, context = train_word2vec(topical, architecture="cbow", threads=1, **SMALL)
     model = runs[0]["model"]
-    assert np.array_equal(vectors.matrix, model.wv.vectors + model.syn1neg)
+    assert np.array_equal(word.matrix, model.wv.vectors) and np.array_equal(context.matrix, model.syn1neg)
     assert model.alpha == 0.05
 
 
 def test_a_seed_repeats_on_one_thread(topical):
     first, again, other = (
-        train_word2vec(topical, architecture="sg", seed=seed, threads=1, **SMALL).matrix for seed in (0, 0, 1)
+        train_word2vec(topical, architecture="sg", seed=seed, threads=1, **SMALL).word.matrix
+        for seed in (0, 0, 1)
     )
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)
 
 
 def test_hierarchical_softmax_has_no_negatives_and_no_context_vectors(topical, runs):
-    train_word2vec(topical, architecture="cbow", hierarchical_softmax=True, threads=1, **SMALL)
+    _, context = train_word2vec(topical, architecture="cbow", hierarchical_softmax=True, threads=1, **SMALL)
     assert runs[0]["model"].negative == 0
-    with pytest.raises(GloveError, match="no context vectors"):
-        train_word2vec(topical, architecture="sg", hierarchical_softmax=True, vectors="sum", **SMALL)
+    assert not context.matrix.any()

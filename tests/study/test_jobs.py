@@ -46,6 +46,19 @@ def test_results_do_not_depend_on_the_number_of_shards():
     assert len({str(RunRecord.load(only(graph, "words").output).scores) for graph in (whole, cut)}) == 1
 
 
+def test_one_run_of_word2vec_gives_w_and_w_plus_c():
+    models = {"sum": {"method": "word2vec", "params": {"vectors": "sum"}}}
+    graph = run(ner=None, models=dict.fromkeys(["svd", "svd-s", "svd-l", "cbow", "glove"]) | models)
+    word = only(graph, "baseline").output
+    files = {scoring.run.model: graph.vector_files(scoring) for scoring in graph.design.scorings.values()}
+    assert files == {"sg": [word], "sum": [word, word.with_name("context")]}
+    with pytest.raises(GloveError, match="no context vectors"):
+        run(
+            models=models,
+            experiments={"softmax": {"models": "sum", "params": {"hierarchical_softmax": True}}},
+        )
+
+
 def test_the_corpus_record_and_the_exports_agree_with_the_counts():
     put(Path("baselines/own.smk"), "")
     graph = Graph(load_study(write_study(Path(), models=["own"], table1={"targets": ["Ice", "absent"]})))

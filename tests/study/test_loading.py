@@ -45,6 +45,7 @@ def load(text, name="study.yaml"):
             "line 5: models.glove.params.xmax: unknown key. Did you mean 'x_max'?",
         ),
         ("models:\n  glove: {params: {dim: 5}}", "models share this setting"),
+        ("models:\n  sg: {params: {hierarchical_softmax: true, vectors: sum}}", "no context vectors"),
         ("models:\n  svd: {params: {columns: 0}}", "line 5: models.svd.params.columns: 0 is"),
         ("models:\n  $(x): {method: glove}", "line 5: models.$(x): '$(x)' cannot be a name"),
         (
