@@ -103,9 +103,13 @@ class Decoder:
 
 
 def normalize(text: str) -> str:
-    text = text.replace("\0", "").replace("\ufeff", "")
+    lines = text.replace("\0", "").replace("\ufeff", "").split("\n")
+    return "\n".join([line if line.isascii() else _compose(line) for line in lines])
+
+
+def _compose(line: str) -> str:
     # Reordering combining marks takes quadratic time, so a pile of them is taken in pieces.
-    pieces = _MARK_PILE.split(text) if len(text) > 10_000 else [text]
+    pieces = _MARK_PILE.split(line) if len(line) > 10_000 else [line]
     return "".join([unicodedata.normalize("NFC", piece) for piece in pieces])
 
 
@@ -174,7 +178,7 @@ def _detect(head: bytes, name: str) -> str:
     valid = text.encode(errors="ignore")
     invalid = len(head) - len(valid)
     valid_beyond_ascii = len(text) - len(head) + len(head.translate(None, _ASCII)) - invalid
-    if not _WESTERN.search(text) or head.startswith(codecs.BOM_UTF8) or valid_beyond_ascii >= invalid:
+    if valid_beyond_ascii >= invalid or head.startswith(codecs.BOM_UTF8) or not _WESTERN.search(text):
         return "utf-8"
     _refuse_binary(head, None, name)
     # Western text has an accent here and there. Other scripts have whole words of high bytes.

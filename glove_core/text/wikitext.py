@@ -107,6 +107,8 @@ def _drop_templates_and_tables(text: str) -> str:
 
 
 def _link_labels(text: str, media_prefixes: Collection[str]) -> str:
+    if "[[" not in text and "]]" not in text:
+        return text
     kept: list[str] = []
     opened: list[int] = []
     for piece in _BRACKET.split(text):
