@@ -1,0 +1,48 @@
+"""The manual's offline commands work as they are printed, and its links and tables are in order."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from core_samples import as_text, zipf_lines
+
+CHECKOUT = Path(__file__).parents[1]
+PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (CHECKOUT / page).read_text("utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/training.md"])
+def test_the_glove_commands_and_the_python_example_run(tmp_path, page):
+    (tmp_path / "corpus.txt").write_text(
+        as_text(zipf_lines(50, 30) + [["water", "man", "king", "woman"]] * 5)
+    )
+    commands = [
+        line for block in blocks(page, "sh") for line in block.splitlines() if line.startswith("glove ")
+    ]
+    assert commands
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    subprocess.run(["sh", "-ec", "\n".join(commands)], cwd=tmp_path, env=environment, check=True)
+    for program in blocks(page, "python"):
+        subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text("utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+
+
+def test_the_readme_s_table_is_the_published_one():
+    published = (CHECKOUT / "results/published/wiki17m/tables/table2.md").read_text("utf-8")
+    rows = [line for line in published.splitlines() if line.startswith("|")]
+    assert "\n".join(rows) in (CHECKOUT / "README.md").read_text("utf-8")
