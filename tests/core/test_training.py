@@ -11,7 +11,7 @@ from glove_core import GloveError, train_kernel, training
 from glove_core.count_import import import_matrix
 from glove_core.counting import count
 from glove_core.model import CONTEXT, WORD, Model
-from glove_core.schedule import simulated_efficiency
+from glove_core.schedule import new_progress, simulated_efficiency
 from glove_core.simd import KERNELS, available_kernels
 from glove_core.training import TrainSettings, train
 from glove_core.vocabulary import Vocabulary
@@ -148,6 +148,15 @@ def test_a_resumed_run_and_a_snapshot_equal_unbroken_runs(counts, tmp_path):
     assert resumed.vectors("all").matrix.tobytes() == unbroken.vectors("all").matrix.tobytes()
     with pytest.raises(GloveError, match="other x_max and seed"):
         train(counts, TrainSettings(10, 5, x_max=3, seed=1), checkpoint=checkpoint)
+
+
+def test_a_large_running_cost_still_grows(counts):
+    settings, lanes, blocks = TrainSettings(5, 1), KERNELS[available_kernels()[0]], counts.tiling.blocks
+    sums = np.full((3, blocks**2), 2.0**27)  # where a float32 total would stick
+    trainer = training._Trainer(Model(counts, settings, len(lanes)), counts, lanes, 1)
+    trainer._work(new_progress(blocks), np.zeros(1, np.int64), sums)
+    added = (sums[train_kernel.COST] - 2**27).sum()
+    assert added / counts.nonzeros == pytest.approx(train(counts, settings).costs[0], rel=1e-5)
 
 
 def test_kinds_of_vectors(counts):
