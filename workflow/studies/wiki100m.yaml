@@ -46,9 +46,11 @@ experiments:
   seeds: {models: [svd-l, cbow, sg, glove], corpus: part17m, dim: 100, seed: [1, 2, 3]}
   dimension: {models: glove, corpus: part17m, dim: [25, 50, 100, 200, 300, 600]}
   window: {models: glove, corpus: part17m, dim: 100, window: [2, 4, 6, 8, 10], symmetric: [true, false]}
-  corpus: {models: glove, corpus: [part7m, part17m, part41m, wiki100m, enwiki7m, wikinews]}
+  corpus: {models: glove, dim: 100, corpus: [part7m, part17m, part41m, wiki100m, enwiki7m, wikinews]}
   iterations: {models: glove, corpus: part17m, params: {iterations: [3, 5, 10, 15, 25, 50, 75, 100]}}
-  negatives: {models: [cbow, sg], corpus: part17m, params: {negatives: [1, 3, 5, 10, 15, 20]}}
+  negatives:
+    - {models: cbow, corpus: part17m, params: {negatives: [1, 5, 10, 20, 50]}}
+    - {models: sg, corpus: part17m, params: {negatives: [1, 5, 10, 20]}}
   alpha: {models: glove, corpus: part17m, dim: 100, params: {alpha: [0.75, 1]}}
   x_max: {models: glove, corpus: part17m, dim: 100, params: {x_max: [10, 100, 1000]}}
   vectors: {models: glove, params: {vectors: [word, context, sum]}}
