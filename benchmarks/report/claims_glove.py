@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from ..records import CorpusRecord
 from . import paper
-from .powerlaw import growth_law, rank_law
+from .powerlaw import growth_law, rank_law, tail_law
 from .ratios import ratio, show
 from .results import Result
 from .verdicts import (
@@ -69,6 +69,8 @@ def power_law(trial: Trial) -> int:
     if ranks is None or growth is None:
         raise UntestedError("The corpus has too few points for a fit.")
     trial.evidence.append(f"Rank exponent {-ranks.exponent:.2f}; growth exponent {growth.exponent:.2f}.")
+    if tail := tail_law(corpus):
+        trial.evidence.append(f"Not in the rule: the last tenfold of ranks alone gives {-tail.exponent:.2f}.")
     errors = (-ranks.exponent / paper.RANK_EXPONENT - 1, growth.exponent / paper.GROWTH_EXPONENT - 1)
     return all_of((abs(error) <= 0.1) - (abs(error) > 0.2) for error in errors)
 

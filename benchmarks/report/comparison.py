@@ -9,7 +9,16 @@ from . import paper
 from .layout import Cell, Column, DataRow, Panel, Row, Table
 from .noise import Noise
 from .results import NOT_RUN, Measure, Result, Results, distinct
-from .wording import dataset_title, describe_training, listing, row_label, sentence, size, span
+from .wording import (
+    dataset_title,
+    describe_training,
+    describe_tuning,
+    listing,
+    row_label,
+    sentence,
+    size,
+    span,
+)
 
 _PAPER_TITLES = {name: name.title() + "." for name in ("dim", "sem", "syn", "tot")}
 _PAPER_TITLES |= {name: name.title() for name in ("size", "dev", "test")}
@@ -134,15 +143,14 @@ class Comparison:
     def _legend(self, quoting: bool) -> list[str]:
         notes = [self._winner_note()]
         if any(result.run.kind == "tuned" for result in self.rows):
-            notes.append("Tuned rows use settings published since the paper, with no search here.")
+            source = "Tuned rows use settings published since the paper, with no search here."
+            notes.append(f"{source} {describe_tuning(self.rows)}".strip())
         if any(result.run.kind == "supplied" for result in self.rows):
             notes.append(
                 "Supplied vectors were not trained here. Their size is the one that their makers state."
             )
         if quoting and any("†" in row.model for row in paper.rows(self.name)):
-            notes.append(
-                "The paper's CBOW† and SG†, its authors' own runs, belong beside CBOW and Skip-gram."
-            )
+            notes.append("Beside CBOW and SG stand the runs by the paper's own authors, which it marks †.")
         return notes
 
     def _gaps(self, headings: Sequence[Heading], quoting: bool) -> list[str]:

@@ -102,7 +102,7 @@ def _caption(results: Results, rows: Sequence[Result], data: Sequence[DataRow], 
         f"Overall accuracy on the {dataset_title(dataset)} analogies, with 95% bands: GloVe by iteration, "
         "and CBOW and Skip-gram by their number of negative samples (small figures). Time compares "
         "implementations as much as methods, this project's GloVe against gensim's word2vec, so (b) counts "
-        f"passes instead. {describe_training(results, rows, ['GloVe iterations'])} "
+        f"passes instead. {describe_training(results, rows, ['iterations', 'negatives'])} "
         f"Threads: {listing(threads) or 'not recorded'}, on {listing(processors)}. The TSV has CPU time too."
     )
     if len(threads) > 1 or len(processors) > 1:

@@ -17,12 +17,22 @@ class PowerLaw(NamedTuple):
 
 
 def rank_law(corpus: CorpusRecord) -> PowerLaw | None:
-    # Below 1 the values are the weights of single sightings, which say nothing about frequency.
-    return _fit([(rank, count) for rank, count in corpus.rank_counts if count >= 1])
+    return _fit(_ranked(corpus))
+
+
+def tail_law(corpus: CorpusRecord) -> PowerLaw | None:
+    """Over the last tenfold of ranks, where nine cells in ten lie."""
+    points = _ranked(corpus)
+    return _fit([(rank, count) for rank, count in points if 10 * rank >= points[-1][0]])
 
 
 def growth_law(corpus: CorpusRecord) -> PowerLaw | None:
     return _fit(corpus.growth)
+
+
+def _ranked(corpus: CorpusRecord) -> list[tuple[int, float]]:
+    # Below 1 the values are the weights of single sightings, which say nothing about frequency.
+    return [(rank, count) for rank, count in corpus.rank_counts if count >= 1]
 
 
 def _fit(points: Sequence[tuple[float, float]]) -> PowerLaw | None:

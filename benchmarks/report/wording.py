@@ -1,6 +1,6 @@
 """How numbers, names and settings read in tables, captions and evidence."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ..records import Run
 from .results import Result, Results, distinct
@@ -14,6 +14,18 @@ _DATASET_TITLES = {
     "muc7": "MUC7",
 }
 _KINDS = {"tuned": "tuned", "user": "user's", "supplied": "supplied"}
+# For each method: its title, and what captions call the parameters that they state.
+_STATED = {
+    "glove": (
+        "GloVe",
+        {"iterations": "iterations", "x_max": "x_max", "alpha": "alpha", "update_rule": "update rule"},
+    ),
+    "word2vec": ("word2vec", {"epochs": "passes", "negatives": "negatives", "sample": "subsampling"}),
+    "svd": (
+        "SVD",
+        {"columns": "columns", "exponent": "singular-value exponent", "smoothing": "context smoothing"},
+    ),
+}
 
 
 def dataset_title(name: str) -> str:
@@ -54,8 +66,7 @@ def sentence(text: str) -> str:
 
 
 def settings(run: Run) -> str:
-    shared = {"dim": run.dim, "window": run.window, "symmetric": run.symmetric, "seed": run.seed}
-    return ", ".join(f"{name} {value}" for name, value in (shared | run.params).items() if value is not None)
+    return ", ".join(f"{name} {value}" for name, value in _settings(run).items() if value is not None)
 
 
 def describe_corpus(results: Results, name: str) -> str:
@@ -64,23 +75,40 @@ def describe_corpus(results: Results, name: str) -> str:
 
 
 def describe_training(results: Results, rows: Sequence[Result], omit: Sequence[str] = ()) -> str:
-    """A caption's sentence on what the rows were trained on and with."""
+    """A caption's sentences on what the rows were trained on, and how those of the paper's recipe were."""
     trained = [row.run for row in rows if row.run.corpus and row.run.method != "none"]
     if not trained:
         return ""
+
+    def stated(runs: Sequence[Run], names: Mapping[str, str]) -> list[str]:
+        values = {name: distinct(_settings(run).get(key) for run in runs) for key, name in names.items()}
+        return [
+            f"{name} {listing(map(_value, found))}"
+            for name, found in values.items()
+            if found and name not in omit
+        ]
+
     corpora = listing(describe_corpus(results, name) for name in distinct(run.corpus for run in trained))
-    glove = [run for run in trained if run.method == "glove" and run.kind == "paper"]
-    facts: dict[str, Sequence[object]] = {
-        "dimension": [run.dim for run in trained],
-        "window": [run.window for run in trained],
-        "GloVe iterations": [run.params.get("iterations") for run in glove],
-        "x_max": [run.params.get("x_max") for run in glove],
-        "alpha": [run.params.get("alpha") for run in glove],
-        "update rule": [run.params.get("update_rule") for run in glove],
-    }
-    stated = [
-        f"{name} {listing(f'{v:g}' if isinstance(v, float) else v for v in distinct(values))}"
-        for name, values in facts.items()
-        if distinct(values) and name not in omit
-    ]
-    return sentence("; ".join([f"Trained on {corpora}", *stated]))
+    parts = ["; ".join([f"Trained on {corpora}", *stated(trained, {"dim": "dimension", "window": "window"})])]
+    for method, (title, names) in _STATED.items():
+        if facts := stated([run for run in trained if (run.method, run.kind) == (method, "paper")], names):
+            parts.append(f"{title}: {'; '.join(facts)}")
+    return " ".join(map(sentence, parts))
+
+
+def describe_tuning(rows: Sequence[Result]) -> str:
+    """How each tuned row was trained."""
+    described = []
+    for run in (row.run for row in rows if row.run.kind == "tuned"):
+        names = _STATED[run.method][1] if run.method in _STATED else {key: key for key in run.params}
+        facts = [f"{name} {_value(run.params[key])}" for key, name in names.items() if key in run.params]
+        described += [sentence(f"{run.label}: {'; '.join(facts)}")] if facts else []
+    return " ".join(distinct(described))
+
+
+def _settings(run: Run) -> dict[str, object]:
+    return {"dim": run.dim, "window": run.window, "symmetric": run.symmetric, "seed": run.seed, **run.params}
+
+
+def _value(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)

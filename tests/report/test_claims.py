@@ -144,3 +144,10 @@ def test_a_study_too_small_for_findings_says_so_first_and_tests_nothing(tmp_path
     markdown, table = (text.decode() for text in claims.render(study.write(tmp_path)))
     assert "too small for findings" in markdown.split("\n\n")[1]
     assert [line.split("\t")[2] for line in table.splitlines()[1:]] == ["not tested at this scale"] * 22
+
+
+def test_the_tail_of_the_counts_is_evidence_and_decides_nothing(tmp_path):
+    flat_head = [(1, 1e4), (10, 1e4), (100, 1e4), (1000, 1e4), (10_000, 1e4 / 10**1.25)]
+    found = find(5, tmp_path, corpus(rank_counts=flat_head))
+    assert found.verdict == Verdict.FAILS
+    assert found.evidence[1].endswith("alone gives 1.25.")

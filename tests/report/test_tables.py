@@ -241,3 +241,14 @@ def test_every_table_compiles_with_booktabs_alone(odd):
     command = ["pdflatex", "-draftmode", "-halt-on-error", "-interaction=nonstopmode", "all.tex"]
     done = subprocess.run(command, cwd=odd, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stdout[-1000:]
+
+
+def test_captions_state_each_method_s_settings_and_notes_the_tuned_rows(tmp_path):
+    study = Study()
+    study.add("table2", "longer", "sg", 60, label="Longer", kind="tuned", epochs=5, sample=1e-5)
+    table = table2.table(study.write(tmp_path))
+    assert table.caption.endswith(
+        "dimension 300; window 10. GloVe: iterations 50; x_max 100; alpha 0.75; update rule 2014. "
+        "word2vec: passes 1; negatives 10."
+    )
+    assert any(note.endswith("Longer: passes 5; negatives 10; subsampling 1e-05.") for note in table.notes)
