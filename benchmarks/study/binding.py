@@ -1,6 +1,7 @@
 """What the rules call. A study is planned when Snakemake first asks about one of its files."""
 
 import os
+import shutil
 import sys
 from collections.abc import Callable
 from functools import cache, cached_property
@@ -13,6 +14,7 @@ import psutil
 from glove_core.errors import GloveError
 from glove_core.output import write_text
 
+from ..report.build import build
 from . import preflight
 from .digests import code_digest
 from .forecast import forecast_text
@@ -22,10 +24,12 @@ from .jobs import action, frozen_graph
 from .layout import Layout
 from .loading import find_study, load_study, study_files, study_name
 from .needs import Need, need
-from .schema import FrozenStudy
+from .schema import FrozenStudy, RunOptions
 
 PATTERNS = Layout("{study}")
+REFUSED = 2  # the exit status when no job has started
 _LARGE_STUDY_SECONDS = 3600  # of one core
+_CLUSTER_CORES = 32  # for its forecast
 _REPORT = "glove_benchmarks.report"
 
 Wildcards = Any
@@ -37,7 +41,7 @@ class Studies:
         # Its path stays out of the rules' text, where a moved environment would rerun every job.
         os.environ["GLOVE_PYTHON"] = sys.executable
         self._workflow = workflow
-        self._skip_published = str(config.get("skip_published")).lower() in ("true", "1", "yes")
+        self._options = RunOptions.model_validate(config)
         self._graphs: dict[str, Graph] = {}
         self.files, self.default = study_files(), "paper"
         if "study" in config and workflow.is_main_process:
@@ -76,33 +80,48 @@ class Studies:
             workflow.register_resource("mem_mb", psutil.virtual_memory().total * 9 // 10 >> 20)
         return int(workflow.global_resources["mem_mb"].value) << 20
 
+    def after_failure(self) -> None:
+        """A failed job holds back the tables that need it, so build them elsewhere from what there is."""
+        if not self._workflow.is_main_process or not self._workflow.scheduler.failed:
+            return
+        for layout in (graph.layout for graph in self._graphs.values()):
+            if layout.plan.exists() and any(layout.root.glob("records/*/*.json")):
+                try:
+                    build(layout.root, layout.unfinished)
+                    _say(
+                        f"The results of the jobs that did finish are in {layout.unfinished / 'report.html'}"
+                    )
+                except (GloveError, OSError) as error:
+                    _say(f"error: {error}")
+
     def _prepare(self, name: str) -> Graph:
         workflow, layout = self._workflow, Layout(name)
         running = workflow.executor_plugin is not None and not workflow.dryrun
         frozen = load_study(self.files.get(name) or find_study(name))
-        frozen.skip_published = self._skip_published
-        if not running and layout.frozen.exists():
-            frozen.unreachable = FrozenStudy.model_validate_json(layout.frozen.read_bytes()).unreachable
-        graph = Graph(frozen)
-        left_out, notice = preflight.check(graph, memory=self.memory, offline=not running)
+        frozen.options = self._options
+        last_run = (
+            FrozenStudy.model_validate_json(layout.frozen.read_bytes()).unreachable
+            if layout.frozen.exists()
+            else {}
+        )
+        graph, notice = preflight.prepare(frozen, last_run, memory=self.memory, offline=not running)
         if notice:
-            print(f"warning: {notice}", file=sys.stderr, flush=True)
+            _say(f"warning: {notice}")
         if running:
-            frozen.unreachable = left_out
-            graph = Graph(frozen) if left_out else graph
-            pending = graph.pending()
-            for terms in preflight.terms_to_show(pending):
-                print(terms, file=sys.stderr, flush=True)
-            if sum(need(graph, job).seconds(1) for job in pending) > _LARGE_STUDY_SECONDS:
-                from .rates import measure_rates
-
-                print(
-                    forecast_text(graph, pending, self.cores or 32, measure_rates()),
-                    file=sys.stderr,
-                    flush=True,
-                )
-            write_text(layout.frozen, frozen.model_dump_json())
+            self._announce(graph)
+            shutil.rmtree(layout.unfinished, ignore_errors=True)
+            write_text(layout.frozen, graph.design.frozen.model_dump_json())
         return graph
+
+    def _announce(self, graph: Graph) -> None:
+        pending = graph.pending([Path(target) for target in self._workflow.dag_settings.targets])
+        for terms in preflight.terms_to_show(pending):
+            _say(terms)
+        if sum(need(graph, job).seconds(1) for job in pending) > _LARGE_STUDY_SECONDS:
+            from .rates import measure_rates
+
+            covers = f"what this run has to do for {graph.design.frozen.name}"
+            _say(forecast_text(graph, pending, self.cores or _CLUSTER_CORES, measure_rates(), covers))
 
 
 class StageRule:
@@ -194,6 +213,10 @@ def _artifact_digest(name: str) -> str:
     return short_hash(code_digest(f"{_REPORT}.{name}"), code_digest(f"{_REPORT}.results"), data)
 
 
+def _say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
 def _or_exit(work: Callable[[], Any]) -> Any:
     try:
         return work()
@@ -204,5 +227,5 @@ def _or_exit(work: Callable[[], Any]) -> Any:
 def _exit(error: Exception) -> None:
     # Snakemake would bury any exception, SystemExit too, under a traceback. It holds no lock yet.
     sys.stdout.flush()
-    print(f"error: {error}", file=sys.stderr, flush=True)
-    os._exit(1)
+    _say(f"error: {error}")
+    os._exit(REFUSED)

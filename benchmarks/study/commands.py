@@ -1,5 +1,6 @@
 """`glove-bench run`, `forecast` and `clean`."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -16,6 +17,15 @@ StudyName = Annotated[
     str, typer.Argument(help="A study's name (demo, wiki17m, paper, ...) or its YAML file.")
 ]
 Cores = Annotated[int | None, typer.Option(min=1, help="Cores to use.", show_default="all")]
+OnlyModels = Annotated[
+    list[str] | None, typer.Option(metavar="NAMES", help="Only these models, such as sg,cbow.")
+]
+OnlyExperiments = Annotated[
+    list[str] | None, typer.Option(metavar="NAMES", help="Only these experiments, such as table2,dimension.")
+]
+SkipPublished = Annotated[
+    bool, typer.Option("--skip-published", help="Take the records that results/published/ has.")
+]
 
 
 def run(
@@ -26,30 +36,43 @@ def run(
     cores: Cores = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", "-n", help="List the jobs, and run none.")] = False,
     slurm: Annotated[bool, typer.Option("--slurm", help="Submit the jobs to Slurm.")] = False,
-    skip_published: Annotated[
-        bool, typer.Option("--skip-published", help="Take what results/published/ has, and run the rest.")
-    ] = False,
+    only_models: OnlyModels = None,
+    only_experiments: OnlyExperiments = None,
+    skip_published: SkipPublished = False,
 ) -> None:
     """Run a study in this folder, or finish one that was interrupted."""
     from ..report.build import summary
+    from .binding import REFUSED
     from .layout import Layout
     from .loading import WORKFLOW, find_study, study_name
 
     path = find_study(study)
     layout, profiles = Layout(study_name(path)), WORKFLOW / "profiles"
     command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
-    command += ["--config", f"study={path}", f"skip_published={skip_published}"]
     command += ["--workflow-profile", str(profiles / "default")]
     command += ["--profile", str(profiles / "slurm")] if slurm else []
     if cores or not slurm:
         command += ["--cores", str(cores or usable_threads())]
+    config = {
+        "study": str(path),
+        "only_models": only_models or [],
+        "only_experiments": only_experiments or [],
+    }
+    settings = [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in config.items()]
+    settings.append(f"skip_published={skip_published}")
     # A flag comes last, so that no option above takes a target that follows for its own value.
-    command += ["--dry-run" if dry_run else "--keep-going"]
+    command += ["--config", *settings, "--dry-run" if dry_run else "--keep-going"]
+    for word in snakemake_options or []:
+        # Snakemake keeps the last --config alone, and would then run its default study.
+        if word.partition("=")[0] in ("--config", "-C"):
+            command += ["--config", *settings, *filter(None, [word.partition("=")[2]])]
+        else:
+            command.append(word)
     if not dry_run:
         _clear_dead_lock()
-    status = _wait_for([*command, *(snakemake_options or [])])
+    status = _wait_for(command)
     if status:
-        if layout.plan.exists() and not dry_run:
+        if status != REFUSED and layout.plan.exists() and not dry_run:
             raise GloveError(
                 f"the study {layout.study} did not finish; the messages above say why",
                 "The same command goes on from here.",
@@ -60,18 +83,30 @@ def run(
         print(f"\nThe results are in {layout.root}. Start with {layout.root / 'report.html'}")
 
 
-def forecast(study: StudyName, cores: Cores = None) -> None:
+def forecast(
+    study: StudyName,
+    cores: Cores = None,
+    only_models: OnlyModels = None,
+    only_experiments: OnlyExperiments = None,
+    skip_published: SkipPublished = False,
+) -> None:
     """Estimate a study's download, disk, peak memory and hours, from rates measured on this machine."""
     from . import preflight
     from .forecast import forecast_text
     from .graph import Graph
     from .loading import find_study, load_study
     from .rates import measure_rates
+    from .schema import RunOptions
 
-    graph = Graph(load_study(find_study(study)))
+    frozen = load_study(find_study(study))
+    frozen.options = RunOptions(
+        only_models=only_models or [], only_experiments=only_experiments or [], skip_published=skip_published
+    )
+    graph = Graph(frozen)
     if notice := preflight.check(graph, memory=None, offline=True)[1]:
         print(f"warning: {notice}", file=sys.stderr)
-    print(forecast_text(graph, list(graph.jobs.values()), cores or usable_threads(), measure_rates()))
+    covers = frozen.name if frozen.options == RunOptions() else f"this part of {frozen.name}"
+    print(forecast_text(graph, list(graph.jobs.values()), cores or usable_threads(), measure_rates(), covers))
 
 
 def clean(study: StudyName) -> None:

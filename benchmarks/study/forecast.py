@@ -72,14 +72,14 @@ def forecast(graph: Graph, jobs: list[Job], cores: int, rates: dict[str, float])
     }
 
 
-def forecast_text(graph: Graph, jobs: list[Job], cores: int, rates: dict[str, float]) -> str:
+def forecast_text(graph: Graph, jobs: list[Job], cores: int, rates: dict[str, float], covers: str) -> str:
     rows = [("stage", "jobs", "download", "disk", "memory", "hours")]
     for label, totals in forecast(graph, jobs, cores, rates).items():
         sizes = [format_size(size) if size else "-" for size in (totals.download, totals.disk, totals.memory)]
         rows.append((label, str(totals.jobs), sizes[0], sizes[1], sizes[2], f"{totals.seconds / 3600:,.2f}"))
     return "\n".join(
         [
-            f"Forecast for {graph.design.frozen.name} on {cores} core{'s' * (cores > 1)} like this machine's",
+            f"Forecast for {covers} on {cores} core{'s' * (cores > 1)} like this machine's",
             *(f"{label:<22}" + "".join(f"{cell:>10}" for cell in cells) for label, *cells in rows),
             "An estimate. Memory is the largest job's. Disk and hours leave out the downloads.",
         ]

@@ -1,17 +1,18 @@
 """The jobs of a study: what each one reads, and the settings that make it run again when they change."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from math import ceil
 from pathlib import Path
 from typing import Any
 
-from ..records import Part, Plan
+from ..records import Part
 from ..report.build import ARTIFACTS, CORPUS_RECORDS, NEEDS
 from .inputs import Batch, Corpus
 from .layout import Layout
 from .planning import Counting, Design, Scoring, Training, part_of
 from .schema import FrozenStudy
+from .scope import Scope
 from .sizes import estimate_tokens
 
 COUNT_SHARD_TOKENS = 250_000_000
@@ -42,9 +43,9 @@ class Job:
 class Graph:
     def __init__(self, frozen: FrozenStudy) -> None:
         self.design, self.layout = Design(frozen), Layout(frozen.name)
-        self.plan = self.design.plan()
+        self.scope = Scope(self.design)
+        self.plan = self.design.plan(self.scope.published)
         self.jobs: dict[tuple[str, str], Job] = {}
-        self._published = self._published_runs() if frozen.skip_published else set()
         self._add(Job("plan", "plan", self.layout.plan, settings=self.plan.model_dump_json()))
         for name, files in ARTIFACTS.items():
             records = list(dict.fromkeys(self._records(NEEDS[name])))
@@ -54,16 +55,31 @@ class Graph:
     def targets(self) -> list[Path]:
         return [self.layout.root / file for files in ARTIFACTS.values() for file in files]
 
-    def pending(self) -> list[Job]:
-        """The jobs between what is on disk and the study's tables, leaving aside changes to what is there."""
+    def without(self, unreachable: dict[str, str]) -> "Graph":
+        """The same study, less these sources too."""
+        frozen = self.design.frozen
+        changed = frozen.model_copy(update={"unreachable": frozen.unreachable | unreachable})
+        return Graph(changed) if unreachable else self
+
+    def pending(self, targets: Collection[Path] = ()) -> list[Job]:
+        """The jobs between what is on disk and `targets`, leaving aside changes to what is there.
+
+        With no targets, or with one that is no file of the study's, they lead to all its tables.
+        """
         makers = {job.output: job for job in self.jobs.values()}
-        waiting, found = [job for job in self.jobs.values() if job.stage == "artifact"], {}
+        needs = {path: [path] for path in makers}
+        for name, files in ARTIFACTS.items():
+            needs |= {self.layout.root / file: self.jobs["artifact", name].inputs for file in files}
+        known = targets and needs.keys() >= {*targets}
+        waiting, found = (
+            [path for target in (targets if known else self.targets) for path in needs[target]],
+            set(),
+        )
         while waiting:
-            for path in waiting.pop().inputs:
-                job = makers.get(path)
-                if job and path not in found and not path.exists():
-                    found[path] = job
-                    waiting.append(job)
+            path = waiting.pop()
+            if path in makers and path not in found and not path.exists():
+                found.add(path)
+                waiting += makers[path].inputs
         return [job for job in self.jobs.values() if job.output in found]
 
     def vector_files(self, scoring: Scoring) -> list[Path]:
@@ -85,36 +101,27 @@ class Graph:
         return self.jobs.setdefault((job.stage, job.key), job).output
 
     def _records(self, needs: tuple[str, ...]) -> Iterator[Path]:
-        design = self.design
+        design, scope = self.design, self.scope
         corpora = [design.main]
         for experiment, ids in design.experiments.items():
             part = part_of(experiment)
             for scoring in (design.scorings[id] for id in ids if experiment in needs):
-                if not scoring.unavailable and design.sets(part):
-                    yield self._reuse(part, scoring.run.id) or self._score(scoring, part)
-                    corpora.append(scoring.training.corpus if scoring.training else None)
-        for corpus in filter(None, corpora):
-            if CORPUS_RECORDS in needs:
-                yield self._reuse("corpus", corpus.planned.name) or self._describe(corpus)
+                if (part, scoring.run.id) in scope.published:
+                    yield self._copy(part, scoring.run.id)
+                elif scoring.unavailable or not design.sets(part):
+                    continue
+                elif (part, scoring.run.id) in scope.to_make:
+                    yield self._score(scoring, part)
+                corpora.append(scoring.training.corpus if scoring.training else None)
+        for corpus in filter(None, corpora if CORPUS_RECORDS in needs else []):
+            if ("corpus", corpus.planned.name) in scope.published:
+                yield self._copy("corpus", corpus.planned.name)
+            elif ("corpus", corpus.planned.name) in scope.to_make and not corpus.planned.unavailable:
+                yield self._describe(corpus)
 
-    def _published_runs(self) -> set[str]:
-        """The runs that were published with today's settings and evaluation sets, and their corpora."""
-        path = self.layout.published / "plan.json"
-        if not path.exists() or (plan := Plan.load(path)).datasets != self.plan.datasets:
-            return set()
-        if plan.unavailable.keys() & {
-            data.name for data in self.design.sets("words") + self.design.sets("ner")
-        }:
-            return set()
-        runs = [run for run in plan.runs if run.id in self.design.scorings]
-        return {run.id for run in runs} | {run.corpus for run in runs if run.corpus}
-
-    def _reuse(self, stage: str, key: str) -> Path | None:
-        record = self.layout.record(stage, key)
-        published = self.layout.published / record.relative_to(self.layout.root)
-        if key in self._published and published.exists():
-            return self._add(Job(stage, key, record, inputs=[published]))
-        return None
+    def _copy(self, stage: str, key: str) -> Path:
+        published = self.layout.published_record(stage, key)
+        return self._add(Job(stage, key, self.layout.record(stage, key), inputs=[published]))
 
     def _fetch(self, batch: Batch) -> Path:
         return self._add(Job("fetch", batch.key, self.layout.checksums(batch.key), batch, batch.local))

@@ -88,6 +88,7 @@ class Data:
     name: str
     batch: Batch | None = None
     unavailable: str | None = None
+    missing: list[str] = field(default_factory=list)
 
 
 class Inputs:
@@ -211,16 +212,19 @@ class Inputs:
         ]
 
     def _data(self, kind: str, name: str, locations: list[Location], *, folders: bool = False) -> Data:
-        files = []
+        files, missing = [], []
         for location in locations:
             try:
                 found = self._sized(kind, location, keep_folder=folders)
             except GloveError as error:
-                self.mistakes.append(str(error))
+                missing.append(str(error))
                 continue
             if len(found) > 1:
                 self.mistakes.append(f"{location.at} is {len(found)} files, and {name!r} takes one.")
             files += found
+        if missing and kind == "vectors":  # a run that does not score them can do without
+            return Data(name, unavailable="its file is missing", missing=missing)
+        self.mistakes += missing
         return self._reachable(kind, name, files)
 
     def _reachable(self, kind: str, name: str, files: list[tuple[Origin, int]]) -> Data:

@@ -23,6 +23,10 @@ class Layout:
         return self.root / "work"
 
     @property
+    def unfinished(self) -> Path:
+        return self.root / "unfinished"
+
+    @property
     def frozen(self) -> Path:
         return self.work / "study.json"
 
@@ -32,6 +36,9 @@ class Layout:
 
     def record(self, part: Part | str, key: str) -> Path:
         return self.root / "records" / part / f"{key}.json"
+
+    def published_record(self, part: Part | str, key: str) -> Path:
+        return self.published / self.record(part, key).relative_to(self.root)
 
     def log(self, stage: str, key: str) -> Path:
         return self.root / "logs" / stage / f"{key}.log"

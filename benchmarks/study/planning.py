@@ -1,6 +1,6 @@
 """From a study's grids to the models that it trains and the scores that it takes. One model trains once."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import PurePath
@@ -19,7 +19,7 @@ from .sources import RELEASED
 _TABLES = ("table2", "table3", "table4")
 _TIMED = ("iterations", "negatives")
 _NER = ("table4", "ner_negatives")
-_SHARED_QUESTIONS = ("corpus", "scale")
+SHARED_QUESTIONS: tuple[Experiment, ...] = ("corpus", "scale")
 # A user's own models join the first grid of these.
 _OPEN = (*_TABLES, "seeds", "dimension", "window", "corpus")
 
@@ -97,19 +97,30 @@ class Design:
         key = f"{corpus.key}-window{window}{'' if symmetric else '-left'}"
         return self.countings.setdefault(key, Counting(key, corpus, window, symmetric))
 
-    def sets(self, part: Part) -> list[Data]:
-        """The evaluation sets that can be scored."""
+    def every_set(self, part: str) -> list[Data]:
         sets = self.inputs.sets
-        if part == "ner":
-            return [data for data in sets["ner"] if data.batch and sets["ner"][0].batch]
-        return [data for data in sets["analogy"] + sets["similarity"] if data.batch]
+        return sets["ner"] if part == "ner" else sets["analogy"] + sets["similarity"]
 
-    def plan(self) -> Plan:
+    def sets(self, part: str) -> list[Data]:
+        """The evaluation sets that can be scored. NER's first holds the training data for all."""
+        sets = self.every_set(part)
+        return [data for data in sets if data.batch and (part != "ner" or sets[0].batch)]
+
+    def rename(self, scoring: Scoring, id: str) -> None:
+        old, scoring.run = scoring.run.id, scoring.run.model_copy(update={"id": id})
+        self.scorings = {each.run.id: each for each in self.scorings.values()}
+        for ids in self.experiments.values():
+            ids[:] = [id if each == old else each for each in ids]
+
+    def plan(self, published: Collection[tuple[str, str]]) -> Plan:
+        """What has a `published` record is not unavailable, whatever this machine lacks."""
         study, sets = self.study, self.inputs.sets
         every_set = [data for task in sets.values() for data in task]
         unavailable = {data.name: data.unavailable for data in every_set if data.unavailable}
         unavailable |= {
-            id: scoring.unavailable for id, scoring in self.scorings.items() if scoring.unavailable
+            id: scoring.unavailable
+            for id, scoring in self.scorings.items()
+            if scoring.unavailable and any((part, id) not in published for part in scoring.parts)
         }
         known = any(data.name in DATASETS for data in every_set)
         return Plan(
@@ -118,7 +129,12 @@ class Design:
             findings=study.findings,
             compare_with_paper=known if study.compare_with_paper is None else study.compare_with_paper,
             main_corpus=self.main.planned.name if self.main else None,
-            corpora=[corpus.planned for corpus in self.corpora.values()],
+            corpora=[
+                corpus.planned.model_copy(
+                    update={"unavailable": None} if ("corpus", name) in published else {}
+                )
+                for name, corpus in self.corpora.items()
+            ],
             runs=[scoring.run for scoring in self.scorings.values()],
             experiments=self.experiments,
             datasets={task: [data.name for data in task_sets] for task, task_sets in sets.items()},
@@ -137,7 +153,7 @@ class Design:
             yield Scoring(Run(id="discrete", model="discrete", label="Discrete", method="none", kind="paper"))
         if self.main:
             common = []
-            if experiment in _SHARED_QUESTIONS:
+            if experiment in SHARED_QUESTIONS:
                 used = [self._use(name) for grid in grids for name in grid.corpus or [self.main.planned.name]]
                 common = list({each.key: each for each in used if not each.planned.unavailable}.values())
             for index, grid in enumerate(grids):

@@ -16,6 +16,7 @@ from glove_core.resources import format_size
 from .graph import Graph, Job
 from .inputs import Batch, Corpus
 from .needs import need
+from .schema import FrozenStudy
 
 _PROBES_AT_ONCE = 16
 _FILES_SHOWN = 5
@@ -39,12 +40,26 @@ class Problem:
         return "\n  ".join(lines)
 
 
+def prepare(
+    frozen: FrozenStudy, last_run: dict[str, str], *, memory: int | None, offline: bool
+) -> tuple[Graph, str]:
+    """The jobs that can run, and a notice of what is left out. `last_run` is what that one left out."""
+    graph = Graph(frozen)
+    graph = graph.without(graph.scope.carried_over(last_run) | (last_run if offline else {}))
+    left_out, notice = check(graph, memory=memory, offline=offline)
+    return graph if offline else graph.without(left_out), notice
+
+
 def check(graph: Graph, *, memory: int | None, offline: bool) -> tuple[dict[str, str], str]:
     """What to leave out, and a notice that says so. Raises if the study cannot do without one of those.
 
     `memory` is None where jobs run on other machines. `offline` looks at the study's own paths only.
     """
-    design = graph.design
+    design, subjects = graph.design, graph.scope.subjects
+    if not design.frozen.options.skip_published:
+        # Without its files a row gets another id, and publishing would drop its record. So say so.
+        subjects |= {f"corpus/{name}" for name, corpus in design.corpora.items() if corpus.missing}
+        subjects |= {f"vectors/{name}" for name, data in design.inputs.vectors.items() if data.missing}
     problems = [
         Problem(f"corpus/{name}", "its files are missing", corpus.missing)
         for name, corpus in design.corpora.items()
@@ -52,17 +67,22 @@ def check(graph: Graph, *, memory: int | None, offline: bool) -> tuple[dict[str,
     ]
     if design.main and design.main.planned.unavailable and not design.main.missing:
         problems.append(Problem(f"corpus/{design.main.planned.name}", design.main.planned.unavailable))
-    unreadable: list[Problem] = []
+    mistakes = [
+        Problem(f"vectors/{name}", "its file is missing", data.missing)
+        for name, data in design.inputs.vectors.items()
+        if data.missing and f"vectors/{name}" in subjects
+    ]
     if not offline:
         pending = graph.pending()
         wanted = {job.key for job in pending if job.stage == "fetch"}
-        if design.main and design.main.missing:
+        if design.main and design.main.missing and f"corpus/{design.main.planned.name}" in subjects:
             # No job asks for the test sets while there is no corpus, and they may be missing too.
             wanted |= {data.batch.key for data in design.sets("words") + design.sets("ner") if data.batch}
         problems += _unreachable(graph, wanted)
-        unreadable = list(_unreadable(graph, wanted))
+        mistakes += _unreadable(graph, wanted)
         problems += _too_large(graph, pending, memory, {problem.subject for problem in problems})
-    notice = "\n".join(problem.describe(_FILES_SHOWN) for problem in problems + unreadable)
+    problems = [problem for problem in problems if problem.subject in subjects]
+    notice = "\n".join(problem.describe(_FILES_SHOWN) for problem in problems + mistakes)
     if not offline and any(len(problem.details) > _FILES_SHOWN for problem in problems):
         log = graph.layout.log("preflight", "problems")
         write_text(log, "".join(problem.describe() + "\n" for problem in problems))
@@ -76,7 +96,7 @@ def check(graph: Graph, *, memory: int | None, offline: bool) -> tuple[dict[str,
     )
     if any(needed and failed.keys() >= {*needed} for needed in (rows, sets)):
         raise GloveError(f"the study {design.frozen.name} cannot run.\n{notice}\n{_SMALLER_STUDIES}")
-    if unreadable:
+    if mistakes:
         raise GloveError(f"the study {design.frozen.name} cannot run.\n{notice}")
     return failed, notice and f"These leave their cells empty, and the rest of the study goes on:\n{notice}"
 

@@ -218,6 +218,25 @@ class Study(Section):
     checkpoint_seconds: float = Field(600.0, ge=0)
 
 
+def _as_names(value: Any) -> Any:
+    parts = (part.strip() for text in _as_list(value) if text is not None for part in str(text).split(","))
+    return [part for part in parts if part]
+
+
+class RunOptions(BaseModel):
+    """Which part of a study to run. These are the keys of Snakemake's --config, beside `study`."""
+
+    only_models: Annotated[list[str], BeforeValidator(_as_names)] = []
+    only_experiments: Annotated[list[str], BeforeValidator(_as_names)] = []
+    skip_published: Annotated[
+        bool, BeforeValidator(lambda flag: str(flag).lower() in ("true", "1", "yes"))
+    ] = False
+
+    @property
+    def partial(self) -> bool:
+        return bool(self.only_models or self.only_experiments)
+
+
 class FrozenStudy(BaseModel):
     """A study as one run saw it. Jobs read this, so an edit during the run cannot reach them."""
 
@@ -225,4 +244,4 @@ class FrozenStudy(BaseModel):
     study: Study
     folder: str  # of the study file
     unreachable: dict[str, str] = {}  # "corpus/NAME", "vectors/NAME" or "set/NAME": why
-    skip_published: bool = False
+    options: RunOptions = RunOptions()

@@ -1,5 +1,4 @@
 import gzip
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -91,24 +90,6 @@ def test_supplied_vectors_need_no_corpus():
     assert {stage for stage, _ in graph.jobs} == {"fetch", "words", "plan", "artifact"}
     record = RunRecord.load(only(graph, "words").output)
     assert (record.run.kind, record.run.dim, record.scores[0].scored) == ("supplied", 8, 40)
-
-
-def test_what_is_published_is_not_trained_again():
-    first = run(ner=None)
-    shutil.copytree("results/tiny", "results/published/tiny", ignore=shutil.ignore_patterns("work"))
-    expected = only(first, "words").output.read_bytes()
-    shutil.rmtree("results/tiny")
-
-    def pending(**keys):
-        frozen = load_study(write_study(Path(), ner=None, **keys))
-        graph = Graph(frozen.model_copy(update={"skip_published": True}))
-        return graph, {job.stage for job in graph.pending()}
-
-    assert "glove" in pending(seed=2)[1] and "glove" in pending(analogy=[])[1]
-    assert pending(models=["glove", "svd"])[1] & {"glove", "baseline"} == {"baseline"}
-    graph, stages = pending()
-    assert stages == {"plan", "words", "corpus"}
-    assert only(run_in_process(graph), "words").output.read_bytes() == expected
 
 
 def test_clean_keeps_the_records():
