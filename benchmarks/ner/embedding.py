@@ -24,13 +24,19 @@ def find_rows(vectors: Vectors, words: Iterable[str]) -> dict[str, int]:
 
 
 def standardise(matrix: np.ndarray, training: np.ndarray) -> np.ndarray:
-    """Scale each row to unit length, then centre and whiten so that the `training` rows have RMS length 1.
+    """Scale each row to unit length, whiten by the `training` rows, and shorten any that exceeds 1.
 
     A model's scale, signs and axes then make no difference, and L-BFGS needs far fewer iterations.
     """
     rows = matrix.astype(np.float64)
-    rows /= np.linalg.norm(rows, axis=1, keepdims=True)
-    rows -= rows[training].mean(axis=0)
+    rows = _whiten(rows / np.linalg.norm(rows, axis=1, keepdims=True), training)
+    # Whitening makes plain SVD's commonest words ten times as long as the rest, which stalls L-BFGS.
+    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1)
+
+
+def _whiten(rows: np.ndarray, training: np.ndarray) -> np.ndarray:
+    """Give the `training` rows mean 0, equal variance in every direction, and RMS length 1."""
+    rows = rows - rows[training].mean(axis=0)
     variances, axes = np.linalg.eigh(rows[training].T @ rows[training] / len(training))
     real = variances > _NEGLIGIBLE_VARIANCE
     return rows @ (axes[:, real] / np.sqrt(variances[real] * real.sum()))

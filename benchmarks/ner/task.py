@@ -84,7 +84,7 @@ def evaluate_ner(
     protocol = {"objective": f"CRF, c2 {settings.c2:g}, {settings.iterations} iterations"}
     if vectors is not None:
         protocol |= {
-            "normalisation": f"rows, whitened to size {settings.size:g}",
+            "normalisation": f"rows, whitened, length at most {settings.size:g}",
             "case": "as written, else any",
             "unknown": "no vector",
         }

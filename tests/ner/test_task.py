@@ -5,7 +5,7 @@ import pycrfsuite
 import pytest
 
 from glove_benchmarks.ner import tagger, task
-from glove_benchmarks.ner.embedding import find_rows, standardise
+from glove_benchmarks.ner.embedding import _whiten, find_rows, standardise
 from glove_benchmarks.ner.task import NerSettings, evaluate_ner
 from glove_benchmarks.statistics import paired_difference
 from glove_core.errors import GloveError, GloveWarning
@@ -67,11 +67,20 @@ def test_every_vector_feature_gets_a_weight_whatever_its_sign():
     assert {label for name, label in trained._crf.info().state_features if ":" in name} == {"B-a", "B-b"}
 
 
-def test_standardised_vectors_are_centred_and_white_even_with_a_dead_dimension():
+def test_whitened_vectors_are_centred_and_white_even_with_a_dead_dimension():
     matrix = np.random.default_rng(0).normal(3, [1, 5, 0.1, 1], (50, 4)) * [1, 1, 1, 0]
-    rows = standardise(matrix, np.arange(40))[:40]
+    rows = _whiten(matrix, np.arange(40))[:40]
     np.testing.assert_allclose(rows.mean(axis=0), 0, atol=1e-9)
     np.testing.assert_allclose(rows.T @ rows / 40, np.eye(3) / 3, atol=1e-9)
+
+
+def test_a_word_with_a_direction_to_itself_is_no_longer_than_the_others():
+    """As "the" has in plain SVD. Whitening alone makes it ten times as long."""
+    matrix = np.random.default_rng(0).normal(size=(1000, 10)) * [*[1] * 9, 1e-3]
+    matrix[0] = np.eye(10)[9]
+    lengths = np.linalg.norm(standardise(matrix, np.arange(1000)), axis=1)
+    assert lengths[0] == pytest.approx(1)
+    assert lengths.max() < 1.1 * np.median(lengths)
 
 
 def test_the_written_case_comes_first_and_zero_vectors_are_unknown():
