@@ -1,5 +1,6 @@
 """What the rules call. A study is planned when Snakemake first asks about one of its files."""
 
+import json
 import os
 import shutil
 import sys
@@ -24,7 +25,7 @@ from .jobs import action, frozen_graph
 from .layout import Layout
 from .loading import find_study, load_study, study_files, study_name
 from .needs import Need, need
-from .schema import FrozenStudy, RunOptions
+from .schema import RunOptions
 
 PATTERNS = Layout("{study}")
 REFUSED = 2  # the exit status when no job has started
@@ -99,11 +100,8 @@ class Studies:
         running = workflow.executor_plugin is not None and not workflow.dryrun
         frozen = load_study(self.files.get(name) or find_study(name))
         frozen.options = self._options
-        last_run = (
-            FrozenStudy.model_validate_json(layout.frozen.read_bytes()).unreachable
-            if layout.frozen.exists()
-            else {}
-        )
+        # Read loosely, since another release may have written it.
+        last_run = json.loads(layout.frozen.read_bytes())["unreachable"] if layout.frozen.exists() else {}
         graph, notice = preflight.prepare(frozen, last_run, memory=self.memory, offline=not running)
         if notice:
             _say(f"warning: {notice}")

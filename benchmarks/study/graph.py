@@ -8,9 +8,10 @@ from typing import Any
 
 from ..records import Part
 from ..report.build import ARTIFACTS, CORPUS_RECORDS, NEEDS
+from ..report.results import part_of
 from .inputs import Batch, Corpus
 from .layout import Layout
-from .planning import Counting, Design, Scoring, Training, part_of
+from .planning import Counting, Design, Scoring, Training
 from .schema import FrozenStudy
 from .scope import Scope
 from .sizes import estimate_tokens

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import ceil
@@ -244,7 +245,7 @@ class Inputs:
                 "set", spec.name, [(source, source.size or 0) for source in dataset.sources]
             )
         if spec.name.isalnum() and not any(
-            (folder / spec.name).exists() for folder in (Path(), self._folder)
+            os.path.lexists(folder / spec.name) for folder in (Path(), self._folder)
         ):
             self.mistakes.append(
                 f"there is no {task} set called {spec.name!r}. {suggest(spec.name, built_in)}"

@@ -1,5 +1,6 @@
 """Finding a study, laying it over the studies that it extends, and saying where it is wrong."""
 
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -71,7 +72,7 @@ def _lineage(path: Path) -> list[Document]:
             for folder in (child.path.parent, Path(), Path("studies"), BUILT_IN)
             for suffix in ("", *_SUFFIXES)
         ]
-        existing = [place for place in places if place.is_file()]
+        existing = [place for place in places if os.path.isfile(place)]  # noqa: PTH113 (never raises)
         # Passing over those already read lets a user's paper.yaml extend the built-in one.
         fresh = [place for place in existing if place.resolve() not in seen]
         if not fresh:

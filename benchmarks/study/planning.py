@@ -12,13 +12,13 @@ from glove_core.errors import GloveError
 
 from ..datasets import DATASETS
 from ..records import Experiment, Part, Plan, Run
+from ..report.results import part_of
 from .inputs import Corpus, Data, Inputs, short_hash
 from .schema import METHOD_PARAMS, FrozenStudy, Grid, Params
 from .sources import RELEASED
 
 _TABLES = ("table2", "table3", "table4")
 _TIMED = ("iterations", "negatives")
-_NER = ("table4", "ner_negatives")
 SHARED_QUESTIONS: tuple[Experiment, ...] = ("corpus", "scale")
 # A user's own models join the first grid of these.
 _OPEN = (*_TABLES, "seeds", "dimension", "window", "corpus")
@@ -62,10 +62,6 @@ class Scoring:
     sensitivity: bool = False
     parts: set[Part] = field(default_factory=set)
     unavailable: str | None = None
-
-
-def part_of(experiment: str) -> Part:
-    return "ner" if experiment in _NER else "words"
 
 
 class Design:
@@ -165,13 +161,13 @@ class Design:
     def _grid(
         self, experiment: str, grid: Grid, common: list[Corpus], *, joinable: bool
     ) -> Iterator[Scoring]:
-        study = self.study
+        study, for_ner = self.study, part_of(experiment) == "ner"
         named = [
             name for name in (study.models if grid.models is None else grid.models) if name in study.models
         ]
         joining = [name for name, model in study.models.items() if model.kind == "user" and name not in named]
         corpora = [self._use(name) for name in grid.corpus] or [*filter(None, [self.main])]
-        dims = grid.dim or [study.ner.dim if study.ner and experiment in _NER else study.dim]
+        dims = grid.dim or [study.ner.dim if study.ner and for_ner else study.dim]
         windows, seeds = grid.window or [study.window], grid.seed or [study.seed]
         swept = [dict(zip(grid.params, values, strict=True)) for values in product(*grid.params.values())]
         for name, corpus, dim, window, symmetric, seed in product(
@@ -181,7 +177,7 @@ class Design:
             # A method that reads text has no left-only window, and nothing says which kind a user's is.
             if not symmetric and (model.method == "word2vec" or name not in named):
                 continue
-            own = model.params | (model.ner_params if experiment in _NER else {})
+            own = model.params | (model.ner_params if for_ner else {})
             for point in swept if name in named else [{}]:
                 counting = self.counting(corpus, window, symmetric)
                 params = _complete(model.method, own | point, dim)

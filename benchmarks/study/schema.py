@@ -13,6 +13,8 @@ from ..records import Experiment
 # Names become file names and shell words.
 NAME_PATTERN = r"[A-Za-z0-9_][A-Za-z0-9_.+-]{0,63}"
 
+_MOST = 10**15  # of tokens, bytes or passes: beyond any machine, and safe to compute with
+
 T = TypeVar("T")
 
 
@@ -23,7 +25,7 @@ def _as_list(value: Any) -> Any:
 def _as_bytes(value: Any) -> Any:
     try:
         return parse_size(value)
-    except GloveError as error:
+    except (GloveError, OverflowError) as error:
         raise ValueError(str(error)) from None
 
 
@@ -45,8 +47,8 @@ def _under(key: str) -> BeforeValidator:
 
 Several = Annotated[list[T], BeforeValidator(_as_list)]
 Name = Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")]
-Bytes = Annotated[int, Field(ge=1), BeforeValidator(_as_bytes)]
-Count = Annotated[int, Field(ge=1), BeforeValidator(_as_count)]
+Bytes = Annotated[int, Field(ge=1, le=_MOST), BeforeValidator(_as_bytes)]
+Count = Annotated[int, Field(ge=1, le=_MOST), BeforeValidator(_as_count)]
 Dim = Annotated[int, Field(ge=1, le=MAX_DIM)]
 Window = Annotated[int, Field(ge=1, le=MAX_WINDOW)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
@@ -99,7 +101,9 @@ class CorpusSpec(Section):
 
 
 class GloveParams(Section):
-    iterations: int | None = Field(None, ge=1)  # the paper's: 50 under 300 dimensions, otherwise 100
+    iterations: int | None = Field(
+        None, ge=1, le=_MOST
+    )  # the paper's: 50 under 300 dimensions, otherwise 100
     x_max: float = Field(100.0, gt=0)
     alpha: float = Field(0.75, ge=0)
     eta: float = Field(0.05, gt=0)
@@ -110,9 +114,9 @@ class GloveParams(Section):
 
 class Word2vecParams(Section):
     architecture: Literal["sg", "cbow"] = "sg"
-    negatives: int = Field(10, ge=1)
+    negatives: int = Field(10, ge=1, le=_MOST)
     hierarchical_softmax: bool = False
-    epochs: int = Field(1, ge=1)
+    epochs: int = Field(1, ge=1, le=_MOST)
     sample: float = Field(0.0, ge=0, lt=1)
     vectors: Literal["word", "sum"] = "word"
 

@@ -5,8 +5,9 @@ from collections.abc import Collection
 from glove_core.errors import GloveError
 
 from ..records import CorpusRecord, Plan, Run, RunRecord
+from ..report.results import part_of
 from .layout import Layout
-from .planning import SHARED_QUESTIONS, Design, part_of
+from .planning import SHARED_QUESTIONS, Design
 from .validation import suggest
 
 RecordKey = tuple[str, str]  # "words" or "ner" and a run's id, or "corpus" and its name

@@ -2,6 +2,7 @@
 
 import glob
 import hashlib
+import os
 from collections import defaultdict
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -16,6 +17,7 @@ from glove_core.errors import GloveError
 from .schema import Crawl, Location
 
 Origin = Path | Source
+_MAX_NAME_BYTES = 255
 
 
 @dataclass(frozen=True)
@@ -82,12 +84,15 @@ def resolve(location: Location, folder: Path, *, keep_folder: bool = False) -> l
     from glove_core.text.corpus import expand_inputs
 
     scheme, _, rest = location.at.partition(":")
+    if any(len(name.encode()) > _MAX_NAME_BYTES for name in location.at.partition("?")[0].split("/")):
+        raise GloveError(f"{location.at[:60]}... is too long for a file's name", "Name a path or an address.")
     if scheme in ("http", "https"):
         fallbacks = tuple(location.fallbacks)
         return [Source(location.at, location.sha256, location.size, fallbacks, location.terms)]
     if scheme == "list":
         return [*_listed(rest)]
-    path = _packaged(rest) if scheme == "package" else Path(location.at).expanduser()
+    expanded = os.path.expanduser(location.at)  # noqa: PTH111 (Path would raise on an unknown user)
+    path = _packaged(rest) if scheme == "package" else Path(expanded)
     if not _matches(path) and _matches(folder / path):
         path = folder / path
     if location.at == "-":
@@ -115,6 +120,10 @@ def crawl_sample(crawl: Crawl, listing: Source | Path) -> list[Origin]:
     for line in sorted(filter(None, map(str.strip, read_lines(on_disk(listing)))), key=drawn):
         segments[line.rpartition("/")[0]].append(line)
     chosen = list(filter(None, chain(*zip_longest(*segments.values()))))[: crawl.files]
+    if not chosen:
+        raise GloveError(
+            "the crawl's listing names no files", "Give its wet.paths.gz.", path=on_disk(listing)
+        )
     # The listing's paths start at the root of the crawl's site, or of a local copy of it.
     if isinstance(listing, Path):
         root = str(listing.absolute()).partition("crawl-data/")[0]
@@ -124,12 +133,12 @@ def crawl_sample(crawl: Crawl, listing: Source | Path) -> list[Origin]:
 
 
 def _matches(path: Path) -> bool:
-    return path.exists() or any(glob.iglob(str(path), recursive=True))  # noqa: PTH207
+    return os.path.lexists(path) or any(glob.iglob(str(path), recursive=True))  # noqa: PTH207
 
 
 def _packaged(text: str) -> Path:
     package, _, inner = text.partition("/")
-    spec = find_spec(package) if package.isidentifier() else None
+    spec = find_spec(package) if package.isidentifier() and package != "__main__" else None
     if spec is None or spec.origin is None:
         raise GloveError(f"the package {package!r} is not installed", "Install it, or name a path.")
     return Path(spec.origin).parent / inner

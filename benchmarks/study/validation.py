@@ -1,6 +1,5 @@
 """The mistakes in a study, all of them at once, each with its keys and the nearest valid choice."""
 
-import codecs
 import difflib
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -121,8 +120,8 @@ def _check_corpora(study: Study) -> Iterator[Mistake]:
             ):
                 yield Mistake((*keys, "include"), f"{part!r} has max_tokens", "Include it last.")
         try:
-            codecs.lookup(corpus.encoding or "utf-8")
-        except LookupError:
+            b"text".decode(corpus.encoding or "utf-8", "ignore")
+        except (LookupError, ValueError):
             yield Mistake(
                 (*keys, "encoding"), f"unknown encoding {corpus.encoding!r}", "Try utf-8 or cp1252."
             )
@@ -154,7 +153,7 @@ def _check_models(study: Study, built_in_models: Collection[str]) -> Iterator[Mi
 
 
 def _check_params(method: str, params: Params, keys: Keys) -> Iterator[Mistake]:
-    for shared in sorted(params.keys() & {"dim", "window", "symmetric", "seed"}):
+    if shared := min(params.keys() & {"dim", "window", "symmetric", "seed"}, default=None):
         yield Mistake(
             (*keys, shared), "models share this setting", "Set it for the study or for an experiment."
         )
@@ -174,7 +173,7 @@ def _check_grid(study: Study, grid: Grid, keys: Keys, built_in_models: Collectio
     if prod(len(axis) or 1 for axis in axes) > MAX_GRID_POINTS:
         yield Mistake(keys, f"it has over {MAX_GRID_POINTS:,} points", "Sweep fewer values.")
         return
-    for name in study.models.keys() & (study.models if grid.models is None else grid.models):
+    for name in (name for name in study.models if grid.models is None or name in grid.models):
         method = study.models[name].method
         if keys[1] in ("iterations", "negatives") and method not in ("glove", "word2vec"):
             yield Mistake(

@@ -84,6 +84,12 @@ def test_a_baseline_that_breaks_the_contract_is_told_how():
         run_in_process(graph)
 
 
+def test_a_corpus_with_no_word_left_fails_before_any_training():
+    with pytest.raises(GloveError, match="no word"):
+        run(ner=None, min_count=10_000)
+    assert not Path("results/tiny/work/counts").exists()
+
+
 def test_supplied_vectors_need_no_corpus():
     put(Path("mine.txt.gz"), gzip.compress(vector_text().encode()))
     graph = run(corpora={}, vectors={"given": "mine.txt.gz"}, ner=None)

@@ -69,6 +69,15 @@ def load(text, name="study.yaml"):
         ("extends: demmo", "line 4: there is no study called 'demmo'. Did you mean 'demo'?"),
         ("extends: study", "line 4: extending 'study' goes in a circle"),
         ("dim: " + "[" * 5000 + "]" * 5000, "line 4: this is nested over 100 deep"),
+        ('dim: "\\U99999999"', "this is not valid YAML"),
+        ('dim: "C:\\0\\texts"', "line 4: 'C:\\x00\\texts' has an escape that is no character"),
+        ('"\\ud800": 1', "line 4: '\\ud800' has an escape"),
+        ("dim: !!int ''", "line 4: '' is not a number"),
+        ("timing_threads: " + "9" * 400, "is too large"),
+        ("min_count: 1e300", "is impossible. It should be less than"),
+        ("\N{NO-BREAK SPACE}dim: 5", "no-break spaces"),
+        ("  a: {files: b, encoding: hex}", "line 4: corpora.a.encoding: unknown encoding 'hex'"),
+        ("extends: " + "x" * 300, "line 4: there is no study called"),
         ("dim: &a [*a]", "this is nested over 100 deep"),
     ],
     ids=lambda value: value[:30],
@@ -109,6 +118,10 @@ def test_words_stay_words():
     study = load(START + "table1: {targets: [no, on], probes: [1999, yes]}\nkeep_case: yes\nmax_vocab: 2M")
     assert (study.table1.targets, study.table1.probes) == (("no", "on"), ["1999", "yes"])
     assert (study.keep_case, study.max_vocab) == (True, 2_000_000)
+
+
+def test_json_s_spelling_of_an_emoji_is_read():
+    assert load(START + r'table1: {probes: "\ud83e\uddca"}').table1.probes == ["\N{ICE CUBE}"]
 
 
 def test_a_study_of_the_same_name_lies_over_the_built_in_one():

@@ -60,6 +60,12 @@ def test_a_setting_renames_only_what_it_shapes(change, renamed):
     assert set(stages(graph_of(**base | change).jobs.keys() - before)) == renamed
 
 
+def test_ids_are_the_same_in_every_process_and_release():
+    """Published records are found by them."""
+    graph = Graph(load_study(BUILT_IN / "wiki17m.yaml"))
+    assert {"glove-wiki17m-300d-7d170e5cb5", "cbow-wiki17m-50d-52ad69e15c"} <= graph.design.scorings.keys()
+
+
 def test_a_users_model_joins_tables_and_sweeps_but_not_timings():
     put(Path("baselines/own.smk"), "")
     sweeps = {
@@ -142,6 +148,19 @@ def test_own_sets_leave_out_the_papers_columns():
 def test_missing_and_misspelt_sets_are_reported_together():
     with pytest.raises(GloveError, match=r"(?s)absent\.txt.*Did you mean 'simlex'"):
         graph_of(analogy="absent.txt", similarity="simlx")
+
+
+@pytest.mark.parametrize(
+    "at", ["~nobody-at-all/a", "x" * 300, "https://host.invalid/" + "x" * 300, "package:__main__/a"], ids=len
+)
+def test_a_location_that_can_be_no_file_is_refused(at):
+    with pytest.raises(GloveError):
+        graph_of(analogy=at)
+
+
+def test_an_empty_listing_is_no_crawl():
+    with pytest.raises(GloveError, match="names no files"):
+        crawl_sample(Crawl(listing="x", files=1), put(Path("wet.paths"), "\n"))
 
 
 def test_paths_may_start_at_the_study_file():
