@@ -145,3 +145,4 @@ def test_a_damaged_file_is_named_on_the_console_and_other_jobs_go_on(site, folde
         rf"^error: {re.escape(str(counts.relative_to(folder)))}: .*\[baseline ", output, re.MULTILINE
     )
     assert list(folder.glob("results/tiny/records/words/cbow-*"))
+    assert "CBOW" in (folder / "results/tiny/unfinished/tables/table2.md").read_text("utf-8")
