@@ -28,8 +28,11 @@ MAX_LAYERS = 4
 
 _STEP = 1 << 16
 _SIGNATURE_BYTES = 512
+_END_RECORD_BYTES = 22
 _DOCUMENT_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml", "META-INF/container.xml"}
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zstandard.ZstdError, zipfile.BadZipFile, tarfile.TarError)
+# What zipfile and tarfile let through when a header's fields make no sense.
+_BAD_HEADERS = (ValueError, OverflowError, RecursionError, NotImplementedError)
 _DECOMPRESSORS: dict[str, Callable[[], Any]] = {
     "gzip": lambda: zlib.decompressobj(wbits=31),
     "bz2": bz2.BZ2Decompressor,
@@ -98,28 +101,35 @@ class Input:
         in_place = not packed.layers and self.file.seekable()
 
         def read(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:
-            if entry.compress_type == zipfile.ZIP_BZIP2:
+            is_bz2 = entry.compress_type == zipfile.ZIP_BZIP2
+            if is_bz2:
                 # zipfile would unpack this without a cap. Read as stored, it is one more bz2 layer.
                 entry.compress_type, entry.file_size = zipfile.ZIP_STORED, entry.compress_size
                 del entry.CRC
             step = zipfile.ZipExtFile.MIN_READ_SIZE if entry.compress_type == zipfile.ZIP_LZMA else _STEP
-            try:
-                file = archive.open(entry)
-            except RuntimeError as error:  # a password, or an unknown method
-                raise GloveError(f"cannot unzip it ({error})", "Unpack it.", path=packed.name) from error
-            with file:
+            left = entry.file_size
+            with _open_entry(archive, entry, packed.name) as file:
+                if is_bz2 and packing(file.peek(_SIGNATURE_BYTES)) != "bz2":
+                    raise zipfile.BadZipFile
                 for chunk in iter(partial(file.read, step), b""):
                     if in_place:
                         self.consumed += len(chunk) * entry.compress_size // max(entry.file_size, 1)
+                    left -= len(chunk)
                     yield chunk
+                if left:
+                    raise zipfile.BadZipFile
 
         with _seekable(self.file if in_place else None, chunks) as file, zipfile.ZipFile(file) as archive:
             if _DOCUMENT_PARTS.intersection(archive.namelist()):
                 raise GloveError("this is an office document or e-book", "Save it as text.", path=packed.name)
-            entries = [e for e in archive.infolist() if not e.is_dir() and not is_hidden(e.filename)]
             size = file.seek(0, io.SEEK_END)
-            if sum(entry.compress_size for entry in entries) > size:  # members that overlap
-                raise damaged(packed.name, "zip")
+            _check_directory(archive, file, size)
+            entries = []
+            for entry in archive.infolist():
+                if not entry.is_dir() and not is_hidden(entry.filename):
+                    entries.append(entry)
+                elif entry.file_size:  # opening it compares the two copies of its name
+                    _open_entry(archive, entry, packed.name).close()
             check_expansion(sum(entry.file_size for entry in entries), size, packed.name)
             if in_place:
                 self.consumed = 0
@@ -201,6 +211,28 @@ def check_expansion(unpacked: int, packed: int, name: str) -> None:
         )
 
 
+def _check_directory(archive: zipfile.ZipFile, file: IO[bytes], size: int) -> None:
+    """A zip's directory has no checksum, and zipfile takes a damaged one for a shorter list of members."""
+    file.seek(max(0, size - _END_RECORD_BYTES - 0xFFFF))  # a comment may follow the end record
+    tail = file.read()
+    end = tail.rfind(b"PK\x05\x06", 0, len(tail) - _END_RECORD_BYTES + 4)
+    stated, entries = int.from_bytes(tail[end + 10 : end + 12], "little"), archive.infolist()
+    if (
+        stated not in (len(entries) & 0xFFFF, 0xFFFF)  # past 16 bits, writers wrap round or stop
+        or (not entries and size > len(tail) - end)  # an empty zip is its end record alone
+        or not all(entry.filename and 0 <= entry.header_offset < size for entry in entries)
+        or sum(entry.compress_size for entry in entries) > size  # members that overlap
+    ):
+        raise zipfile.BadZipFile
+
+
+def _open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> Any:
+    try:
+        return archive.open(entry)
+    except RuntimeError as error:  # a password, or an unknown method
+        raise GloveError(f"cannot unzip it ({error})", "Unpack it.", path=name) from error
+
+
 def _decompress(chunks: Iterator[bytes], kind: str) -> Iterator[bytes]:
     # The standard library's file classes take a damaged second stream for the end of the file.
     decompressor = None
@@ -228,7 +260,7 @@ def _decompress(chunks: Iterator[bytes], kind: str) -> Iterator[bytes]:
 def _explained(name: str, kind: str) -> Iterator[None]:
     try:
         yield
-    except (*_DAMAGE, UnicodeDecodeError, NotImplementedError) as error:
+    except (*_DAMAGE, *_BAD_HEADERS) as error:
         raise damaged(name, kind) from error
     except OSError as error:
         # bz2 reports bad data with no number, and a bad zip directory ends in an invalid seek.

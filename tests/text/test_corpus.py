@@ -1,6 +1,9 @@
 import bz2
 import gzip
 import io
+import tarfile
+import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -236,3 +239,20 @@ def test_inputs_expand_in_byte_order(tmp_path):
         assert expand_inputs([everything[1]] * 2) == [everything[1]]
     with pytest.raises(GloveError, match="no such file"):
         expand_inputs([tmp_path / "*.gz"])
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2])
+def test_a_damaged_zip_directory_never_loses_a_member(read, method):
+    sound = samples.zipped({"a": b"one\n", "b": b"two\n"}, method)
+    for at in range(sound.index(b"PK\x01\x02"), len(sound)):
+        for patch in b"\0", b".", bytes(8):
+            with suppress(GloveError):
+                assert read(sound[:at] + patch + sound[at + len(patch) :]) == read(sound)
+
+
+@pytest.mark.parametrize(("size", "repeats"), [(-(2**80), 1), (2**80, 1), (0, 2000)])
+def test_tar_headers_that_make_no_sense_are_refused(read, size, repeats):
+    header = tarfile.TarInfo("name")
+    header.type, header.size = tarfile.XHDTYPE, size
+    with pytest.raises(GloveError, match="damaged"):
+        read(header.tobuf(tarfile.GNU_FORMAT) * repeats + bytes(2048))
