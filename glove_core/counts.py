@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,9 +28,12 @@ class Counts:
         self.path = Path(path)
         self.store = Store(self.path, KIND, VERSION)
         meta = self.store.meta
-        self.tiling = Tiling(self.store.shape("word counts")[0], meta["blocks"])
-        self.nonzeros = self.store.shape("records")[0]
-        self.total: float = meta["total"]
+        blocks = self.store.positive("blocks", int)
+        self.tiling = Tiling(self.store.expect("word counts", "<i8", None), blocks)
+        self.nonzeros = self.store.expect("records", "<u8", None)
+        self.store.expect("tile starts", "<i8", blocks * blocks + 1)
+        self.store.expect("row lengths", "<u4", self.tiling.slots)
+        self.total = self.store.positive("total", float)
         # These are None for counts that came from another program.
         self.tokens: int | None = meta.get("tokens")
         self.window: int | None = meta.get("window")
@@ -54,6 +58,21 @@ class Counts:
         for block in range(first, self.tiling.blocks):
             yield self._row_block(block)
 
+    def cells(self, most: int) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """Word ids, context ids and values, in no order. A batch is whole rows: `most` cells and one row."""
+        self.store.verify()
+        tiling = self.tiling
+        for block, lengths in enumerate(self.store.read("row lengths").reshape(tiling.blocks, -1)):
+            ends = np.cumsum(lengths, dtype=np.int64)
+            edges = np.unique([0, *np.searchsorted(ends, range(most, ends[-1], most), "right"), tiling.rows])
+            # A tile is sorted by row, so a batch takes one stretch of each.
+            tiles = pairwise(self._tile_starts_of(block))
+            cuts = [start + self._records(start, stop)["row"].searchsorted(edges) for start, stop in tiles]
+            for starts, stops in pairwise(np.transpose(cuts)):
+                records = np.concatenate(list(map(self._records, starts, stops)))
+                words = tiling.word_of_slot[block * tiling.rows :].take(records["row"])
+                yield words, self._contexts(records, stops - starts), records["value"]
+
     def row(self, word: str) -> np.ndarray:
         if word not in self.vocabulary.words:
             raise GloveError(f"{word!r} is not in the vocabulary", path=self.path)
@@ -74,13 +93,22 @@ class Counts:
 
         self.store.verify()
         tiling = self.tiling
-        starts = self.tile_starts[block * tiling.blocks : (block + 1) * tiling.blocks + 1]
-        records = self.store.read_rows("records", starts[0], starts[-1]).view(RECORD)
-        slots = np.repeat(np.arange(0, tiling.slots, tiling.rows, dtype=np.int32), np.diff(starts))
-        slots += records["column"]
+        starts = self._tile_starts_of(block)
+        records = self._records(starts[0], starts[-1])
         rank_of_place = tiling.word_of_slot[block * tiling.rows :][: tiling.rows] // tiling.blocks
         ids = np.arange(block, tiling.words, tiling.blocks)
-        cells = rank_of_place.take(records["row"]), tiling.word_of_slot.take(slots)
+        cells = rank_of_place.take(records["row"]), self._contexts(records, np.diff(starts))
         matrix = coo_array((records["value"], cells), shape=(len(ids), tiling.words))
         matrix.has_canonical_format = True  # no cell is there twice, so SciPy need not sort to find out
         return ids, matrix.tocsr()
+
+    def _tile_starts_of(self, block: int) -> np.ndarray:
+        return self.tile_starts[block * self.tiling.blocks :][: self.tiling.blocks + 1]
+
+    def _records(self, start: int, stop: int) -> np.ndarray:
+        return self.store.read_rows("records", start, stop).view(RECORD)
+
+    def _contexts(self, records: np.ndarray, from_each_tile: np.ndarray) -> np.ndarray:
+        slots = np.repeat(np.arange(0, self.tiling.slots, self.tiling.rows, dtype=np.int32), from_each_tile)
+        slots += records["column"]
+        return self.tiling.word_of_slot.take(slots)

@@ -1,6 +1,7 @@
 """Stanford's co-occurrence file: 16-byte records of two word ids, counted from 1, and a value."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -15,18 +16,18 @@ _CHUNK = 1 << 18
 
 
 def write_records(counts: Counts, path: Path) -> None:
-    """Sorted by word and context, as `cooccur` writes them."""
+    """Sorted by word and context, as `cooccur` writes them. It takes less memory than counting did."""
     check_outputs(files=[path])
     starts = np.concatenate([[0], np.cumsum(counts.row_lengths())]) * RECORD.itemsize
     with atomic_file(path) as file:
-        for ids, rows in counts.row_blocks():
-            rows.sort_indices()
-            for word, start, stop in zip(ids, rows.indptr[:-1], rows.indptr[1:], strict=True):
-                records = np.empty(stop - start, RECORD)
-                records["word"], records["context"] = word + 1, rows.indices[start:stop] + 1
-                records["value"] = rows.data[start:stop]
-                file.seek(starts[word])
-                file.write(records.tobytes())
+        for words, contexts, values in counts.cells(_CHUNK):
+            order = np.argsort(words.astype(np.int64) << 32 | contexts)
+            records = np.empty(len(order), RECORD)
+            records["word"], records["context"] = words[order] + 1, contexts[order] + 1
+            records["value"] = values[order]
+            for first, last in pairwise(np.flatnonzero(np.diff(records["word"], prepend=0, append=0))):
+                file.seek(starts[records["word"][first] - 1])
+                file.write(records[first:last].tobytes())
 
 
 def import_records(

@@ -6,20 +6,24 @@ MAGIC | arrays, each starting at a multiple of 64 | index | index length (u64) |
 import json
 import math
 import os
+import re
 import struct
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
 
 from .errors import GloveError
 from .output import atomic_file, is_stream
 
+Number = TypeVar("Number", int, float)
+
 MAGIC = b"\x89GloVe\r\n"
 _TRAILER = struct.Struct("<QI8s")
+_NUMBERS = re.compile(r"\|[ui]1|<[uif][248]")
 _CHECK_BYTES = 4 << 20
 _sound: set[tuple[int, ...]] = set()
 
@@ -63,6 +67,17 @@ def write_store(path: Path, kind: str, version: int) -> Iterator[StoreWriter]:
         _sound.add(_identity(path))
 
 
+class _Entries(dict[str, Any]):
+    """Part of an index, in which a missing entry is damage."""
+
+    def __init__(self, entries: dict[str, Any], path: Path) -> None:
+        super().__init__(entries)
+        self._path = path
+
+    def __missing__(self, name: str) -> Any:
+        raise damaged(self._path, f"its index lacks {name!r}")
+
+
 class Store:
     """A stored file. It holds no descriptor and maps nothing, so any number can be open under a budget."""
 
@@ -72,15 +87,30 @@ class Store:
         if index["kind"] != kind:
             raise GloveError(f"this holds {index['kind']}, not {kind}", f"Give a file of {kind}.", path=path)
         check_version(path, kind, index["version"], newest_version)
-        self.version: int = index["version"]
-        self.meta: dict[str, Any] = index["meta"]
-        self._arrays: dict[str, dict[str, Any]] = index["arrays"]
-        size = path.stat().st_size
-        if any(self.offset(name) + self._bytes(name) > size for name in self._arrays):
-            raise _damaged(path, "an array runs past its end")
+        meta, arrays, size = index.get("meta"), index.get("arrays"), path.stat().st_size
+        if not isinstance(meta, dict) or not isinstance(arrays, dict):
+            raise damaged(path, "its index is not valid")
+        if not all(_lies_within(entry, size) for entry in arrays.values()):
+            raise damaged(path, "an array is not numbers that lie within it")
+        self.meta: dict[str, Any] = _Entries(meta, path)
+        self._arrays: dict[str, dict[str, Any]] = _Entries(arrays, path)
 
     def __contains__(self, name: str) -> bool:
         return name in self._arrays
+
+    def expect(self, name: str, dtype: str, *shape: int | None) -> int:
+        """The length of an array, which must have this type and shape. None stands for any size."""
+        found = self.shape(name)
+        fits = len(found) == len(shape) and all(b in (a, None) for a, b in zip(found, shape, strict=True))
+        if not fits or self._dtype(name) != dtype:
+            raise damaged(self.path, f"its array of {name} has the wrong type or shape")
+        return found[0]
+
+    def positive(self, name: str, kind: type[Number]) -> Number:
+        """A number in `meta`."""
+        if not isinstance(value := self.meta[name], kind) or not value > 0:
+            raise damaged(self.path, f"its {name!r} is not a positive number")
+        return value
 
     def shape(self, name: str) -> tuple[int, ...]:
         return tuple(self._arrays[name]["shape"])
@@ -98,7 +128,10 @@ class Store:
         return array
 
     def read_words(self, name: str) -> list[str]:
-        return self.read(name).tobytes().decode().split("\n")[:-1]
+        try:
+            return self.read(name).tobytes().decode().split("\n")[:-1]
+        except UnicodeDecodeError:
+            raise damaged(self.path, f"its {name} are not UTF-8") from None
 
     def read_rows(self, name: str, start: int, stop: int) -> np.ndarray:
         """Part of an array. Call `verify` first: a part has no checksum of its own."""
@@ -107,7 +140,7 @@ class Store:
         with self.path.open("rb") as file:
             file.seek(self.offset(name) + int(start) * math.prod(row_shape) * dtype.itemsize)
             if file.readinto(array.reshape(-1).view(np.uint8).data) != array.nbytes:
-                raise _damaged(self.path, "it is cut short")
+                raise damaged(self.path, "it is cut short")
         return array
 
     def verify(self) -> None:
@@ -124,17 +157,14 @@ class Store:
         _sound.add(_identity(self.path))
 
     def _dtype(self, name: str) -> np.dtype:
-        dtype = np.dtype(self._arrays[name]["dtype"])
-        if dtype.kind not in "uif":
-            raise _damaged(self.path, f"its {name} are not numbers")
-        return dtype
+        return np.dtype(self._arrays[name]["dtype"])
 
     def _bytes(self, name: str) -> int:
         return math.prod(self.shape(name)) * self._dtype(name).itemsize
 
     def _check(self, name: str, checksum: int) -> None:
         if checksum != self.checksum(name):
-            raise _damaged(self.path, f"the checksum of its {name} is wrong")
+            raise damaged(self.path, f"the checksum of its {name} is wrong")
 
 
 def stored_kind(path: Path) -> str | None:
@@ -170,12 +200,27 @@ def _read_index(path: Path, kind: str) -> dict[str, Any]:
         file.seek(max(room, 0))
         length, checksum, magic = _TRAILER.unpack(file.read().rjust(_TRAILER.size))
         if magic != MAGIC or length > room:
-            raise _damaged(path, "it is cut short")
+            raise damaged(path, "it is cut short")
         file.seek(room - length)
         index = file.read(length)
     if zlib.crc32(index) != checksum:
-        raise _damaged(path, "the checksum of its index is wrong")
-    return dict(json.loads(index))
+        raise damaged(path, "the checksum of its index is wrong")
+    with suppress(ValueError, RecursionError):
+        match json.loads(index):
+            case {"kind": str(), "version": int()} as contents:
+                return dict(contents)
+    raise damaged(path, "its index is not valid")
+
+
+def _lies_within(entry: object, size: int) -> bool:
+    match entry:
+        case {"dtype": str(dtype), "shape": [_, *_] as shape, "at": int(at), "crc32": int()}:
+            return (
+                bool(_NUMBERS.fullmatch(dtype))
+                and all(type(length) is int and 0 <= length < 1 << 48 for length in shape)
+                and 0 <= at <= size - math.prod(shape) * np.dtype(dtype).itemsize
+            )
+    return False
 
 
 def _identity(path: Path) -> tuple[int, ...]:
@@ -183,7 +228,7 @@ def _identity(path: Path) -> tuple[int, ...]:
     return status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns
 
 
-def _damaged(path: Path, how: str) -> GloveError:
+def damaged(path: Path, how: str) -> GloveError:
     return GloveError(
         f"the file is damaged: {how}", "Delete it and run the step that made it again.", path=path
     )

@@ -19,9 +19,9 @@ class Tokens:
     def __init__(self, path: Path) -> None:
         self.path = Path(path)
         self.store = Store(self.path, KIND, VERSION)
-        self.total: int = self.store.meta["total"]  # before the vocabulary was cut
-        self.kept: int = self.store.meta["kept"]
-        self.length = self.store.shape("ids")[0]  # kept tokens and line ends
+        self.total = self.store.positive("total", int)  # before the vocabulary was cut
+        self.kept = self.store.positive("kept", int)
+        self.length = self.store.expect("ids", "<u4", None)  # kept tokens and line ends
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -32,20 +32,6 @@ class Tokens:
         stop = self.length if stop is None else stop
         for first in range(start, stop, _CHUNK):
             yield self.store.read_rows("ids", first, min(first + _CHUNK, stop))
-
-    def lines(self, max_length: int) -> Iterator[list[str]]:
-        """The words of each line, with a long line in pieces of `max_length`."""
-        words = np.array(self.vocabulary.words, object)
-        rest: list[str] = []
-        for ids in self.chunks():
-            text = words.take(ids, mode="clip").tolist()
-            start = 0
-            for end in [*np.flatnonzero(ids == LINE_END).tolist(), len(ids)]:
-                line = rest + text[start:end]
-                whole = len(line) if end < len(ids) else len(line) - len(line) % max_length
-                for first in range(0, whole, max_length):
-                    yield line[first : first + max_length]
-                rest, start = line[whole:], end + 1
 
     def write_text(self, path: Path) -> None:
         """Tokens between single spaces, a line for each line."""

@@ -80,4 +80,6 @@ def store_vocabulary(writer: StoreWriter, vocabulary: Vocabulary) -> None:
 
 
 def stored_vocabulary(store: Store) -> Vocabulary:
-    return Vocabulary(store.read_words("words"), store.read("word counts"))
+    words = store.read_words("words")
+    store.expect("word counts", "<i8", len(words))
+    return Vocabulary(words, store.read("word counts"))

@@ -8,6 +8,7 @@ import numpy as np
 
 from glove_core.encoding import encode_shard, merge_shards
 from glove_core.schedule import round_shifts
+from glove_core.tokens import LINE_END
 from glove_core.train_kernel import CHUNK
 
 GLOVE = [sys.executable, "-m", "glove_core.cli"]
@@ -35,6 +36,12 @@ def encode(folder, lines, name="tokens", shards=1, **options):
             [as_text(lines[len(lines) * k // shards : len(lines) * (k + 1) // shards]).encode()], path
         )
     return merge_shards(paths, folder / name, **{"min_count": 1, **options})
+
+
+def lines_of(tokens):
+    ids = np.concatenate(list(tokens.chunks()))
+    lines = np.split(ids, np.flatnonzero(ids == LINE_END) + 1)[:-1]
+    return [[tokens.vocabulary.words[word] for word in line[:-1]] for line in lines]
 
 
 def naive_vocabulary(lines, min_count=1):

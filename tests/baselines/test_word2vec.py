@@ -3,6 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 from baseline_samples import encode, topical_text
+from core_samples import lines_of
 from gensim.models import Word2Vec
 
 from glove_baselines import word2vec
@@ -62,7 +63,7 @@ def test_the_corpus_file_holds_each_line_once(topical, tmp_path):
     lines = [line.split() for line in (tmp_path / "corpus").read_text().splitlines()]
     assert size == (sum(map(len, lines)), len(lines))
     real = Counter(tuple(spelling[code] for code in line) for line in lines if line[0] in spelling)
-    assert real == Counter(map(tuple, topical.lines(10_000)))
+    assert real == Counter(map(tuple, lines_of(topical)))
 
 
 def test_codes_are_distinct_and_suffice_for_the_largest_vocabulary():

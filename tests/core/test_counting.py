@@ -128,6 +128,16 @@ def test_stanford_s_records_go_out_sorted_and_come_back_shuffled_and_split(tmp_p
     assert back.store.read("records").tobytes() == counts.store.read("records").tobytes()
 
 
+@pytest.mark.parametrize("most", [1, 300])
+def test_records_are_written_from_small_batches_to_the_same_bytes(tmp_path, monkeypatch, most):
+    counts = count(encode(tmp_path, zipf_lines(200, 150)), tmp_path / "counts")
+    stanford.write_records(counts, tmp_path / "whole")
+    monkeypatch.setattr(stanford, "_CHUNK", most)
+    stanford.write_records(counts, tmp_path / "batched")
+    assert (tmp_path / "batched").read_bytes() == (tmp_path / "whole").read_bytes()
+    assert max(len(values) for *_, values in counts.cells(most)) <= most + counts.row_lengths().max()
+
+
 def test_a_huge_sparse_matrix_stays_sparse_and_its_keys_do_not_wrap(tmp_path):
     np.array([(70_001, 70_001, 2.5), (400_000, 1, 1e-3)], stanford.RECORD).tofile(tmp_path / "records")
     vocabulary = Vocabulary([str(word) for word in range(400_000)], np.zeros(400_000))

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from core_samples import as_text, encode, naive_vocabulary, zipf_lines
+from core_samples import as_text, encode, lines_of, naive_vocabulary, zipf_lines
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -31,7 +31,7 @@ LINES = st.lists(st.lists(st.sampled_from(WORDS), max_size=9), min_size=1, max_s
 def test_tokens_are_those_of_the_text_for_any_shards(tmp_path_factory, lines, parts):
     encoded = encode(tmp_path_factory.mktemp("encode"), lines, shards=parts)
     assert encoded.vocabulary.words == naive_vocabulary(lines)
-    assert list(encoded.lines(100)) == [line for line in lines if line]
+    assert lines_of(encoded) == [line for line in lines if line]
     assert encoded.total == encoded.kept == encoded.vocabulary.counts.sum() == sum(map(len, lines))
 
 
@@ -52,7 +52,7 @@ def test_bytes_do_not_depend_on_shards_or_memory(tmp_path, monkeypatch, options)
 
 def test_the_table_grows_past_its_first_size(tmp_path):
     words = [f"a-rather-long-word-{number}" for number in range(100_000)]
-    assert list(encode(tmp_path, [words, words[::-1]]).lines(10**6)) == [words, words[::-1]]
+    assert lines_of(encode(tmp_path, [words, words[::-1]])) == [words, words[::-1]]
 
 
 def test_cuts_keep_the_frequent_words_and_break_ties_by_bytes(tmp_path):
@@ -64,7 +64,7 @@ def test_cuts_keep_the_frequent_words_and_break_ties_by_bytes(tmp_path):
 def test_repeated_lines_go_before_the_budget_and_the_vocabulary_are_counted(tmp_path):
     lines = [["a", "b"], ["b", "a"], ["a", "b"], ["a", "b", "c"], ["d", "e"]]
     encoded = encode(tmp_path, lines, shards=2, drop_repeated_lines=True, max_tokens=8)
-    assert list(encoded.lines(9)) == [["a", "b"], ["b", "a"], ["a", "b", "c"], ["d"]]
+    assert lines_of(encoded) == [["a", "b"], ["b", "a"], ["a", "b", "c"], ["d"]]
     assert encoded.vocabulary.counts.tolist() == [3, 3, 1, 1]
 
 
@@ -76,18 +76,16 @@ def test_a_long_token_is_cut_between_characters_and_reported(tmp_path):
 
 def test_the_last_token_counts_without_a_final_newline(tmp_path):
     encoding.encode_shard([b"a\t b ", b" last"], tmp_path / "shard")
-    assert list(encoding.merge_shards([tmp_path / "shard"], tmp_path / "t", min_count=1).lines(9)) == [
-        ["a", "b", "last"]
-    ]
+    encoded = encoding.merge_shards([tmp_path / "shard"], tmp_path / "t", min_count=1)
+    assert lines_of(encoded) == [["a", "b", "last"]]
 
 
-def test_lines_and_text_do_not_depend_on_the_chunk_size(tmp_path, monkeypatch):
+def test_text_does_not_depend_on_the_chunk_size(tmp_path, monkeypatch):
     lines = [line for line in zipf_lines(50, 40) if line]
     encoded = encode(tmp_path, lines)
     monkeypatch.setattr(tokens, "_CHUNK", 7)
     encoded.write_text(tmp_path / "text")
     assert (tmp_path / "text").read_text() == as_text(lines)
-    assert list(encoded.lines(10)) == [line[at : at + 10] for line in lines for at in range(0, len(line), 10)]
 
 
 @pytest.mark.parametrize(

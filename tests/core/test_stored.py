@@ -1,18 +1,21 @@
 """Files of each released format version. They are never written again: later releases must open them."""
 
+import json
 import string
+import struct
+import zlib
 from pathlib import Path
 
 import numpy as np
 import pytest
-from core_samples import naive_counts
+from core_samples import lines_of, naive_counts
 
 from glove_core import GloveError
 from glove_core.counting import merge_counts
 from glove_core.counts import Counts
 from glove_core.encoding import merge_shards
 from glove_core.output import atomic_file, scratch_folder
-from glove_core.store import write_store
+from glove_core.store import MAGIC, write_store
 from glove_core.tokens import Tokens
 from glove_core.training import TrainSettings, train
 
@@ -24,7 +27,7 @@ LINES = [WORDS, ["a", "b", "a"]]
 def test_version_1_of_token_ids_and_their_shards(tmp_path):
     merged = merge_shards([STORED / "version1.shard"], tmp_path / "tokens", min_count=1)
     for tokens in Tokens(STORED / "version1.tokens"), merged:
-        assert list(tokens.lines(99)) == LINES
+        assert lines_of(tokens) == LINES
         assert (tokens.total, tokens.vocabulary.counts[:3].tolist()) == (29, [3, 2, 1])
 
 
@@ -70,6 +73,35 @@ def test_any_cut_or_changed_byte_is_noticed_or_harmless(tmp_path):
                 assert str(path) in str(error)
                 noticed += 1
     assert noticed > len(sound) / 4
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda index: index.clear(),
+        lambda index: index.update(version="1"),
+        lambda index: index.update(arrays=[]),
+        lambda index: index["meta"].pop("total"),
+        lambda index: index["meta"].update(blocks=4),
+        lambda index: index["meta"].update(blocks=0),
+        lambda index: index["arrays"].pop("records"),
+        lambda index: index["arrays"]["records"].update(dtype="O"),
+        lambda index: index["arrays"]["records"].update(dtype="<u4"),
+        lambda index: index["arrays"]["records"].update(shape=[-1]),
+        lambda index: index["arrays"]["records"].update(shape=[10**9]),
+        lambda index: index["arrays"]["records"].update(at=-64),
+    ],
+)
+def test_a_wrong_index_with_a_right_checksum_is_refused(tmp_path, change):
+    sound = (STORED / "version1.counts").read_bytes()
+    start = len(sound) - 20 - int.from_bytes(sound[-20:-12], "little")
+    index = json.loads(sound[start:-20])
+    change(index)
+    text = json.dumps(index).encode()
+    trailer = struct.pack("<QI", len(text), zlib.crc32(text)) + MAGIC
+    (tmp_path / "counts").write_bytes(sound[:start] + text + trailer)
+    with pytest.raises(GloveError, match="counts: the file is damaged"):
+        Counts(tmp_path / "counts")
 
 
 def test_runs_that_share_an_output_keep_their_own_scratch(tmp_path):
