@@ -1,22 +1,24 @@
 """Training from Python. `glove_core` exports these, and docs/training.md describes them."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .corpus_encoding import Corpus, TextSettings, Tokenizer, encode_corpus
-from .count_import import import_matrix
-from .counting import Weighting, Window, count
+from .corpus_encoding import Corpus, TextSettings, encode_corpus
+from .count_import import import_matrix, matrix_cells
+from .counting import Window, count
 from .errors import GloveError
+from .limits import check_ordered, check_path
 from .model import Model
 from .output import scratch_folder
 from .resources import parse_size
-from .settings import Target, TrainSettings, UpdateRule
+from .settings import CorpusFormat, Target, Tokenizer, TrainSettings, UpdateRule, Weighting
 from .training import check_memory, train
+from .vectors import is_storable
 from .vocabulary import Vocabulary
 
 
@@ -32,6 +34,7 @@ def fit(
     vocab: str | PathLike[str] | None = None,
     tokenizer: Tokenizer = "ptb",
     keep_case: bool = False,
+    format: CorpusFormat = "auto",
     encoding: str | None = None,
     iterations: int | None = None,
     x_max: float = 100.0,
@@ -50,10 +53,11 @@ def fit(
     text = TextSettings(
         tokenizer=tokenizer,
         keep_case=keep_case,
+        format=format,
         encoding=encoding,
         min_count=min_count,
         max_vocab=max_vocab,
-        vocab=None if vocab is None else Path(vocab),
+        vocab=None if vocab is None else check_path("vocab", vocab),
     )
     Window(window, symmetric, weighting)  # refuses a bad value before the work starts
     settings = TrainSettings(
@@ -108,14 +112,20 @@ def fit_matrix(
         target=target,
         seed=seed,
     )
-    names = [str(word) for word in (range(np.shape(matrix)[0]) if words is None else words)]
-    if len(set(names)) < len(names) or any(not name or "\n" in name for name in names):
-        raise GloveError(
-            "a word is repeated, empty or holds a line break", "Give each row a name of its own."
-        )
+    cells = matrix_cells(matrix)
+    names = _names(range(cells.shape[0]) if words is None else words)
     budget = None if memory is None else parse_size(memory)
     check_memory(len(names), settings, budget)
     with scratch_folder(Path(tempfile.gettempdir(), "glove")) as scratch:
         vocabulary = Vocabulary(names, np.zeros(len(names), np.int64))
-        counts = import_matrix(matrix, vocabulary, scratch / "counts", threads, budget)
+        counts = import_matrix(cells, vocabulary, scratch / "counts", threads, budget)
         return train(counts, settings, threads=threads, memory=budget)
+
+
+def _names(words: Iterable[object]) -> list[str]:
+    names = [str(word) for word in check_ordered("words", words)]
+    if len(set(names)) < len(names) or not all(map(is_storable, names)):
+        raise GloveError(
+            "a word is repeated, empty, not text or holds a line break", "Give each row a name of its own."
+        )
+    return names

@@ -53,7 +53,7 @@ def fit(
     from .overwriting import corpus_files, protect
     from .training_run import TrainingRun
 
-    text = TextSettings(tokenizer, keep_case, format, encoding, min_count, max_vocab or None, vocab)
+    text = TextSettings(tokenizer, keep_case, format, encoding, min_count, max_vocab, vocab)
     shape = counting.Window(window, not asymmetric, weighting)
     run = TrainingRun(
         TrainSettings(dim, iterations, x_max, alpha, eta, update_rule, target, seed),
@@ -99,7 +99,7 @@ def encode(
     from .overwriting import corpus_files, protect
     from .vocabulary import write_vocabulary
 
-    text = TextSettings(tokenizer, keep_case, format, encoding, min_count, max_vocab or None, vocab)
+    text = TextSettings(tokenizer, keep_case, format, encoding, min_count, max_vocab, vocab)
     check_outputs(save_vocab, files=[output])
     protect([vocab], [output, save_vocab])
     files = corpus_files(corpus, vocabulary=save_vocab, stored=output)

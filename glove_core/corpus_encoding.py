@@ -1,26 +1,27 @@
 """From a user's corpus, as files or as lists of tokens, to an encoded corpus."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from .encoding import check_cuts, encode_shard, merge_shards
-from .errors import GloveError
-from .limits import check_choice
+from .errors import GloveError, warn
+from .limits import MAX_VOCABULARY, check_choice, check_flag, check_path, check_range, wrong_argument
 from .output import scratch_folder
 from .progress import progress
 from .resources import spare_memory, usable_threads
-from .text.corpus import expand_inputs, read_corpus
+from .settings import CorpusFormat, Tokenizer
+from .text.corpus import expand_inputs, matching_paths, read_corpus
 from .text.tokenizer import tokenize_blocks
 from .tokens import Tokens
 from .vocabulary import read_vocabulary
 
-Tokenizer = Literal["ptb", "whitespace"]
 Corpus = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | Iterable[Sequence[str]]
 
+_PATHS_OR_TOKENS = "Give paths, or a list of tokens for each sentence, such as line.split()."
 _TOKENIZER_BYTES = 160 << 20  # a tokeniser's process, with its cache and the text on its way
 _BLOCK_BYTES = 1 << 20
 
@@ -29,14 +30,19 @@ _BLOCK_BYTES = 1 << 20
 class TextSettings:
     tokenizer: Tokenizer = "ptb"
     keep_case: bool = False
-    format: str = "auto"
+    format: CorpusFormat = "auto"
     encoding: str | None = None
     min_count: int = 5
-    max_vocab: int | None = 400_000
+    max_vocab: int | None = 400_000  # 0 or None for no limit
     vocab: Path | None = None
 
     def __post_init__(self) -> None:
         check_choice("the tokeniser", self.tokenizer, Tokenizer)
+        check_choice("the corpus format", self.format, CorpusFormat)
+        object.__setattr__(self, "keep_case", check_flag("keep_case", self.keep_case))
+        if self.max_vocab is not None:
+            limit = check_range("the largest vocabulary", self.max_vocab, 0, MAX_VOCABULARY)
+            object.__setattr__(self, "max_vocab", limit or None)
         check_cuts(self.min_count, self.max_vocab)
 
 
@@ -44,14 +50,14 @@ def encode_corpus(
     corpus: Corpus, output: Path, settings: TextSettings, threads: int | None, memory: int | None
 ) -> Tokens:
     vocabulary = read_vocabulary(settings.vocab) if settings.vocab else None
-    items: Iterator[Any] = iter([corpus] if isinstance(corpus, str | os.PathLike) else corpus)
+    items = _items(corpus)
     first: Any = next(items, [])
     items, threads, shard_memory = chain([first], items), usable_threads(threads), memory
     if isinstance(first, str | os.PathLike):
         if memory and settings.tokenizer == "ptb":
             threads = max(1, min(threads, spare_memory(memory, 0, "encoding") // 2 // _TOKENIZER_BYTES))
             shard_memory = memory - (threads * _TOKENIZER_BYTES if threads > 1 else 0)
-        text = _read_files(expand_inputs([_path_name(item) for item in items]), settings)
+        text = _read_files(expand_inputs([_path(item) for item in items]), settings)
         blocks = tokenize_blocks(
             text, tokenizer=settings.tokenizer, keep_case=settings.keep_case, threads=threads
         )
@@ -59,7 +65,7 @@ def encode_corpus(
         blocks = _join_tokens(items)
     with scratch_folder(output) as scratch:
         encode_shard(blocks, scratch / "shard", memory=shard_memory)
-        return merge_shards(
+        tokens = merge_shards(
             [scratch / "shard"],
             output,
             min_count=settings.min_count,
@@ -67,13 +73,27 @@ def encode_corpus(
             vocabulary=vocabulary,
             memory=memory,
         )
+    if vocabulary and len(absent := (tokens.vocabulary.counts == 0).nonzero()[0]):
+        warn(
+            f"{len(absent):,} of these words, such as {vocabulary.words[absent[0]]!r}, are not in the "
+            "corpus, so their vectors will stay random. Check the tokeniser and the letter case.",
+            path=settings.vocab,
+        )
+    return tokens
 
 
-def _path_name(item: object) -> str:
-    if not isinstance(item, str | os.PathLike) or ("\n" in str(item) and not os.path.lexists(item)):
-        remedy = "Give paths, or a list of tokens for each sentence, such as line.split()."
-        raise GloveError(f"{repr(item)[:60]} is not a path", remedy)
-    return os.fspath(item)
+def _items(corpus: Corpus) -> Iterator[Any]:
+    try:
+        return iter([corpus] if isinstance(corpus, str | bytes | os.PathLike) else corpus)
+    except TypeError:
+        raise wrong_argument("the corpus", corpus, _PATHS_OR_TOKENS) from None
+
+
+def _path(item: Any) -> Path:
+    path = check_path("an item of the corpus", item)
+    if isinstance(item, str) and (" " in item or "\n" in item) and not matching_paths(item):
+        raise GloveError(f"{item[:60]!r} is not a path that exists", _PATHS_OR_TOKENS)
+    return path
 
 
 def _read_files(paths: list[Path], settings: TextSettings) -> Iterator[bytes]:
@@ -87,7 +107,7 @@ def _join_tokens(lines: Iterable[Sequence[str]]) -> Iterator[bytes]:
     block = bytearray()
     for number, line in enumerate(lines, 1):
         try:
-            if isinstance(line, str):
+            if isinstance(line, str | Set | Mapping):  # the last two have no order of words
                 raise TypeError
             tokens = list(line)
             text = " ".join(tokens).encode()

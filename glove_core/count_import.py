@@ -1,13 +1,15 @@
 """Counts made elsewhere, from cells in any order."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .counts import Counts
 from .errors import GloveError
+from .limits import MAX_VOCABULARY, wrong_argument
 from .output import scratch_folder
 from .row_kernels import Accumulator
 from .rows import Workers, cell_type
@@ -15,6 +17,9 @@ from .runs import RunPile
 from .tile_writer import write_counts
 from .tiling import Tiling
 from .vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from scipy.sparse import coo_array
 
 Cells = tuple[np.ndarray, np.ndarray, np.ndarray]  # word ids, context ids, values
 
@@ -61,12 +66,21 @@ def import_cells(
         return write_counts(pile.total(), output, vocabulary, workers, 1, {})
 
 
-def import_matrix(
-    matrix: Any, vocabulary: Vocabulary, output: Path, threads: int | None, memory: int | None
-) -> Counts:
-    from scipy.sparse import coo_array
+def matrix_cells(matrix: Any) -> "coo_array":
+    """A user's matrix, sparse or dense, in the form that `import_matrix` takes."""
+    from scipy.sparse import coo_array, issparse
 
-    cells = coo_array(matrix)
+    with suppress(TypeError, ValueError):
+        cells = coo_array(matrix if issparse(matrix) else np.asarray(matrix))
+        if cells.ndim == 2 and cells.dtype.kind in "biuf" and cells.shape[0] <= MAX_VOCABULARY:
+            return cells
+    remedy = f"Give a square SciPy sparse matrix of real numbers, with up to {MAX_VOCABULARY:,} rows."
+    raise wrong_argument("the matrix", matrix, remedy)
+
+
+def import_matrix(
+    cells: "coo_array", vocabulary: Vocabulary, output: Path, threads: int | None, memory: int | None
+) -> Counts:
     if cells.shape != (len(vocabulary), len(vocabulary)):
         raise GloveError(
             f"the matrix has shape {cells.shape}, and there are {len(vocabulary):,} words",

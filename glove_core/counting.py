@@ -9,26 +9,24 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
 from . import runs
 from .counts import Counts
 from .errors import GloveError
-from .limits import MAX_WINDOW, check_choice, check_range
+from .limits import MAX_WINDOW, check_choice, check_flag, check_range
 from .output import scratch_folder
 from .parallel import ordered_map
 from .row_kernels import Accumulator, index_positions, sum_windows, tally_slots
 from .rows import Rows, Workers, cell_type
 from .runs import RunPile, write_run
+from .settings import Weighting
 from .store import Store
 from .tile_writer import write_counts
 from .tiling import Tiling
 from .tokens import LINE_END, Tokens
 from .vocabulary import stored_vocabulary
-
-Weighting = Literal["harmonic", "flat"]
 
 _LONGEST_SPAN = 1 << 31  # positions within a span have 32 bits
 
@@ -40,11 +38,9 @@ class Window:
     weighting: Weighting
 
     def __post_init__(self) -> None:
-        check_range("the window", self.window, 1, MAX_WINDOW)
+        object.__setattr__(self, "window", check_range("the window", self.window, 1, MAX_WINDOW))
+        object.__setattr__(self, "symmetric", check_flag("symmetric", self.symmetric))
         check_choice("weighting", self.weighting, Weighting)
-        # NumPy's scalars would overflow in `unit`, and cannot be stored as JSON.
-        object.__setattr__(self, "window", int(self.window))
-        object.__setattr__(self, "symmetric", bool(self.symmetric))
 
     def unit(self, highest_count: int) -> int:
         """The integer for a weight of 1: exact for distances up to 16, and no row's sum can overflow."""

@@ -91,12 +91,8 @@ def _relative_path(url: str) -> Path:
     except ValueError:
         address = urlsplit("")
     parts = [address.netloc.rpartition("@")[2], *filter(None, unquote(address.path).split("/"))]
-    if (
-        address.scheme not in ("http", "https")
-        or len(parts) < 2
-        or {"", ".."} & {*parts}
-        or "\0" in parts[-1]
-    ):
+    is_safe = not {"", ".."} & {*parts} and "\0" not in "".join(parts)
+    if address.scheme not in ("http", "https") or len(parts) < 2 or not is_safe:
         raise GloveError(f"{url!r} is not the address of a file", "Write it like https://host/path/file.")
     if address.query:
         parts[-1] += "-" + hashlib.sha256(address.query.encode()).hexdigest()[:12]

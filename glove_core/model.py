@@ -33,9 +33,8 @@ class Model:
     def __init__(self, counts: Counts, settings: TrainSettings, lanes: int) -> None:
         self.settings = settings
         self.words = counts.vocabulary.words
-        self.costs: list[
-            float
-        ] = []  # on Stanford's scale: the mean of f(X) error^2 / 2 during each iteration
+        # On Stanford's scale: the mean of f(X) error^2 / 2 during each iteration.
+        self.costs: list[float] = []
         self.seconds = self.cpu_seconds = 0.0
         self.share_above_x_max = 0.0
         self._started = 0.0  # the clock when this process was ready for its first update
@@ -50,6 +49,10 @@ class Model:
             for _, slots in self._batches():
                 start = (random.random((len(slots), settings.dim + 1), np.float32) - 0.5) / settings.dim
                 self._put(side, 0, slots, start)
+
+    def __repr__(self) -> str:
+        size = f"{len(self.words):,} words, {self.settings.dim} dimensions"
+        return f"<Model: {size}, iteration {self.iteration}>"
 
     @property
     def iteration(self) -> int:
@@ -73,9 +76,8 @@ class Model:
             if kind == "all":
                 matrix[ids] = np.hstack([word, context])
             else:
-                matrix[ids] = (word + context if kind == "sum" else word if kind == "word" else context)[
-                    :, :dim
-                ]
+                chosen = word + context if kind == "sum" else word if kind == "word" else context
+                matrix[ids] = chosen[:, :dim]
         return Vectors(self.words, matrix)
 
     def _finite(self) -> bool:

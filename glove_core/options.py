@@ -1,11 +1,11 @@
-"""The options that `glove fit` shares with `encode`, `count` and `train`."""
+"""The options that `glove fit` shares with `tokenize`, `encode`, `count` and `train`."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
-from .settings import Target, UpdateRule, VectorKind
+from .settings import CorpusFormat, Target, Tokenizer, UpdateRule, VectorKind, Weighting
 
 
 def _option(panel: str, text: str, *names: str, **details: Any) -> Any:
@@ -14,7 +14,7 @@ def _option(panel: str, text: str, *names: str, **details: Any) -> Any:
 
 Corpora = Annotated[
     list[str],
-    typer.Argument(metavar="CORPUS...", help="Files, folders or globs, packed or not; - is standard input."),
+    typer.Argument(metavar="CORPUS", help="Files, folders or globs, packed or not; - is standard input."),
 ]
 VectorOutput = Annotated[
     Path,
@@ -26,10 +26,12 @@ VectorOutput = Annotated[
 ]
 
 TokenizerName = Annotated[
-    Literal["ptb", "whitespace"], _option("Text", "Penn Treebank rules, or split at blanks and keep case.")
+    Tokenizer, _option("Text", "Penn Treebank rules, or split at blanks and keep case.")
 ]
 KeepCase = Annotated[bool, _option("Text", "Do not lower-case.", "--keep-case")]
-Format = Annotated[str, _option("Text", "auto, text, wikiextractor, mediawiki, gigaword or wet.")]
+Format = Annotated[
+    CorpusFormat, _option("Text", "auto, text, wikiextractor, mediawiki, gigaword or wet.", metavar="NAME")
+]
 Encoding = Annotated[str | None, _option("Text", "The files' encoding.", show_default="detected")]
 MinCount = Annotated[int, _option("Text", "Drop words that occur less often.")]
 MaxVocab = Annotated[int, _option("Text", "Keep at most this many words; 0 for no limit.")]
@@ -39,7 +41,7 @@ Vocab = Annotated[
 
 WindowSize = Annotated[int, _option("Counts", "How far a window reaches on each side.")]
 Asymmetric = Annotated[bool, _option("Counts", "Count the left context only.", "--asymmetric")]
-WindowWeights = Annotated[Literal["harmonic", "flat"], _option("Counts", "A pair d apart adds 1/d, or 1.")]
+WindowWeights = Annotated[Weighting, _option("Counts", "A pair d apart adds 1/d, or 1.")]
 
 Dim = Annotated[int, _option("Model", "The length of a vector.")]
 Iterations = Annotated[
@@ -64,12 +66,13 @@ Checkpoint = Annotated[
         "Run", "Save progress here, and resume from it.", show_default="beside the output, until the end"
     ),
 ]
-CheckpointSeconds = Annotated[float, _option("Run", "Time between checkpoints.", min=0)]
+CheckpointSeconds = Annotated[float, _option("Run", "Time between checkpoints.", min=0, metavar="SECONDS")]
 Snapshots = Annotated[
     list[int] | None,
     _option(
         "Run",
-        "Also write the vectors after this iteration, as OUTPUT with .007 before its suffix.",
+        "Also write the vectors after this iteration: 7 gives v.007.txt beside v.txt. Repeatable.",
         "--snapshot",
+        metavar="N",
     ),
 ]

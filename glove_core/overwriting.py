@@ -1,6 +1,7 @@
 """Outputs are replaced, so no input may be one. An earlier run's output in a corpus folder is no input."""
 
 import json
+import os
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -14,9 +15,10 @@ from .vocabulary import read_vocabulary
 
 
 def protect(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:
-    read = {path.resolve() for path in filter(None, inputs)}
+    # Names can differ for one file: on macOS, by no more than their letter case.
+    read = {_identity(path) for path in filter(None, inputs)}
     for output in filter(None, outputs):
-        if not is_stream(output) and output.is_file() and output.resolve() in read:
+        if not is_stream(output) and output.is_file() and _identity(output) in read:
             raise GloveError("this output is also an input", "Write it somewhere else.", path=output)
 
 
@@ -46,6 +48,14 @@ def corpus_files(
             files.append(path)
     protect(files, [path for path, _ in tests])
     return files
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        status = os.fstat(0) if str(path) == "-" else path.stat()
+    except OSError:  # its reader will explain
+        return None
+    return status.st_dev, status.st_ino
 
 
 def _passes(test: Callable[[Path], object], path: Path) -> bool:

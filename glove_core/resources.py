@@ -23,13 +23,12 @@ def usable_threads(requested: int | None = None) -> int:
         cores = min(cores, -(-quota // period))
     if requested is None:
         return cores
-    check_range("threads", requested, 1)
-    return min(int(requested), cores)
+    return min(check_range("threads", requested, 1), cores)
 
 
 def parse_size(size: str | int) -> int:
     """Bytes in "512M", "2G" or "1.5GiB". G is 2^30."""
-    match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([KMGT]?)(?:I?B)?", str(size).strip().upper())
+    match = re.fullmatch(r"(\d{1,20}(?:\.\d+)?) ?([KMGT]?)(?:I?B)?", str(size).strip().upper())
     if not match:
         raise GloveError(f"{size!r} is not a size", "Write it like 512M or 2G.")
     return int(float(match[1]) * _UNITS[match[2]])

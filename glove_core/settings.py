@@ -1,11 +1,13 @@
-"""What shapes a GloVe model, apart from its counts."""
+"""The choices that users have, and what shapes a GloVe model apart from its counts."""
 
 from dataclasses import dataclass
 from typing import Literal
 
-from .errors import GloveError
-from .limits import MAX_DIM, check_choice, check_range
+from .limits import MAX_DIM, check_choice, check_number, check_range
 
+Tokenizer = Literal["ptb", "whitespace"]
+CorpusFormat = Literal["auto", "text", "wikiextractor", "mediawiki", "gigaword", "wet"]
+Weighting = Literal["harmonic", "flat"]
 # "2014" is the paper's rule. "2020" is Stanford's today: it clips gradients, and its biases ignore eta.
 UpdateRule = Literal["2014", "2020"]
 Target = Literal["log", "log1p"]
@@ -24,16 +26,14 @@ class TrainSettings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        check_range("the dimension", self.dim, 1, MAX_DIM)
+        object.__setattr__(self, "dim", check_range("the dimension", self.dim, 1, MAX_DIM))
         check_range("the number of iterations", self.passes, 1)
         check_range("the seed", self.seed, 0)
         check_choice("the update rule", self.update_rule, UpdateRule)
         check_choice("the target", self.target, Target)
-        for name, value in ("x_max", self.x_max), ("eta", self.eta):
-            if not 1e-30 < value < 1e30:
-                raise GloveError(f"{name} is {value}", "Use a finite number above 0.")
-        if not 0 <= self.alpha < 1e30:
-            raise GloveError(f"alpha is {self.alpha}", "Use a number of 0 or more; the paper's is 0.75.")
+        check_number("x_max", self.x_max)
+        check_number("alpha", self.alpha, may_be_zero=True)
+        check_number("eta", self.eta)
 
     @property
     def passes(self) -> int:

@@ -3,9 +3,9 @@
 import operator
 from typing import Any
 
-import llvmlite.binding
 from llvmlite import ir
 from numba import config, types
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, models, overload, register_model
 
 from .intrinsics import call, lowered
@@ -20,9 +20,7 @@ _FLOAT, _INT32 = ir.FloatType(), ir.IntType(32)
 
 def available_kernels() -> list[str]:
     """Fastest first."""
-    features = config.CPU_FEATURES
-    if features is None:
-        features = llvmlite.binding.get_host_cpu_features().flatten() if config.ENABLE_AVX else ""
+    features = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
     return [name for name, needs in _NEEDS.items() if needs <= set(features.split(","))]
 
 

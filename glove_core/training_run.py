@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from .counts import Counts
-from .errors import GloveError
+from .errors import GloveError, warn
 from .limits import check_range
 from .model import Model
 from .output import check_outputs, is_stream, write_text
@@ -80,6 +80,9 @@ class TrainingRun:
         )
         if "count" in self.seconds:
             self.seconds["count"] += model._started - started  # all the work up to the first update
+        for path in self.vector_files()[1:]:
+            if not path.exists():
+                warn("not written, because the run resumed from a later iteration", path=path)
         if self.checkpoint:
             model._save(self.checkpoint)
         model.vectors(self.vectors).save(self.output)

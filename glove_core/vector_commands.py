@@ -48,15 +48,17 @@ def convert(
     limit: Limit = None,
 ) -> None:
     """Write a vector file in another format."""
+    from .overwriting import protect
     from .vector_files import output_format
 
     target = output or named_output
     if target is None or (output and named_output):
         raise typer.BadParameter("name one file to write", param_hint="OUTPUT")
     format = output_format(target, format)
+    protect([path], [target])
     vectors = _read(path, member, limit)
     vectors.save(target, format)
-    say(f"Wrote {len(vectors):,} words of {vectors.dim} dimensions to {target} (format {format}).")
+    say(f"wrote {len(vectors):,} vectors of {vectors.dim} dimensions to {target}, in the {format} format")
 
 
 def _typed(word: str) -> str:

@@ -7,12 +7,12 @@ from contextlib import ExitStack
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import IO, get_args
+from typing import IO
 
 import numpy as np
 
 from .errors import GloveError, warn
-from .limits import MAX_DIM, MAX_VOCABULARY
+from .limits import MAX_DIM, MAX_VOCABULARY, check_choice, check_path, check_range, wrong_argument
 from .output import atomic_file, check_writable
 from .store import MAGIC, Store, stored_kind, write_store
 from .text.archives import open_input, peek
@@ -25,7 +25,7 @@ from .vector_parsing import (
     reads_as_text,
     text_rows,
 )
-from .vectors import VectorFormat, Vectors
+from .vectors import VectorFormat, Vectors, is_storable
 
 _KIND, _VERSION = "vectors", 1
 _LONGEST_WORD = 100_000
@@ -46,9 +46,11 @@ def read_vectors(
 
     `member` chooses among the files of a zip, and `limit` keeps the first rows only.
     """
-    path = Path(path)
-    if limit is not None and limit < 1:
-        raise GloveError(f"the limit is {limit} words", "Use 1 or more.")
+    path = check_path("the vector file", path)
+    if limit is not None:
+        check_range("the limit", limit, 1)
+    if not isinstance(member, str | None):
+        raise wrong_argument("the member", member, "Use its name, as a str.")
     if member is None and stored_kind(path):
         return _read_native(path, limit)
     names = []
@@ -70,7 +72,7 @@ def read_vectors(
 
 def write_vectors(vectors: Vectors, path: str | PathLike[str], format: VectorFormat | None = None) -> None:
     """Write a file that `read_vectors` reads back, or refuse and write nothing."""
-    path = Path(path)
+    path = check_path("the vector file", path)
     format = output_format(path, format)
     _check_writable_vectors(vectors, path, format)
     if format == "native":
@@ -101,9 +103,9 @@ def output_format(path: Path, format: VectorFormat | None = None) -> VectorForma
     """The format to write to `path`. Call it before long work, to refuse an impossible output early."""
     check_writable(path)
     name = path.name.lower()
-    format = format or _BY_SUFFIX.get(Path(name.removesuffix(".gz")).suffix, "glove")
-    if format not in get_args(VectorFormat):
-        raise GloveError(f"{format!r} is not a vector format", f"Use {', '.join(get_args(VectorFormat))}.")
+    if format is None:
+        format = _BY_SUFFIX.get(Path(name.removesuffix(".gz")).suffix, "glove")
+    check_choice("the vector format", format, VectorFormat)
     if name.endswith((".bz2", ".xz", ".zst", ".zip", ".npy", ".npz")):
         remedy = "End the name in .txt, .vec, .bin or .glove; add .gz to compress."
         raise GloveError(f"vectors are not written as {path.suffix}", remedy, path=path)
@@ -114,13 +116,15 @@ def output_format(path: Path, format: VectorFormat | None = None) -> VectorForma
 
 def _read_native(path: Path, limit: int | None) -> Vectors:
     store = Store(path, _KIND, _VERSION)
-    return Vectors(store.read_words("words")[:limit], store.read("matrix")[:limit])
+    words = store.read_words("words")
+    store.expect("matrix", "<f4", len(words), None)
+    return Vectors(words[:limit], store.read("matrix")[:limit])
 
 
 def _read_stream(blocks: Iterator[bytes], path: Path, limit: int | None) -> Vectors:
     head, blocks = peek(blocks, len(MAGIC))
     if head == MAGIC:
-        with tempfile.NamedTemporaryFile(suffix="-" + path.name) as unpacked:
+        with tempfile.NamedTemporaryFile(prefix="glove-unpacked-") as unpacked:
             unpacked.writelines(blocks)
             unpacked.flush()
             return _read_native(Path(unpacked.name), limit)
@@ -217,12 +221,7 @@ def _check_writable_vectors(vectors: Vectors, path: Path, format: VectorFormat) 
 
 
 def _check_odd_word(word: str, path: Path, format: VectorFormat) -> None:
-    if (
-        not word
-        or "\n" in word
-        or len(word) >= _LONGEST_WORD
-        or word.encode(errors="ignore").decode() != word
-    ):
+    if not is_storable(word) or len(word) >= _LONGEST_WORD:
         cause = f"the word {word[:60]!r} is empty, too long, not text or has a line break"
         raise GloveError(cause, "Rename or remove it.", path=path)
     if format != "native" and word != word.strip(" \t"):

@@ -4,12 +4,12 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from .errors import GloveError
+from .limits import check_ordered, check_range, wrong_argument
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -27,8 +27,14 @@ class Vectors:
     """Words, most frequent first, and a float32 matrix with a row for each."""
 
     def __init__(self, words: Sequence[str], matrix: np.ndarray) -> None:
-        self.words = list(words)
-        self.matrix = np.asarray(matrix, np.float32)
+        self.words: list[str] = check_ordered("words", words)
+        for word in self.words:
+            if not isinstance(word, str):
+                raise wrong_argument("a word", word, "Use a str.")
+        try:
+            self.matrix = np.asarray(matrix).astype(np.float32, casting="same_kind", copy=False)
+        except (TypeError, ValueError):
+            raise wrong_argument("the matrix", matrix, "Use a dense array of real numbers.") from None
         if self.matrix.ndim != 2 or len(self.matrix) != len(self.words):
             raise GloveError(
                 f"there are {len(self.words):,} words and a matrix of shape {self.matrix.shape}",
@@ -48,8 +54,8 @@ class Vectors:
     def __repr__(self) -> str:
         return f"<Vectors: {len(self):,} words, {self.dim} dimensions>"
 
-    def __contains__(self, word: str) -> bool:
-        return word in self._rows or _composed(word) in self._rows
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and (word in self._rows or _composed(word) in self._rows)
 
     def __getitem__(self, word: str) -> np.ndarray:
         return self.matrix[self.index(word)]
@@ -58,6 +64,8 @@ class Vectors:
         """The row of a word. Composed and decomposed accents match each other; letter case must agree."""
         if word in self:
             return self._rows[word if word in self._rows else _composed(word)]
+        if not isinstance(word, str):
+            raise wrong_argument("the word", word, "Use one str. For rows by number, use .matrix.")
         respelt = [other for other in (word.lower(), word.title(), word.upper()) if other in self]
         remedy = f"Did you mean {respelt[0]!r}?" if respelt else "Check its spelling, or try a commoner word."
         raise UnknownWordError(f"{word!r} is not among these {len(self):,} words", remedy)
@@ -81,7 +89,7 @@ class Vectors:
         """Write a vector file, in the format that its suffix suggests unless one is given."""
         from .vector_files import write_vectors
 
-        write_vectors(self, Path(path), format)
+        write_vectors(self, path, format)
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -96,8 +104,7 @@ class Vectors:
         return lengths(self.matrix)
 
     def _nearest(self, words: list[str], signs: list[int], n: int) -> list[tuple[str, float]]:
-        if n < 1:
-            raise GloveError(f"{n} words were asked for", "Ask for 1 or more.")
+        n = check_range("the number of words to list", n, 1)
         rows = [self.index(word) for word in words]
         target = (signs / self._lengths[rows]) @ self.matrix[rows]
         if not target.any():
@@ -111,6 +118,11 @@ def lengths(matrix: np.ndarray) -> np.ndarray:
     """The length of each row, to divide by: that of a zero row is given as 1, so its cosines are 0."""
     squares = np.einsum("ij,ij->i", matrix, matrix, dtype=np.float64)
     return np.sqrt(np.where(squares > 0, squares, 1))
+
+
+def is_storable(word: str) -> bool:
+    """Stored words are lines of UTF-8, which has no lone surrogates."""
+    return bool(word) and "\n" not in word and word.encode(errors="ignore").decode() == word
 
 
 def _composed(word: str) -> str:

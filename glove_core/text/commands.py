@@ -3,29 +3,17 @@
 import re
 import sys
 from collections.abc import Iterator
-from typing import Annotated
 
-import typer
+from .. import options as opt
 
 
 def tokenize(
-    files: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="FILE...", help="Files, folders or globs, packed or not; - is standard input."
-        ),
-    ],
-    tokenizer: Annotated[
-        str, typer.Option(help="ptb (Penn Treebank rules), or whitespace (splits at blanks, keeps case).")
-    ] = "ptb",
-    keep_case: Annotated[bool, typer.Option("--keep-case", help="Do not lower-case.")] = False,
-    format: Annotated[
-        str, typer.Option(help="auto, text, wikiextractor, mediawiki, gigaword or wet.")
-    ] = "auto",
-    encoding: Annotated[
-        str | None, typer.Option(help="The files' encoding.", show_default="detected")
-    ] = None,
-    threads: Annotated[int | None, typer.Option(help="Cores to use.", show_default="all")] = None,
+    files: opt.Corpora,
+    tokenizer: opt.TokenizerName = "ptb",
+    keep_case: opt.KeepCase = False,
+    format: opt.Format = "auto",
+    encoding: opt.Encoding = None,
+    threads: opt.Threads = None,
 ) -> None:
     """Print a line of tokens for each line of text."""
     from .corpus import expand_inputs, read_corpus

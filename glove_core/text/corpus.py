@@ -9,9 +9,11 @@ from itertools import chain
 from pathlib import Path
 
 from ..errors import GloveError, warn
+from ..limits import check_choice
+from ..settings import CorpusFormat
 from .archives import Input, Member, as_stream, is_hidden, open_input
 from .decoding import HEAD_BYTES, Decoder, normalize, whole_lines
-from .formats import FORMATS, BadRecord, detect_format, layout_of, looks_like_markup, wet_pages
+from .formats import BadRecord, detect_format, layout_of, looks_like_markup, wet_pages
 from .parts import OwnedChunks, bz2_chunks, owner, plain_chunks, take_part
 from .streams import split_records
 
@@ -22,9 +24,7 @@ def expand_inputs(inputs: Sequence[str | Path]) -> list[Path]:
     """The files that the inputs name, in their order. A folder or glob gives its files sorted by bytes."""
     files: dict[Path, None] = {}
     for entry in map(str, inputs):
-        name = os.path.expanduser(entry)  # noqa: PTH111 (Path would raise on an unknown user)
-        is_literal = entry == "-" or os.path.lexists(name)
-        matches = [name] if is_literal else glob.glob(name, recursive=True)  # noqa: PTH207 (may be absolute)
+        matches = matching_paths(entry)
         found = {file for match in matches for file in _files_under(Path(match), set())}
         if not found:
             cause = "this folder holds no files" if matches else "no such file or folder"
@@ -33,6 +33,12 @@ def expand_inputs(inputs: Sequence[str | Path]) -> list[Path]:
             warn(f"{len(repeated):,} file(s) were named before, and are read once", path=entry)
         files.update(dict.fromkeys(sorted(found, key=os.fsencode)))
     return list(files)
+
+
+def matching_paths(entry: str) -> list[str]:
+    name = os.path.expanduser(entry)  # noqa: PTH111 (Path would raise on an unknown user)
+    is_literal = entry == "-" or os.path.lexists(name)
+    return [name] if is_literal else glob.glob(name, recursive=True)  # noqa: PTH207 (may be absolute)
 
 
 def read_corpus(
@@ -51,8 +57,7 @@ def read_corpus(
     text, the lines) whose hash falls under that fraction, so a smaller sample lies within a larger one.
     `advance` is given the number of bytes of the file just read, when the file is read whole.
     """
-    if format not in FORMATS:
-        raise GloveError(f"{format!r} is not a corpus format", f"Use one of {', '.join(FORMATS)}.")
+    check_choice("the corpus format", format, CorpusFormat)
     if not 0 <= part[0] < part[1]:
         raise GloveError(f"there is no part {part[0]} of {part[1]}", "Parts are numbered from 0.")
     if not 0 < sample <= 1:

@@ -47,7 +47,7 @@ class Decoder:
 
     def __init__(self, head: bytes, name: str, encoding: str | None = None) -> None:
         self.name = name
-        self.encoding = _known(encoding) if encoding else _detect(head, name)
+        self.encoding = _known(encoding) if encoding is not None else _detect(head, name)
         self._codec = codecs.getincrementaldecoder(self.encoding)("glove-mark")
         self._guessed = encoding is None
         self._dropped = self._reread = 0
@@ -161,7 +161,7 @@ def _is_clean(block: bytes) -> bool:
 def _known(encoding: str) -> str:
     try:
         b"text".decode(encoding, "ignore")
-    except (LookupError, ValueError) as error:
+    except (LookupError, TypeError, ValueError) as error:
         raise GloveError(
             f"{encoding!r} is not a text encoding", "Use a name such as utf-8, cp1251 or shift_jis."
         ) from error

@@ -12,8 +12,6 @@ from ..errors import GloveError
 from ..limits import MAX_NESTING, MAX_RECORD_BYTES
 from .wikitext import strip_leftovers, strip_markup, unescape
 
-FORMATS = ("auto", "text", "wikiextractor", "mediawiki", "gigaword", "wet")
-
 _SIGNATURES = {
     "wikiextractor": re.compile(r'<doc id="[^\n]*>\r?\n|\{\s*"[^"\n]*"\s*:'),
     "mediawiki": re.compile(r"(?s)(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(mediawiki\b|!DOCTYPE\s+mediawiki)"),

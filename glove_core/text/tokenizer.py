@@ -5,10 +5,10 @@ from itertools import islice
 
 import regex
 
-from ..errors import GloveError, warn
+from ..errors import warn
+from ..limits import check_choice
 from ..resources import format_size, usable_threads
-
-TOKENIZERS = ("ptb", "whitespace")
+from ..settings import Tokenizer
 
 _BLOCKS_WITHOUT_WORKERS = 16
 _PIECE_BYTES = 1 << 18
@@ -29,8 +29,7 @@ def tokenize_blocks(
 
     The tokens do not depend on `threads` or on where the input blocks were cut. "whitespace" keeps case.
     """
-    if tokenizer not in TOKENIZERS:
-        raise GloveError(f"{tokenizer!r} is not a tokeniser", f"Use {' or '.join(TOKENIZERS)}.")
+    check_choice("the tokeniser", tokenizer, Tokenizer)
     if tokenizer == "whitespace":
         return _check_segmentation(_whole_tokens(blocks, splits_punctuation=False))
     # The rules' working memory is many times the size of the piece at hand.

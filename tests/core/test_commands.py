@@ -12,7 +12,6 @@ from core_samples import GLOVE, as_text, glove, naive_counts, naive_vocabulary, 
 from scipy.sparse import dok_array
 
 import glove_core
-from glove_core import GloveError
 
 LINES = zipf_lines(300, 200)
 SMALL = "--dim", 8, "--iterations", 3
@@ -85,25 +84,6 @@ def test_the_python_api_gives_the_vectors_of_the_command(corpus, fitted):
     ):
         assert model.words == expected.words
         assert model.vectors().matrix == pytest.approx(expected.matrix, abs=2e-6)
-
-
-@pytest.mark.parametrize(
-    ("call", "cause"),
-    [
-        (lambda: glove_core.fit([["a"], ["new york"]]), "'new york' in item 2"),
-        (lambda: glove_core.fit([["a"], "a b"]), "item 2 .* not a list"),
-        (lambda: glove_core.fit([]), "no tokens"),
-        (lambda: glove_core.fit(["a line of a file\n"]), "not a path.*line.split"),
-        (lambda: glove_core.fit([["a", "b"]], alpha=1e40), "alpha is"),
-        (lambda: glove_core.fit([["a", "b"]], threads=1.5), "whole number"),
-        (lambda: glove_core.fit_matrix(np.array([[1, -1], [0, 1]])), r"cell \(0, 1\)"),
-        (lambda: glove_core.fit_matrix(np.ones((2, 3))), "square"),
-        (lambda: glove_core.fit_matrix(np.ones((2, 2)), ["a", "a"]), "repeated"),
-    ],
-)
-def test_the_python_api_explains_bad_input(call, cause):
-    with pytest.raises(GloveError, match=cause):
-        call()
 
 
 def wait_for(condition, process):

@@ -11,7 +11,7 @@ import pytest
 from core_samples import GLOVE
 
 import glove_core
-from glove_core import GloveError, GloveWarning, commands
+from glove_core import GloveError, GloveWarning, commands, vector_commands
 from glove_core.stanford import RECORD
 from glove_core.tokens import Tokens
 
@@ -53,6 +53,32 @@ def test_an_impossible_output_is_refused_before_any_work(call, cause):
         call()
     assert [path.name for path in Path().iterdir()] == ["corpus"]
     assert Path("corpus/a.txt").read_text() == TEXT
+
+
+def test_an_input_is_known_under_another_name():
+    """A hard link stands in for a file system that ignores letter case."""
+    Path("other.txt").hardlink_to("corpus/a.txt")
+    with pytest.raises(GloveError, match="also an input"):
+        commands.fit(["corpus"], Path("other.txt"), **TINY)
+
+
+def test_convert_does_not_replace_what_it_reads():
+    Path("v.txt").write_text("a 1 2\nb 3 4\n")
+    with pytest.raises(GloveError, match="also an input"):
+        vector_commands.convert(Path("v.txt"), Path("v.txt"), limit=1)
+    assert Path("v.txt").read_text() == "a 1 2\nb 3 4\n"
+
+
+def test_a_snapshot_that_a_resume_passes_over_is_reported():
+    commands.fit(["corpus"], Path("v.txt"), checkpoint=Path("kept"), **TINY)
+    with pytest.warns(GloveWarning, match="v.001.txt: not written"):
+        commands.fit(["corpus"], Path("v.txt"), checkpoint=Path("kept"), snapshots=[1], **TINY)
+
+
+def test_given_words_that_never_occur_are_reported():
+    Path("words").write_text("the\ncat\nMat\n")
+    with pytest.warns(GloveWarning, match="1 of these words, such as 'Mat'"):
+        commands.fit(["corpus"], Path("v.txt"), vocab=Path("words"), **TINY)
 
 
 def test_token_ids_in_a_pipe_are_explained():

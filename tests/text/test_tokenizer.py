@@ -1,5 +1,6 @@
 import subprocess
 import tracemalloc
+from typing import get_args
 
 import pytest
 import typer
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from glove_core.errors import GloveError, GloveWarning
+from glove_core.settings import Tokenizer
 from glove_core.text import tokenizer as module
 from glove_core.text.commands import tokenize
 from glove_core.text.tokenizer import tokenize_blocks
@@ -64,7 +66,7 @@ def test_whitespace_changes_nothing():
         tokens(text, tokenizer="spaces")
 
 
-@pytest.mark.parametrize("tokenizer", module.TOKENIZERS)
+@pytest.mark.parametrize("tokenizer", get_args(Tokenizer))
 def test_unsegmented_text_gets_one_warning(tokenizer):
     with pytest.warns(GloveWarning, match="Segment it") as caught:
         list(
@@ -77,7 +79,7 @@ WORDS = ["etc.", "No.", "5", "The", "a.m.", "it's", "é", "(x)", '"', ",", "—"
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
-@given(st.lists(st.sampled_from(WORDS), max_size=30), st.integers(1, 9), st.sampled_from(module.TOKENIZERS))
+@given(st.lists(st.sampled_from(WORDS), max_size=30), st.integers(1, 9), st.sampled_from(get_args(Tokenizer)))
 def test_tokens_do_not_depend_on_where_blocks_end(words, step, tokenizer):
     text = "".join(words).encode() + b"\n"
     pieces = [text[start : start + step] for start in range(0, len(text), step)]
@@ -98,7 +100,7 @@ def test_the_fast_path_agrees_with_the_rules(before, word, suffix, after):
     assert tokens(f"{chunk} and", keep_case=True).split() == [*split_chunk(chunk), "and"]
 
 
-@pytest.mark.parametrize("tokenizer", module.TOKENIZERS)
+@pytest.mark.parametrize("tokenizer", get_args(Tokenizer))
 @pytest.mark.parametrize("unit", [b"word ", b"word,"])
 def test_a_long_line_streams_and_loses_nothing(monkeypatch, tokenizer, unit):
     monkeypatch.setattr(module, "_PIECE_BYTES", 1 << 10)
@@ -109,7 +111,7 @@ def test_a_long_line_streams_and_loses_nothing(monkeypatch, tokenizer, unit):
     assert blocks[-1].split()[-1] == b"marker"
 
 
-@pytest.mark.parametrize("tokenizer", module.TOKENIZERS)
+@pytest.mark.parametrize("tokenizer", get_args(Tokenizer))
 def test_an_endless_token_needs_little_memory(tokenizer):
     text = [b"before ", *[b"x" * (1 << 20)] * 99, b" after\n"]
     tracemalloc.start()

@@ -1,0 +1,91 @@
+"""Whatever is passed to the public functions gives a result or a GloveError."""
+
+import inspect
+import io
+from contextlib import suppress
+
+import numpy as np
+import pytest
+
+from glove_core import GloveError, Vectors, fit, fit_matrix, read_vectors
+
+VECTORS = Vectors(["a", "b", "c"], np.eye(3))
+ODD_VALUES = [
+    None,
+    True,
+    -1,
+    2.5,
+    np.nan,
+    1j,
+    "",
+    "10",
+    "a\0",
+    b"x",
+    [],
+    [None],
+    {"a": 1},
+    np.ones(2),
+    io.StringIO(),
+    len,
+]
+SMALL = {"dim": 2, "iterations": 1, "threads": 1}
+CALLS = [
+    (fit, {"corpus": "corpus.txt", "min_count": 1, **SMALL}),
+    (fit_matrix, {"matrix": np.ones((2, 2)), **SMALL}),
+    (read_vectors, {"path": "vectors.txt"}),
+    (Vectors, {"words": ["a"], "matrix": [[1]]}),
+    (VECTORS.__getitem__, {"word": "a"}),
+    (VECTORS.__contains__, {"word": "a"}),
+    (VECTORS.neighbours, {"word": "a"}),
+    (VECTORS.analogy, {"a": "a", "b": "b", "c": "c"}),
+    (VECTORS.save, {"path": "saved.txt"}),
+]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "corpus.txt").write_text("a b c\n")
+    (tmp_path / "vectors.txt").write_text("a 1 2\n")
+
+
+@pytest.mark.parametrize(("function", "good"), CALLS, ids=[function.__name__ for function, _ in CALLS])
+def test_no_argument_of_any_type_gives_another_exception(function, good):
+    function(**good)
+    for name in inspect.signature(function).parameters:
+        for value in ODD_VALUES:
+            with suppress(GloveError):
+                function(**{**good, name: value})
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: fit([["a"], ["new york"]]), "'new york' in item 2"),
+        (lambda: fit([["a"], "a b"]), "item 2 .* not a list"),
+        (lambda: fit([{"a", "b"}]), "item 1 .* not a list"),
+        (lambda: fit([]), "no tokens"),
+        (lambda: fit(["a line of a file\n"]), "not a path.*line.split"),
+        (lambda: fit(["Is this a sentence?"]), "not a path.*line.split"),
+        (lambda: fit("corpus.txt", alpha=1e40), "alpha is"),
+        (lambda: fit("corpus.txt", x_max="10"), "x_max is '10'"),
+        (lambda: fit("corpus.txt", threads=1.5), "whole number"),
+        (lambda: fit("corpus.txt", symmetric="no"), "True or False"),
+        (lambda: fit_matrix(np.array([[1, -1], [0, 1]])), r"cell \(0, 1\)"),
+        (lambda: fit_matrix(np.ones((2, 3))), "square"),
+        (lambda: fit_matrix(np.ones((2, 2)) * 1j), "real numbers"),
+        (lambda: fit_matrix(np.ones((2, 2)), ["a", "a"]), "repeated"),
+        (lambda: fit_matrix(np.ones((2, 2)), {"b": 1, "a": 0}), "order of the rows"),
+        (lambda: Vectors("ab", np.eye(2)), "Use a list"),
+        (lambda: VECTORS[0], "use .matrix"),
+    ],
+)
+def test_bad_input_is_explained(call, cause):
+    with pytest.raises(GloveError, match=cause):
+        call()
+
+
+def test_the_keywords_mean_what_the_options_do(tmp_path):
+    (tmp_path / "lines").write_text('{"a": b }\n')
+    model = fit("lines", format="text", tokenizer="whitespace", min_count=1, max_vocab=0, **SMALL)
+    assert model.words == ["b", '{"a":', "}"]
