@@ -17,7 +17,7 @@ from ..scores import MAIN_PROTOCOL, Score
 from .delimited import FileOptions
 from .protocols import ALTERNATIVES, ProtocolName, protocol
 
-_SETS, _FILES = "Sets", "Own analogy and similarity files (seldom needed)"
+_SETS, _FILES = "Sets", "Your own sets (seldom needed)"
 _VECTORS_HELP = "A vector file, or a released set such as glove.6B.300d."
 
 
@@ -98,10 +98,10 @@ def evaluate(
         check_writable(answers_path)
         named = [source, *(analogy or ()), *(similarity or ()), *(ner_test or ())]
         protect([*map(Path, named), ner_train, ner_dev], [answers_path])
-    ner_sets = (
-        find_ner_sets(ner_train, ner_dev, ner_test) if ner or ner_train or ner_dev or ner_test else None
-    )
+    ner_sets = find_ner_sets(ner, ner_train, ner_dev, ner_test, encoding)
     sets = read_sets(analogy, similarity, FileOptions(columns, separator, encoding), default=not ner_sets)
+    if answers_path and not sets:
+        raise GloveError("--answers saves no NER results", "Add --analogy or --similarity, or leave it out.")
     vectors, model = load_vectors(source, member, limit), short_name(member or source)
 
     names = {task: (protocol_name, *(ALTERNATIVES[task] if sensitivity else ())) for task in sets}
@@ -150,9 +150,7 @@ def compare(
 
     sources = list(zip((first, second), assign_members((first, second), members or []), strict=True))
     saved = {source for source, _ in sources if stored_kind(Path(source)) == KIND}
-    ner_sets = (
-        find_ner_sets(ner_train, ner_dev, ner_test) if ner or ner_train or ner_dev or ner_test else None
-    )
+    ner_sets = find_ner_sets(ner, ner_train, ner_dev, ner_test, encoding)
     if ner_sets and saved:
         raise GloveError("saved answers hold no NER results", "Give the vectors.")
     options = FileOptions(columns, separator, encoding)
@@ -178,6 +176,8 @@ def compare(
         raise GloveError(
             cause, "Give the vectors, or the sets and protocol that the answers were saved with."
         )
+    if left_out := {one.dataset for of_model in answers for one in of_model} - {row.dataset for row in rows}:
+        warn(f"left out {', '.join(sorted(left_out))}, which only one of the two has answered")
     print(_json([row.model_dump() for row in rows]) if as_json else comparison_table(rows))
     if protocol_name == MAIN_PROTOCOL and any(row.task == "similarity" for row in rows):
         say("The paper's similarity depends on each model's axes. Compare methods by --protocol cosine.")

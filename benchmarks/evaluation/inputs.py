@@ -71,6 +71,7 @@ class NerSets:
     dev: Path | None
     test: Path | None
     others: dict[str, Path]
+    encodings: dict[Path, str]
 
     def evaluate(self, vectors: Vectors | None, model: str) -> list[Score]:
         from ..ner.task import evaluate_ner
@@ -78,14 +79,20 @@ class NerSets:
         return evaluate_ner(vectors, model=model, **vars(self))
 
 
-def find_ner_sets(train: Path | None, dev: Path | None, tests: Sequence[str] | None) -> NerSets:
+def find_ner_sets(
+    wanted: bool, train: Path | None, dev: Path | None, tests: Sequence[str] | None, encoding: str | None
+) -> NerSets | None:
     """The user's training set, or else CoNLL-2003. The open sets are tested on unless others are named."""
+    if not (wanted or train or dev or tests):
+        return None
+    users_files = [train, dev, *(Path(name) for name in tests or () if name not in DATASETS)]
+    encodings = {path: encoding for path in users_files if path and encoding}
     # The last file of a built-in set is its test set.
     others = {label: locate(name, "ner")[-1] for label, name in _labelled(tests or ()).items()}
     if train:
         own = next((label for label in others if label not in DATASETS), None)
         test = others.pop(own) if own else None
-        return NerSets(own or short_name(str(train)), train, dev, test, others)
+        return NerSets(own or short_name(str(train)), train, dev, test, others, encodings)
     if dev:
         raise GloveError("--ner-dev goes with --ner-train", "Give both, or score the file with --ner-test.")
     train, dev, test = locate("conll2003", "ner")
@@ -95,7 +102,7 @@ def find_ner_sets(train: Path | None, dev: Path | None, tests: Sequence[str] | N
             (others[name],) = locate(name, "ner")
         except GloveError as error:
             warn(f"left out {name}: {error}")
-    return NerSets("conll2003", train, dev, test, others)
+    return NerSets("conll2003", train, dev, test, others, encodings)
 
 
 def _labelled(names: Sequence[str]) -> dict[str, str]:

@@ -13,7 +13,7 @@ from glove_core.errors import GloveError, warn
 
 from .entities import OUTSIDE, Sentence, entities_of, split_sentences, split_tag
 
-_SEPARATORS = ("\t", " ", ",", ";", "|")
+_SEPARATORS = ("\t", ",", ";", "|", " ")  # spaces last, since they may pad any of the others
 _SAMPLE_LINES = 5000
 _MAX_TITLE_LINES = 5
 _LONGEST_SENTENCE = 1000
@@ -45,8 +45,10 @@ class _Layout:
             if not any(len(part) > 2 and split_tag(part) for part in parts):
                 cells = [self.separator.join(parts), tag]
         # Tabs keep the columns in their places, even if the last ones are left out.
-        fits = len(cells) == self.width or (self.separator != " " and self.tag < len(cells) < self.width)
-        return cells if fits and (split_tag(cells[self.tag]) or cells[self.tag] in self.bare_labels) else None
+        if self.separator != " " and len(cells) > self.token:
+            cells += [""] * (self.width - len(cells))
+        fits = len(cells) == self.width and (_is_tag(cells[self.tag]) or cells[self.tag] in self.bare_labels)
+        return cells if fits else None
 
 
 def read_columns(lines: Sequence[str], path: Path) -> list[Sentence]:
@@ -118,6 +120,7 @@ def _find_layout(lines: Sequence[str], path: Path) -> _Layout:
         columns = list(zip(*(row for row in sample if len(row) == width and row != header), strict=True))
         if width < 2 or (tag := _tag_column(columns, path)) is None:
             continue
+        sentence = _named_column(header[:width], _SENTENCE_HEADING)
         others = [i for i in range(width) if i != tag]
         worded = (i for i in others if not all(map(_INDEX.fullmatch, columns[i])))
         token = _named_column(header[:width], _TOKEN_HEADING)
@@ -126,8 +129,8 @@ def _find_layout(lines: Sequence[str], path: Path) -> _Layout:
         bare_labels: frozenset[str] = frozenset()
         if all(cell == OUTSIDE or not split_tag(cell) for cell in columns[tag]):
             every_row = (_split(line, separator) for line in content if not line.startswith("#"))
-            bare_labels = frozenset(row[tag] for row in every_row if len(row) == width and row != header)
-        sentence = _named_column(header[:tag], _SENTENCE_HEADING)
+            labels = {row[tag] for row in every_row if len(row) == width and row != header}
+            bare_labels = frozenset(label for label in labels if _is_tag(f"B-{label}"))
         return _Layout(separator, width, token, tag, bare_labels, sentence)
     raise GloveError("no column holds entity tags", _LAYOUT, path=path)
 

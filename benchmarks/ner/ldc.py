@@ -13,12 +13,13 @@ from glove_core.text.streams import read_lines
 
 from .entities import Entity, Sentence, split_sentences
 
-_TAG = re.compile(r"<(/?)([A-Za-z!?][\w-]*)([^<>]*)>")
-_ATTRIBUTE = re.compile(r'(\w+)\s*=\s*(?:"([^"]*)"|([^\s"]+))')
+_TAG = re.compile(r"<(/?)([A-Za-z!?][\w-]*+)([^<>]*)>")
+_ATTRIBUTE = re.compile(r'\b(\w+)\s*=\s*(?:"([^"]*)"|([^\s"]+))')
 _MUC_SECTIONS = frozenset({"SLUG", "DATE", "NWORDS", "PREAMBLE", "TEXT", "TRAILER"})
 _MUC_CODES = {"LR": "", "UR": "", "QR": "", "QC": "", "QL": "", "HT": "", "MD": "--"}
 _MUC_CODE = re.compile(f"&({'|'.join(_MUC_CODES)});")
 _OLD_APF_TEXT = re.compile(r'<!--\s*string = "(.{0,2000}?)"\s*-->', re.DOTALL)
+_ENDLESS_REFERENCE = re.compile(r"&(?=#\d{20})")  # html.unescape fails on a long enough number
 
 
 class _Piece(NamedTuple):
@@ -32,7 +33,7 @@ class _Piece(NamedTuple):
 def read_muc(text: str, path: Path) -> list[Sentence]:
     """The ENAMEX names of a MUC answer key. Times and amounts are plain text."""
     paragraphs: list[list[_Piece]] = [[]]
-    names: list[tuple[dict[str, str], int]] = []
+    names: list[tuple[str, bool, int]] = []  # of each open tag: its type, whether optional, its offset
     sections: set[str] = set()
     has_sections = re.search(r"(?i)<TEXT>", text) is not None
     pending, position = "", 0
@@ -54,24 +55,24 @@ def read_muc(text: str, path: Path) -> list[Sentence]:
         closing, element = bool(tag[1]), tag[2].upper()
         if element == "ENAMEX" and not closing:
             attributes = {key.upper(): quoted or bare for key, quoted, bare in _ATTRIBUTE.findall(tag[3])}
-            if not attributes.get("TYPE"):
+            if not (kind := _spaced(attributes.get("TYPE", "").split("|")[0])):
                 raise broken("an ENAMEX tag has no TYPE", tag.start())
             if not names:
                 flush()
-            names.append((attributes, tag.start()))
+            names.append((kind, attributes.get("STATUS", "").upper() == "OPT", tag.start()))
         elif element == "ENAMEX":
             if not names:
                 raise broken("</ENAMEX> closes nothing", tag.start())
-            attributes, _ = names.pop()
+            kind, optional, _ = names.pop()
             if not names:
-                flush(attributes["TYPE"].split("|")[0], attributes.get("STATUS", "").upper() == "OPT")
+                flush(kind, optional)
         elif element not in ("TIMEX", "NUMEX") and not names:
             flush()
             paragraphs.append([])
             if element in _MUC_SECTIONS:
                 sections = sections - {element} if closing else sections | {element}
     if names:
-        raise broken("an ENAMEX tag is never closed", names[0][1])
+        raise broken("an ENAMEX tag is never closed", names[0][2])
     if sections:
         raise broken(f"the file ends inside <{min(sections)}>", len(text))
     pending += text[position:]
@@ -79,12 +80,12 @@ def read_muc(text: str, path: Path) -> list[Sentence]:
     return _sentences(paragraphs)
 
 
-def read_ace(annotation: str, path: Path) -> list[Sentence]:
+def read_ace(annotation: str, path: Path, encoding: str | None) -> list[Sentence]:
     """The heads of the name mentions in an APF file, in the text of the .sgm file beside it."""
     source = path.with_name(re.sub(r"(\.sgm|\.apf|\.xml).*", "", path.name) + ".sgm")
     if not source.is_file():
         raise GloveError(f"its text, {source.name}, is missing", "Put it in the same folder.", path=path)
-    text, blocks = _without_tags("".join(line + "\n" for line in read_lines(source)))
+    text, blocks = _without_tags("".join(line + "\n" for line in read_lines(source, encoding)))
 
     names: list[Entity] = []
     nested = 0
@@ -141,7 +142,7 @@ def _ace_names(annotation: str, path: Path) -> Iterator[tuple[Entity, str]]:
     except ElementTree.ParseError as error:
         raise GloveError(f"the XML is damaged ({error})", "Copy the file again.", path=path) from error
     for entity in root.iter("entity"):
-        kind = entity.get("TYPE") or entity.findtext("entity_type", "").strip()
+        kind = _spaced(entity.get("TYPE") or entity.findtext("entity_type") or "")
         for mention in entity.iterfind("entity_mention"):
             if mention.get("TYPE") not in ("NAME", "NAM"):
                 continue
@@ -155,14 +156,22 @@ def _ace_names(annotation: str, path: Path) -> Iterator[tuple[Entity, str]]:
 
 
 def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, html.unescape(html.unescape(text))))
+    return "".join(filter(str.isalnum, _unescaped(_unescaped(text))))
+
+
+def _unescaped(text: str) -> str:
+    return html.unescape(_ENDLESS_REFERENCE.sub("&amp;", text))
+
+
+def _spaced(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _sentences(paragraphs: list[list[_Piece]]) -> list[Sentence]:
     from glove_core.text.tokenizer import tokenize_blocks
 
     # Each piece is tokenised on a line of its own, so no token crosses the edge of a name.
-    lines = (" ".join(html.unescape(piece.text).split()) + "\n" for pieces in paragraphs for piece in pieces)
+    lines = (_spaced(_unescaped(piece.text)) + "\n" for pieces in paragraphs for piece in pieces)
     tokenised = iter(b"".join(tokenize_blocks(["".join(lines).encode()], keep_case=True)).split(b"\n"))
     sentences: list[Sentence] = []
     for pieces in paragraphs:

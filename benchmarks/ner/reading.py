@@ -15,18 +15,18 @@ _MUC = re.compile(r"(?i)<ENAMEX\s")
 _DOCUMENTATION = re.compile(r"(?i)(readme|licen[cs]e).*|.*\.(dtd|md|pdf|html?)")
 
 
-def read_sentences(path: Path) -> list[Sentence]:
-    sentences = _read_folder(path) if path.is_dir() else _read_file(path)
+def read_sentences(path: Path, encoding: str | None = None) -> list[Sentence]:
+    sentences = _read_folder(path, encoding) if path.is_dir() else _read_file(path, encoding)
     if not any(sentence.entities for sentence in sentences):
         raise GloveError("no entity is marked here", "Name the annotated file or its folder.", path=path)
     return sentences
 
 
-def _read_file(path: Path) -> list[Sentence]:
-    lines = list(read_lines(path))
+def _read_file(path: Path, encoding: str | None) -> list[Sentence]:
+    lines = list(read_lines(path, encoding))
     text = "\n".join(lines)
     if _APF.search(text):
-        return read_ace(text, path)
+        return read_ace(text, path, encoding)
     if _MUC.search(text):
         return read_muc(text, path)
     if path.suffix == ".sgm":
@@ -36,7 +36,7 @@ def _read_file(path: Path) -> list[Sentence]:
     return read_columns(lines, path)
 
 
-def _read_folder(folder: Path) -> list[Sentence]:
+def _read_folder(folder: Path, encoding: str | None) -> list[Sentence]:
     files = [
         path
         for path in sorted(folder.rglob("*"))
@@ -44,16 +44,16 @@ def _read_folder(folder: Path) -> list[Sentence]:
         and not _DOCUMENTATION.fullmatch(path.name)
         and not any(part.startswith(".") for part in path.relative_to(folder).parts)
     ]
-    if annotations := [path for path in files if path.suffix == ".xml" and _holds(path, _APF)]:
+    if annotations := [path for path in files if path.suffix == ".xml" and _holds(path, _APF, encoding)]:
         files = annotations
-    elif keys := [path for path in files if _holds(path, _MUC)]:
+    elif keys := [path for path in files if _holds(path, _MUC, encoding)]:
         if len(keys) < len(files):
             warn(f"skipped {len(files) - len(keys)} file(s) with no ENAMEX tags", path=folder)
         files = keys
     if repeats := len(files) - len({path.name for path in files}):
         warn(f"{repeats} file name(s) recur in several subfolders, and every copy is read", path=folder)
-    return [sentence for path in files for sentence in _read_file(path)]
+    return [sentence for path in files for sentence in _read_file(path, encoding)]
 
 
-def _holds(path: Path, marker: re.Pattern[str]) -> bool:
-    return any(marker.search(line + "\n") for line in read_lines(path))
+def _holds(path: Path, marker: re.Pattern[str], encoding: str | None) -> bool:
+    return any(marker.search(line + "\n") for line in read_lines(path, encoding))

@@ -55,22 +55,28 @@ def evaluate_ner(
     others: Mapping[str, Path] | None = None,
     settings: NerSettings | None = None,
     search: bool = False,
+    encodings: Mapping[Path, str] | None = None,
 ) -> list[Score]:
     """Train one tagger on `train`, and score it on each of the other sets, overall and by type.
 
     Without `vectors` it has the discrete features alone. `search` tries settings around the given ones,
-    and keeps those that do best on `dev`.
+    and keeps those that do best on `dev`. A file that is not in `encodings` has its encoding detected.
     """
     if search and dev is None:
         raise GloveError(
             f"a search needs a dev set, and {name} has none", "Give one, or turn the search off."
         )
     # Everything is read first, so that a bad file is reported before the training and not after it.
-    training = read_sentences(train)
+    encodings = encodings or {}
+    training = read_sentences(train, encodings.get(train))
     trained = entity_types(training)
-    own = {"dev": dev, "test": test}
-    tests = [_read_test(name, subset, path, trained, own=True) for subset, path in own.items() if path]
-    tests += [_read_test(other, "test", path, trained, own=False) for other, path in (others or {}).items()]
+    files = [(name, "dev", dev, True), (name, "test", test, True)]
+    files += [(other, "test", path, False) for other, path in (others or {}).items()]
+    tests = [
+        _read_test(dataset, subset, path, encodings.get(path), trained, own=own)
+        for dataset, subset, path, own in files
+        if path
+    ]
     if not tests:
         raise GloveError(f"{name} has nothing to test the tagger on", "Give a dev set or a test set.")
 
@@ -97,8 +103,10 @@ def evaluate_ner(
     return scores
 
 
-def _read_test(dataset: str, subset: str, path: Path, trained: set[str], *, own: bool) -> _TestSet:
-    sentences = read_sentences(path)
+def _read_test(
+    dataset: str, subset: str, path: Path, encoding: str | None, trained: set[str], *, own: bool
+) -> _TestSet:
+    sentences = read_sentences(path, encoding)
     annotated = entity_types(sentences)
     names = shared_types(trained, annotated)
     if not names:

@@ -100,6 +100,7 @@ def test_a_file_never_takes_the_name_of_a_built_in_set(folder):
         ("evaluate good.bin --analogy men", "google, msr"),
         (f"evaluate missing.txt {SETS}", "no such file.*glove.6B.50d"),
         ("evaluate good.bin --ner-dev pairs.txt", "--ner-train"),
+        ("evaluate good.bin --ner-train pairs.txt --answers a.answers", "saves no NER results"),
         (f"compare good.bin good.bin {SETS} --member a.txt", "no zip"),
     ],
 )
@@ -123,6 +124,13 @@ def test_compare_tests_the_items_that_both_cover():
     assert "98 of 113" in run("compare good.answers noisy.answers")
 
 
+def test_compare_names_a_set_that_only_one_has_answered():
+    run(f"evaluate good.bin {SETS} --answers both.answers")
+    run("evaluate good.bin --similarity pairs.txt --answers pairs.answers")
+    with pytest.warns(GloveWarning, match="left out questions"):
+        assert list(rows("compare both.answers pairs.answers")) == [("pairs", "all")]
+
+
 def test_a_model_does_not_differ_from_itself():
     assert {(row["value"], row["p"]) for row in rows(f"compare good.bin good.bin {SETS}").values()} == {
         (0, 1)
@@ -144,6 +152,15 @@ def test_own_ner_files_score_the_vectors_beside_discrete_features(folder):
             == 100
         )
     assert rows(f"compare good.bin good.bin {files}")["far", "test"]["p"] == 1
+
+
+def test_a_named_encoding_applies_to_ner_files(folder):
+    Vectors(["это", "омск"], np.eye(2)).save("ru.txt")
+    (folder / "ru.conll").write_bytes("Это O\nОмск B-LOC\n".encode("cp1251"))
+    printed = json.loads(
+        run("evaluate ru.txt --ner-train ru.conll --ner-test ru.conll --encoding cp1251 --json")
+    )
+    assert (printed[0]["model"], printed[0]["scored"]) == ("ru", 2)
 
 
 def test_answers_never_replace_the_vectors(tmp_path):

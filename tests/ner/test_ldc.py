@@ -85,6 +85,11 @@ def test_muc(tmp_path):
     assert sentences[-1].optional == [(2, 3, "LOCATION")]
 
 
+def test_a_reference_to_no_character_is_plain_text(tmp_path):
+    (tmp_path / "keys").write_text(MUC.replace("never", "&#" + "9" * 5000 + ";"))
+    assert len(names(read_sentences(tmp_path / "keys"))) == 3
+
+
 def test_in_a_muc_folder_only_the_keys_are_read(tmp_path):
     (tmp_path / "keys").write_text(MUC)
     (tmp_path / "texts").write_text(re.sub("</?ENAMEX[^>]*>", "", MUC))
@@ -98,6 +103,7 @@ def test_in_a_muc_folder_only_the_keys_are_read(tmp_path):
         (MUC.replace("Moon</ENAMEX>", "Moon"), "line 12: an ENAMEX tag is never closed"),
         (MUC.replace('<ENAMEX TYPE="PERSON">', ""), "line 8: </ENAMEX> closes nothing"),
         (MUC.replace('TYPE="PERSON"', "ID=1"), "line 7: an ENAMEX tag has no TYPE"),
+        (MUC.replace('"PERSON"', '" "'), "line 7: an ENAMEX tag has no TYPE"),
         (MUC[: MUC.index("To the")], "ends inside <TEXT>"),
     ],
 )
