@@ -64,7 +64,8 @@ def read_questions(path: Path, options: FileOptions | None = None) -> Questions:
         elif row.line < start or (row is body[0] and _names_numbers(row, layout.numeric, columns)):
             skipped.append((row, _TITLE))
         elif not all(words) or any(cell and at not in known for at, cell in enumerate(row.cells)):
-            skipped.append((row, _TITLE if row.line < body[0].line else "does not have four words"))
+            above = not header and row.line < body[0].line
+            skipped.append((row, _TITLE if above else "does not have four words"))
         else:
             questions.words.append(words)
             questions.categories.append(section if category is None else row.cell(category))
@@ -98,6 +99,7 @@ def read_pairs(path: Path, options: FileOptions | None = None) -> Pairs:
     ends_with_score = max(layout.numeric + layout.text) == score_column and not options.columns
 
     words, scores, lines, skipped = [], [], [], []
+    start = header.line + 1 if header else body[0].line
     for row in rows:
         pair, score = tuple(row.cell(column) for column in columns), number(row.cell(score_column))
         if row.line < body[0].line and _heads_pairs(row):
@@ -105,7 +107,7 @@ def read_pairs(path: Path, options: FileOptions | None = None) -> Pairs:
         if not any(row.cells[1:]) and 0 in layout.numeric and row.cells[0].isdecimal():
             continue  # an empty row with its number
         if score is None or not all(pair):
-            skipped.append((row, _TITLE if row.line < body[0].line else "lacks a word or a numeric score"))
+            skipped.append((row, _TITLE if row.line < start else "lacks a word or a numeric score"))
         elif ends_with_score and number(row.cell(score_column + 1)) is not None:
             skipped.append((row, "has one number too many"))
         else:

@@ -85,6 +85,7 @@ def test_similarity_layouts_read_alike(saved, name):
         (pairs("{a}\t{b}\t{s}", "Our ratings of 2020\n"), "line 1: skipped 'Our ratings of 2020'"),
         (pairs("{a};{b};{s}", "Begriff;Partner;Wert\n"), "line 1: .* title or header"),
         (pairs("{a},{b},{s}") + "cup,mug,n/a\n", "line 7: .* lacks a word or a numeric score"),
+        (pairs("{a},{b},{s}", "word1,word2,score\ncup,mug,\n"), "line 2: .* lacks a word or a numeric score"),
         (pairs("{a},{b},{s}") + "cup,mug,nan\n", "line 7"),
         (pairs("{a},{b},{s}") + "cup,mug,1e308\n", "line 7"),
         (pairs("{a} {b} {s}") + "#cup mug 3\n", "line 7: .* as a comment does"),
