@@ -54,16 +54,8 @@ class _Finished:
 def measure_ours(task: Task, folder: Path) -> tuple[Measured, Path]:
     """Returns the figures and the path of the vectors, and leaves the counts in `folder`."""
     glove = [sys.executable, "-m", "glove_core.cli"]
-    text = [
-        "--tokenizer",
-        "whitespace",
-        "--min-count",
-        task.min_count,
-        "--max-vocab",
-        0,
-        "--threads",
-        task.threads,
-    ]
+    text = ["--tokenizer", "whitespace", "--min-count", task.min_count, "--max-vocab", 0]
+    text += ["--threads", task.threads]
     training = ["--x-max", task.x_max, "--threads", task.threads, "--report", "run.json"]
 
     # Kernels compile once for each installation, so that is kept off the clock.
@@ -125,18 +117,9 @@ def measure_stanford(name: str, build: Path, task: Task, folder: Path) -> tuple[
     stanford.disk_bytes = _size(folder, "vocab", "records", "shuffled")
 
     def train(dim: int, iterations: int, saved: str) -> _Finished:
-        options: list[object] = [
-            "-input-file",
-            "shuffled",
-            "-vocab-file",
-            "vocab",
-            "-save-file",
-            saved,
-            "-seed",
-            1,
-        ]
+        options: list[object] = ["-input-file", "shuffled", "-vocab-file", "vocab", "-save-file", saved]
         options += ["-x-max", task.x_max, "-threads", task.threads, "-vector-size", dim, "-iter", iterations]
-        run = _run([build / "glove", "-verbose", 2, *options], folder)
+        run = _run([build / "glove", "-verbose", 2, "-seed", 1, *options], folder)
         # It prints its settings when its parameters are ready, and then a line after each iteration.
         ends = [index for index, (_, line) in enumerate(run.log) if _COST_LINE.search(line)]
         if len(ends) != iterations:
