@@ -1,6 +1,8 @@
 import json
+import re
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -86,6 +88,24 @@ def test_released_vectors_are_scored_on_the_papers_sets_by_default(folder, monke
     scores = rows("evaluate glove.6B.50d")
     assert {dataset for dataset, _ in scores} == {"google", "ws353", "mc", "rg", "scws", "rw"}
     assert scores["mc", "all"]["value"] == rows(f"evaluate good.bin {SETS}")["pairs", "all"]["value"]
+
+
+@pytest.mark.parametrize("page", ["evaluation.md", "ner.md"])
+def test_the_manuals_commands_run_on_stand_ins(folder, monkeypatch, page):
+    for name in ("vectors.txt", "other.bin", "glove.6B.50d.txt"):
+        planted_vectors().save(name)
+    (folder / "mine.csv").write_bytes((folder / "pairs.txt").read_bytes())
+    for name in ("train", "dev", "test"):
+        (folder / f"{name}.conll").write_text("filler1 O\np1 B-LOC\n")
+    files = {"analogy": "questions.txt", "similarity": "pairs.txt", "ner": "test.conll"}
+    for name, dataset in datasets.DATASETS.items():
+        copies = (mirrored(folder, files[dataset.task]),) * len(dataset.sources)
+        monkeypatch.setitem(datasets.DATASETS, name, replace(dataset, sources=copies))
+    text = (Path(__file__).parents[2] / "docs" / page).read_text("utf-8")
+    lines = re.findall(r"^glove-bench ([^#\n]+)", text, re.MULTILINE)
+    assert lines
+    for line in lines:
+        assert re.search('95% interval|"low"', run(line)), line
 
 
 def test_a_file_never_takes_the_name_of_a_built_in_set(folder):
