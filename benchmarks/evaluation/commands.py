@@ -86,10 +86,11 @@ def evaluate(
     """Score vectors, with intervals and coverage. With no set named: Google's analogies and the paper's five
     similarity sets."""
     from glove_core.overwriting import protect
+    from glove_core.vector_files import read_vectors
 
     from .answers import write_answers
     from .display import score_tables
-    from .inputs import find_ner_sets, load_vectors, read_sets, short_name
+    from .inputs import find_ner_sets, find_vectors, read_sets, short_name
     from .words import answer_items, score_answers
 
     if sensitivity and protocol_name != MAIN_PROTOCOL:
@@ -102,7 +103,9 @@ def evaluate(
     sets = read_sets(analogy, similarity, FileOptions(columns, separator, encoding), default=not ner_sets)
     if answers_path and not sets:
         raise GloveError("--answers saves no NER results", "Add --analogy or --similarity, or leave it out.")
-    vectors, model = load_vectors(source, member, limit), short_name(member or source)
+    model = short_name(member or source)
+    path, member = find_vectors(source, member)
+    vectors = read_vectors(path, member=member, limit=limit)
 
     names = {task: (protocol_name, *(ALTERNATIVES[task] if sensitivity else ())) for task in sets}
     protocols = {task: [protocol(name, task, keep_case=keep_case) for name in names[task]] for task in sets}
@@ -142,10 +145,12 @@ def compare(
     encoding: Encoding = None,
 ) -> None:
     """Test the differences A - B, on the items that both cover."""
+    from glove_core.vector_files import read_vectors
+
     from .answers import KIND, Answers, read_answers
     from .comparison import compare_answers, compare_scores
     from .display import comparison_table
-    from .inputs import assign_members, find_ner_sets, load_vectors, read_sets, short_name
+    from .inputs import assign_members, find_ner_sets, find_vectors, read_sets, short_name
     from .words import answer_items
 
     sources = list(zip((first, second), assign_members((first, second), members or []), strict=True))
@@ -161,13 +166,15 @@ def compare(
 
     answers: list[list[Answers]] = []
     taggers: list[list[Score]] = []
-    for (source, member), model in zip(sources, models, strict=True):
+    # Both are found first, so that a mistyped B is reported before A's minutes of work.
+    files = [find_vectors(source, member) for source, member in sources]
+    for source, (path, member), model in zip((first, second), files, models, strict=True):
         if source in saved:
-            stored = [one for one in read_answers(Path(source)) if one.protocol in protocols[one.task]]
+            stored = [one for one in read_answers(path) if one.protocol in protocols[one.task]]
             answers.append([one for one in stored if not sets or one.dataset in sets.get(one.task, ())])
             taggers.append([])
         else:
-            vectors = load_vectors(source, member, limit)
+            vectors = read_vectors(path, member=member, limit=limit)
             answers.append(answer_items(vectors, sets, protocols, threads=threads))
             taggers.append(ner_sets.evaluate(vectors, model) if ner_sets else [])
     rows = [*compare_answers(answers[0], answers[1], models), *compare_scores(taggers[0], taggers[1])]

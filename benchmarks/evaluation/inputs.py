@@ -10,7 +10,6 @@ from pathlib import Path
 
 from glove_core.download import fetch
 from glove_core.errors import GloveError, warn
-from glove_core.vector_files import read_vectors
 from glove_core.vectors import Vectors
 
 from ..datasets import DATASETS, OUT_OF_DOMAIN_NER, PAPER_ANALOGY, PAPER_SIMILARITY, locate
@@ -25,16 +24,16 @@ def short_name(name: str) -> str:
     return _SUFFIXES.sub("", Path(name).name)
 
 
-def load_vectors(name: str, member: str | None, limit: int | None) -> Vectors:
-    """The vectors in a file, or else the released set of that name."""
+def find_vectors(name: str, member: str | None) -> tuple[Path, str | None]:
+    """A file and its member to read: those given, or else those of the released set of that name."""
     if name == "-" or Path(name).exists():
-        return read_vectors(name, member=member, limit=limit)
+        return Path(name), member
     from ..study.sources import RELEASED, released_vectors
 
     if (released := released_vectors(name)) is None:
         remedy = f"Check the path, or name a released set: {', '.join(RELEASED)}."
         raise GloveError("there is no such file", remedy, path=name)
-    return read_vectors(fetch(released[0]), member=released[1], limit=limit)
+    return fetch(released[0]), released[1]
 
 
 def assign_members(names: Sequence[str], members: Sequence[str]) -> list[str | None]:

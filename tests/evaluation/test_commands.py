@@ -119,6 +119,7 @@ def test_a_file_never_takes_the_name_of_a_built_in_set(folder):
         ("evaluate good.bin --similarity ws-353", "Did you mean ws353"),
         ("evaluate good.bin --analogy men", "google, msr"),
         (f"evaluate missing.txt {SETS}", "no such file.*glove.6B.50d"),
+        ("compare good.bin missing.txt --ner-train pairs.txt", "missing.txt: there is no such file"),
         ("evaluate good.bin --ner-dev pairs.txt", "--ner-train"),
         ("evaluate good.bin --ner-train pairs.txt --answers a.answers", "saves no NER results"),
         (f"compare good.bin good.bin {SETS} --member a.txt", "no zip"),
