@@ -8,7 +8,7 @@ import pytest
 from core_samples import ReferenceModel, encode, visiting_order, zipf_lines
 
 from glove_core import GloveError, train_kernel, training
-from glove_core.count_import import import_matrix
+from glove_core.count_import import import_matrix, matrix_cells
 from glove_core.counting import count
 from glove_core.model import CONTEXT, WORD, Model
 from glove_core.schedule import new_progress, simulated_efficiency
@@ -33,7 +33,7 @@ def counts(tmp_path_factory):
 
 
 def one_step(folder, w, c, x, settings, lanes):
-    counts = import_matrix(np.array([[x]]), Vocabulary(["a"], np.ones(1)), folder / "counts", 1, None)
+    counts = import_matrix(matrix_cells([[x]]), Vocabulary(["a"], np.ones(1)), folder / "counts", 1, None)
     model = Model(counts, settings, len(lanes))
     model._put(WORD, 0, np.array([0]), np.array([[*w, 0]]))
     model._put(CONTEXT, 0, np.array([0]), np.array([[*c, 0]]))
