@@ -10,7 +10,7 @@ from .escaping import markdown
 from .formats import to_tsv
 from .results import Results
 from .verdicts import Finding, Trial, Verdict
-from .wording import size
+from .wording import listing, size
 
 METHOD = (
     "One score is ahead of another if the 95% interval of their difference is above zero and the difference "
@@ -189,6 +189,11 @@ def tally(findings: dict[Claim, Finding]) -> dict[Verdict, int]:
     return {verdict: counts[verdict] for verdict in Verdict}
 
 
+def waiting_note(findings: dict[Claim, Finding]) -> str:
+    numbers = [claim.number for claim, found in findings.items() if found.is_waiting]
+    return f"Not tested only because their runs have not finished: {listing(numbers)}." if numbers else ""
+
+
 def render(results: Results) -> list[bytes]:
     findings = judge(results)
     columns = ["number", "claim", "verdict", "corpus_size", "evidence", "rule", "runs"]
@@ -213,7 +218,8 @@ def _to_markdown(results: Results, findings: dict[Claim, Finding]) -> str:
         f"| {claim.number} | {markdown(claim.statement)} | **{found.verdict}** | {found.size} |"
         for claim, found in findings.items()
     ]
-    blocks += [f"{counts.capitalize()}.", "\n".join(overview), "## Rules and evidence", METHOD]
+    summary = f"{counts.capitalize()}. {waiting_note(findings)}".strip()
+    blocks += [summary, "\n".join(overview), "## Rules and evidence", METHOD]
     for claim, found in findings.items():
         blocks += [f"### {claim.number}. {markdown(claim.statement)}", f"Rule: {markdown(claim.rule)}"]
         blocks.append("\n".join(f"- {markdown(line)}" for line in found.evidence))

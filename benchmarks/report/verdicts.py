@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from ..records import Experiment
 from .noise import Gap, Noise, seed_groups
-from .results import Measure, Result, Results, distinct
+from .results import NOT_RUN, Measure, Result, Results, distinct
 from .wording import listing, size
 
 OVERALL = Measure("analogy", "google")
@@ -33,6 +33,11 @@ class Finding:
     evidence: list[str]
     size: str
     sources: list[str]  # ids of runs and corpora
+
+    @property
+    def is_waiting(self) -> bool:
+        """Untested only because some of its runs have not finished."""
+        return self.verdict == Verdict.UNTESTED and NOT_RUN in self.evidence[0]
 
 
 class Trial:

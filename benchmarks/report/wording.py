@@ -81,7 +81,9 @@ def describe_training(results: Results, rows: Sequence[Result], omit: Sequence[s
         return ""
 
     def stated(runs: Sequence[Run], names: Mapping[str, str]) -> list[str]:
-        values = {name: distinct(_settings(run).get(key) for run in runs) for key, name in names.items()}
+        values = {
+            name: distinct(_stated_settings(run).get(key) for run in runs) for key, name in names.items()
+        }
         return [
             f"{name} {listing(map(_value, found))}"
             for name, found in values.items()
@@ -101,13 +103,21 @@ def describe_tuning(rows: Sequence[Result]) -> str:
     described = []
     for run in (row.run for row in rows if row.run.kind == "tuned"):
         names = _STATED[run.method][1] if run.method in _STATED else {key: key for key in run.params}
-        facts = [f"{name} {_value(run.params[key])}" for key, name in names.items() if key in run.params]
+        settings = _stated_settings(run)
+        facts = [f"{name} {_value(settings[key])}" for key, name in names.items() if key in settings]
         described += [sentence(f"{run.label}: {'; '.join(facts)}")] if facts else []
     return " ".join(distinct(described))
 
 
 def _settings(run: Run) -> dict[str, object]:
     return {"dim": run.dim, "window": run.window, "symmetric": run.symmetric, "seed": run.seed, **run.params}
+
+
+def _stated_settings(run: Run) -> dict[str, object]:
+    # A study's `columns: all` is stored as None.
+    return {
+        key: "all" if (key, value) == ("columns", None) else value for key, value in _settings(run).items()
+    }
 
 
 def _value(value: object) -> str:

@@ -131,6 +131,16 @@ def test_a_claim_waits_for_all_of_its_runs(tmp_path):
     assert (found.verdict, found.evidence[0]) == (Verdict.UNTESTED, "Results are missing: not run yet.")
 
 
+def test_the_summary_tells_waiting_claims_from_those_beyond_the_study(tmp_path):
+    study = Study()
+    study.unfinished |= {"sg-20"}
+    study.corpora["part"].tokens = 17_000_000
+    summary = claims.render(study.write(tmp_path))[0].decode().split("\n\n")[1]
+    assert summary.endswith(
+        "at this scale: 3. Not tested only because their runs have not finished: 19 and 20."
+    )
+
+
 def test_no_claim_is_tested_without_results(tmp_path):
     study = Study()
     study.corpora, study.experiments = {}, {}

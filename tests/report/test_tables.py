@@ -246,9 +246,11 @@ def test_every_table_compiles_with_booktabs_alone(odd):
 def test_captions_state_each_method_s_settings_and_notes_the_tuned_rows(tmp_path):
     study = Study()
     study.add("table2", "longer", "sg", 60, label="Longer", kind="tuned", epochs=5, sample=1e-5)
+    study.add("table2", "wide", "svd", 60, label="Wide", kind="tuned", columns=None)
     table = table2.table(study.write(tmp_path))
     assert table.caption.endswith(
         "dimension 300; window 10. GloVe: iterations 50; x_max 100; alpha 0.75; update rule 2014. "
         "word2vec: passes 1; negatives 10."
     )
-    assert any(note.endswith("Longer: passes 5; negatives 10; subsampling 1e-05.") for note in table.notes)
+    tuned = "Longer: passes 5; negatives 10; subsampling 1e-05. Wide: columns all."
+    assert any(note.endswith(tuned) for note in table.notes)
