@@ -42,7 +42,14 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
 
 
-def test_the_readme_s_table_is_the_published_one():
-    published = (CHECKOUT / "results/published/wiki17m/tables/table2.md").read_text("utf-8")
-    rows = [line for line in published.splitlines() if line.startswith("|")]
-    assert "\n".join(rows) in (CHECKOUT / "README.md").read_text("utf-8")
+def first_table(page):
+    """{(row, column): cell}. Of rows with one name, the first."""
+    text = re.search(r"^(\|.*\n)+", page.read_text("utf-8"), re.MULTILINE)[0]
+    header, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in text.splitlines())
+    return {(row[0], title): cell for row in rows[::-1] for title, cell in zip(header, row, strict=True)}
+
+
+def test_the_readme_s_numbers_are_the_published_ones():
+    shown = first_table(CHECKOUT / "README.md")
+    assert ("GloVe", "Tot.") in shown
+    assert shown.items() <= first_table(CHECKOUT / "results/published/wiki100m/tables/table2.md").items()
