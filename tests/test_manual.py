@@ -32,6 +32,13 @@ def test_the_glove_commands_and_the_python_example_run(tmp_path, page):
         subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
 
 
+def test_the_readme_s_command_rebuilds_the_published_report(tmp_path):
+    [command] = re.findall(r"^glove-bench (report .*?) +#", "".join(blocks("README.md", "sh")), re.MULTILINE)
+    (tmp_path / "results").symlink_to(CHECKOUT / "results")
+    subprocess.run([sys.executable, "-m", "glove_benchmarks.cli", *command.split()], cwd=tmp_path, check=True)
+    assert "Table 2: Word analogies" in (tmp_path / "rebuilt/report.html").read_text("utf-8")
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text("utf-8")):
