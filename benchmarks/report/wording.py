@@ -79,21 +79,12 @@ def describe_training(results: Results, rows: Sequence[Result], omit: Sequence[s
     trained = [row.run for row in rows if row.run.corpus and row.run.method != "none"]
     if not trained:
         return ""
-
-    def stated(runs: Sequence[Run], names: Mapping[str, str]) -> list[str]:
-        values = {
-            name: distinct(_stated_settings(run).get(key) for run in runs) for key, name in names.items()
-        }
-        return [
-            f"{name} {listing(map(_value, found))}"
-            for name, found in values.items()
-            if found and name not in omit
-        ]
-
     corpora = listing(describe_corpus(results, name) for name in distinct(run.corpus for run in trained))
-    parts = ["; ".join([f"Trained on {corpora}", *stated(trained, {"dim": "dimension", "window": "window"})])]
+    shared = _facts(trained, {"dim": "dimension", "window": "window"}, omit)
+    parts = ["; ".join([f"Trained on {corpora}", *shared])]
     for method, (title, names) in _STATED.items():
-        if facts := stated([run for run in trained if (run.method, run.kind) == (method, "paper")], names):
+        runs = [run for run in trained if (run.method, run.kind) == (method, "paper")]
+        if facts := _facts(runs, names, omit):
             parts.append(f"{title}: {'; '.join(facts)}")
     return " ".join(map(sentence, parts))
 
@@ -103,10 +94,18 @@ def describe_tuning(rows: Sequence[Result]) -> str:
     described = []
     for run in (row.run for row in rows if row.run.kind == "tuned"):
         names = _STATED[run.method][1] if run.method in _STATED else {key: key for key in run.params}
-        settings = _stated_settings(run)
-        facts = [f"{name} {_value(settings[key])}" for key, name in names.items() if key in settings]
-        described += [sentence(f"{run.label}: {'; '.join(facts)}")] if facts else []
+        if facts := _facts([run], names):
+            described.append(sentence(f"{run.label}: {'; '.join(facts)}"))
     return " ".join(distinct(described))
+
+
+def _facts(runs: Sequence[Run], names: Mapping[str, str], omit: Sequence[str] = ()) -> list[str]:
+    """Each named setting, with the values that the runs give it."""
+    every = [_stated_settings(run) for run in runs]
+    values = {
+        name: distinct(one.get(key) for one in every) for key, name in names.items() if name not in omit
+    }
+    return [f"{name} {listing(map(_value, found))}" for name, found in values.items() if found]
 
 
 def _settings(run: Run) -> dict[str, object]:

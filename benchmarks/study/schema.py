@@ -101,9 +101,8 @@ class CorpusSpec(Section):
 
 
 class GloveParams(Section):
-    iterations: int | None = Field(
-        None, ge=1, le=_MOST
-    )  # the paper's: 50 under 300 dimensions, otherwise 100
+    # The paper's: 50 under 300 dimensions, otherwise 100.
+    iterations: int | None = Field(None, ge=1, le=_MOST)
     x_max: float = Field(100.0, gt=0)
     alpha: float = Field(0.75, ge=0)
     eta: float = Field(0.05, gt=0)
