@@ -7,6 +7,7 @@ import numpy as np
 from glove_core.errors import GloveError
 from glove_core.limits import MAX_DIM, MAX_WINDOW, check_choice, check_range
 from glove_core.output import scratch_folder
+from glove_core.progress import say
 from glove_core.resources import usable_threads
 from glove_core.tokens import Tokens
 from glove_core.vectors import Vectors
@@ -43,7 +44,15 @@ def train_word2vec(
     of five bytes a token lies beside the tokens.
     """
     from gensim.models import Word2Vec
+    from gensim.models.callbacks import CallbackAny2Vec
     from threadpoolctl import threadpool_limits
+
+    class AnnouncePass(CallbackAny2Vec):
+        begun = 0
+
+        def on_epoch_begin(self, model: Word2Vec) -> None:
+            self.begun += 1
+            say(f"pass {self.begun} of {epochs} over {tokens.kept:,} tokens; gensim is silent until it ends")
 
     check_choice("architecture", architecture, Architecture)
     check_range("dim", dim, 1, MAX_DIM)
@@ -85,6 +94,7 @@ def train_word2vec(
             total_words=size.words - workers,
             # A worker lowers the learning rate by its own lines, over this number.
             total_examples=max(1, size.lines // workers),
+            callbacks=[AnnouncePass()],
         )
     # Subsampling leaves words out at random, but every one must still have been read.
     if read != epochs * size.words or (not sample and trained != epochs * tokens.kept):
