@@ -15,6 +15,7 @@ from .verdicts import (
     SYNTACTIC,
     Trial,
     UntestedError,
+    WaitingError,
     all_of,
     on_shared_questions,
     require,
@@ -26,9 +27,11 @@ _RATIO_RANGES = {"solid": (3, math.inf), "gas": (0, 1 / 3), "water": (1 / 3, 3),
 
 
 def _corpus(trial: Trial) -> CorpusRecord:
-    corpus = trial.results.corpus(trial.results.plan.main_corpus)
+    results, name = trial.results, trial.results.plan.main_corpus
+    corpus, planned = results.corpus(name), results.planned_corpus(name)
     if corpus is None:
-        raise UntestedError(trial.results.why_no_corpus())
+        error = WaitingError if planned and not planned.unavailable else UntestedError
+        raise error(results.why_no_corpus())
     trial.cite(f"corpus-{corpus.name}", corpus.tokens)
     return corpus
 

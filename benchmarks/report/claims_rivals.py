@@ -102,32 +102,27 @@ def _is_glove(result: Result) -> bool:
     return result.run.model == "glove" or result.run.paper_row == "GloVe"
 
 
+def _is_in_paper(result: Result) -> bool:
+    return result.run.kind == "paper" or result.run.paper_row is not None
+
+
 def _best(runs: Sequence[Result], measure: Measure) -> Result:
     return max(runs, key=lambda result: result.value(measure) or 0)
 
 
 def glove_leads_on_ner(trial: Trial) -> int:
-    rows = trial.runs("table4")
+    rows = trial.runs_where("table4", lambda r: _is_in_paper(r) or _is_glove(r) or r.run.method == "none")
     candidates = sorted(filter(_is_glove, rows), key=lambda r: (r.run.kind != "paper", r.run.dim != 50))
     require(candidates)
     glove, discrete = candidates[0], trial.run("table4", method="none")
-    rivals = [
-        row
-        for row in rows
-        if (row.run.kind == "paper" or row.run.paper_row) and row is not discrete and not _is_glove(row)
-    ]
+    rivals = [row for row in rows if row.run.method != "none" and not _is_glove(row)]
     outcomes = []
     for measure in scored_by_all([_CONLL, *(_CONLL._replace(dataset=n) for n in ("ace", "muc7"))], [glove]):
         outcomes.append(_versus(trial, glove, discrete, measure).against())
-        others = [
-            r for r in rivals if (r.run.paper_row, measure) != ("HPCA", _CONLL) and r.run.method != "none"
-        ]
+        others = [r for r in rivals if (r.run.paper_row, measure) != ("HPCA", _CONLL)]
         outcomes += [_versus(trial, glove, other, measure).against() for other in others]
     require(outcomes, "The study has no scores on CoNLL-2003.")
-    require(
-        min(outcomes) < 0 or any(r.run.method != "none" for r in rivals),
-        "There are no other vectors to beat.",
-    )
+    require(min(outcomes) < 0 or rivals, "There are no other vectors to beat.")
     return all_of(outcomes)
 
 

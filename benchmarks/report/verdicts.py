@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from ..records import Experiment
 from .noise import Gap, Noise, seed_groups
-from .results import NOT_RUN, Measure, Result, Results, distinct
+from .results import Measure, Result, Results, distinct
 from .wording import listing, size
 
 OVERALL = Measure("analogy", "google")
@@ -27,17 +27,17 @@ class UntestedError(Exception):
     """The results cannot test a claim. The message says why."""
 
 
+class WaitingError(UntestedError):
+    """The results will test the claim once its runs have finished."""
+
+
 @dataclass(frozen=True)
 class Finding:
     verdict: Verdict
     evidence: list[str]
     size: str
     sources: list[str]  # ids of runs and corpora
-
-    @property
-    def is_waiting(self) -> bool:
-        """Untested only because some of its runs have not finished."""
-        return self.verdict == Verdict.UNTESTED and NOT_RUN in self.evidence[0]
+    is_waiting: bool = False  # untested only because some of its runs have not finished
 
 
 class Trial:
@@ -50,14 +50,16 @@ class Trial:
         self._tokens: dict[str, int | None] = {}
 
     def runs(self, experiment: Experiment, **settings: object) -> list[Result]:
-        """The finished runs with these settings. None of them may be waiting, or the verdict could change."""
-        planned = [
-            result
-            for result in self.results.planned(experiment)
-            if all(result.setting(name) == value for name, value in settings.items())
-        ]
-        waiting = any(not r.record and not self.results.why_unavailable(r.run) for r in planned)
-        if waiting or (planned and not any(result.record for result in planned)):
+        return self.runs_where(
+            experiment, lambda result: all(result.setting(name) == value for name, value in settings.items())
+        )
+
+    def runs_where(self, experiment: Experiment, counts: Callable[[Result], bool]) -> list[Result]:
+        """The finished runs that count. None of those may be waiting, or the verdict could change."""
+        planned = list(filter(counts, self.results.planned(experiment)))
+        if any(not r.record and not self.results.why_unavailable(r.run) for r in planned):
+            raise WaitingError(self.results.why_empty(experiment))
+        if planned and not any(result.record for result in planned):
             raise UntestedError(self.results.why_empty(experiment))
         return [result for result in planned if result.record]
 
@@ -90,13 +92,14 @@ class Trial:
 
     def decide(self, rule: Callable[["Trial"], int]) -> Finding:
         """A rule returns 1 if the claim holds, -1 if it fails and 0 if the results do not say."""
+        is_waiting = False
         try:
             verdict = {1: Verdict.HOLDS, -1: Verdict.FAILS, 0: Verdict.INCONCLUSIVE}[rule(self)]
         except UntestedError as reason:
-            verdict = Verdict.UNTESTED
+            verdict, is_waiting = Verdict.UNTESTED, isinstance(reason, WaitingError)
             self.evidence.insert(0, str(reason))
         sizes = distinct(map(size, sorted(distinct(self._tokens.values()))))
-        return Finding(verdict, self.evidence, listing(sizes), list(self._tokens))
+        return Finding(verdict, self.evidence, listing(sizes), list(self._tokens), is_waiting)
 
 
 def require(condition: object, reason: str = "The study does not include the runs that this needs.") -> None:

@@ -131,6 +131,24 @@ def test_a_claim_waits_for_all_of_its_runs(tmp_path):
     assert (found.verdict, found.evidence[0]) == (Verdict.UNTESTED, "Results are missing: not run yet.")
 
 
+def test_a_claim_does_not_wait_for_rows_that_its_rule_leaves_out(tmp_path):
+    def with_unfinished_tuned_row(study):
+        study.add("table4", "ppmi-ner", "ppmi", 95, dim=50)
+        study.unfinished.add("ppmi-ner")
+
+    assert find(13, tmp_path, with_unfinished_tuned_row).verdict == Verdict.HOLDS
+
+
+@pytest.mark.parametrize("unavailable", [None, "its files are missing"])
+def test_a_claim_waits_for_counts_only_if_they_can_be_made(unavailable, tmp_path):
+    def without_counts(study):
+        del study.corpora["wiki"]
+        study.plan["corpora"][0] = study.plan["corpora"][0].model_copy(update={"unavailable": unavailable})
+
+    found = find(2, tmp_path, without_counts)
+    assert (found.verdict, found.is_waiting) == (Verdict.UNTESTED, unavailable is None)
+
+
 def test_the_summary_tells_waiting_claims_from_those_beyond_the_study(tmp_path):
     study = Study()
     study.unfinished |= {"sg-20"}
