@@ -65,7 +65,8 @@ CLAIMS = [
     Claim(
         7,
         "W + W~ gives a small gain, largest on semantic analogies.",
-        "The sum is ahead of W overall, and its semantic gain is ahead of its syntactic gain.",
+        "The sum is ahead of W overall, and its semantic gain is ahead of its syntactic gain. Whether the "
+        "gain is small is not judged.",
         glove.sum_helps,
     ),
     Claim(

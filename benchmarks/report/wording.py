@@ -58,7 +58,11 @@ def span(low: float | None, high: float | None, spec: str = ".1f") -> str:
 
 def listing(items: Iterable[object]) -> str:
     *most, last = [str(item) for item in items] or [""]
-    return f"{', '.join(most)} and {last}" if most else last
+    if not most:
+        return last
+    if any(", " in item for item in [*most, last]):
+        return f"{'; '.join(most)}; and {last}"
+    return f"{', '.join(most)} and {last}"
 
 
 def sentence(text: str) -> str:

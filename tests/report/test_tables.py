@@ -9,6 +9,7 @@ from glove_benchmarks.report import table1, table2, table3, table4
 from glove_benchmarks.report.build import build, summary
 from glove_benchmarks.report.commands import report
 from glove_benchmarks.report.escaping import latex, markdown, spreadsheet
+from glove_benchmarks.report.wording import listing
 from glove_core.errors import GloveError
 
 TABLES = ["scores", "table1", "table2", "table3", "table4"]
@@ -99,6 +100,11 @@ def test_empty_cells_have_a_reason_and_hold_back_the_winner(tmp_path):
     assert {"No result (–) for CBOW: not run yet.", "n/a in ACE: it needs a licence."} <= set(table.notes)
     assert winners(table) == set()
     assert "n/a in ACE: it needs a licence." in summary(tmp_path)
+
+
+def test_a_list_of_labels_with_commas_stays_readable():
+    assert listing(["SVD", "CBOW", "SG"]) == "SVD, CBOW and SG"
+    assert listing(["SVD", "SG, tuned (w)", "GloVe"]) == "SVD; SG, tuned (w); and GloVe"
 
 
 def test_table_1_has_ratios_and_names_the_words_that_it_lacks(tmp_path):
