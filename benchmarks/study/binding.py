@@ -31,6 +31,7 @@ PATTERNS = Layout("{study}")
 REFUSED = 2  # the exit status when no job has started
 _LARGE_STUDY_SECONDS = 3600  # of one core
 _CLUSTER_CORES = 32  # for its forecast
+_SNAKEMAKE_RATE_LIMIT = (100, 1)  # jobs, in so many seconds
 _REPORT = "glove_benchmarks.report"
 
 Wildcards = Any
@@ -106,6 +107,7 @@ class Studies:
         if notice:
             _say(f"warning: {notice}")
         if running:
+            _drop_default_rate_limit(workflow.scheduling_settings)
             self._announce(graph)
             shutil.rmtree(layout.unfinished, ignore_errors=True)
             write_text(layout.frozen, graph.design.frozen.model_dump_json())
@@ -198,6 +200,16 @@ class BaselineRule(StageRule):
         return lambda wildcards: str(
             Layout(wildcards.study).counts(self._job(wildcards).subject.counting.key, name)
         )
+
+
+def _drop_default_rate_limit(scheduling: Any) -> None:
+    """Under a limit, each job that ends leaves Snakemake one more timer that wakes it every second.
+
+    After a hundred jobs it takes a third of a core from those that run. No flag turns the limit off.
+    """
+    limit = scheduling.max_jobs_per_timespan
+    if limit and (limit.max_jobs, limit.timespan) == _SNAKEMAKE_RATE_LIMIT:
+        scheduling.max_jobs_per_timespan = None
 
 
 @cache
