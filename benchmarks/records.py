@@ -89,6 +89,11 @@ class Run(BaseModel, frozen=True):
         shared = ("corpus", "dim", "window", "symmetric", "seed")
         return {name: getattr(self, name) for name in shared} | self.params
 
+    @property
+    def follows_paper(self) -> bool:
+        """Whether it is one of the paper's models with the paper's settings, by either engine."""
+        return self.kind == "paper" or (self.kind, self.changes) == ("changed", ["engine"])
+
     @field_validator("params")
     @classmethod
     def _with_engine(cls, params: dict[str, JsonValue], run: ValidationInfo) -> dict[str, JsonValue]:

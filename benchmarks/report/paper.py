@@ -65,13 +65,13 @@ def counterpart(table: str, result: Result) -> Row | None:
     run = result.run
     if run.paper_row:
         return _same_vectors(table, result)
-    if run.kind != "paper":
+    if not run.follows_paper:
         return None
-    wanted = CORPUS_SIZES.get(result.corpus.paper_name or "", "6B") if result.corpus else "6B"
+    wanted = result.corpus and CORPUS_SIZES.get(result.corpus.paper_name or "")
     for name in _NAMES.get(run.model, ()):
         if candidates := [row for row in rows(table) if row["model"] == name]:
             return max(
-                candidates, key=lambda r: (r["size"] == wanted, r["size"] == "6B", r["dim"] == str(run.dim))
+                candidates, key=lambda r: (r["size"] == wanted, r["dim"] == str(run.dim), r["size"] == "6B")
             )
     return None
 

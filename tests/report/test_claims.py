@@ -234,3 +234,25 @@ def test_the_tail_of_the_counts_is_evidence_and_decides_nothing(tmp_path):
     found = find(5, tmp_path, corpus(rank_counts=flat_head))
     assert found.verdict == Verdict.FAILS
     assert found.evidence[1].endswith("alone gives 1.25.")
+
+
+def on_tiles(study):
+    for id, run in study.runs.items():
+        if run.method == "word2vec":
+            tiled = {"kind": "changed", "changes": ["engine"], "params": run.params | {"engine": "tiled"}}
+            study.runs[id] = run.model_copy(update=tiled)
+
+
+@pytest.mark.parametrize("number", [8, 12, 13, 22])
+def test_the_paper_s_word2vec_on_tiles_tests_a_claim_and_is_named(number, tmp_path):
+    by_gensim, tiled = find(number, tmp_path), find(number, tmp_path, on_tiles)
+    assert verdicts(tiled) == verdicts(by_gensim)
+    assert "(tiled)" in " ".join(tiled.evidence) and "tiled" not in " ".join(by_gensim.evidence)
+
+
+def test_gensim_s_row_decides_where_a_table_has_both_engines(tmp_path):
+    def with_both(study):
+        study.add("table2", "sg-tiled", "sg", 70, engine="tiled", kind="changed", changes=["engine"])
+        study.experiments["table2"].reverse()
+
+    assert find(8, tmp_path, with_both).verdict == Verdict.HOLDS

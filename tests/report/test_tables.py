@@ -57,6 +57,15 @@ def test_the_papers_row_follows_the_corpus(tmp_path):
     )
 
 
+def test_the_papers_row_follows_the_dimension_and_stands_beside_either_engine(tmp_path):
+    study = Study()
+    study.experiments["table2"] = []
+    study.add("table2", "narrow", "glove", 50, dim=100)
+    study.add("table2", "tiled", "sg", 50, dim=100, engine="tiled", kind="changed", changes=["engine"])
+    found = cells(table2.table(study.write(tmp_path)))
+    assert [found[row, "paper Tot."].text for row in ("GloVe", "Skip-gram (tiled)")] == ["60.3", "69.1"]
+
+
 def test_supplied_vectors_fill_their_quoted_row_and_do_not_compete_with_trained_ones(tmp_path):
     study = Study()
     supplied = {"kind": "supplied", "corpus": None, "dim": 50}

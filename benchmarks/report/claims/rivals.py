@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
-from statistics import mode
 
 from .. import paper
 from ..labels import curve_name
@@ -34,9 +33,13 @@ def _six_models(trial: Trial, table: str) -> list[Result]:
     return [trial.run(table, model=model, corpus=rival.run.corpus, dim=rival.run.dim) for model in MODELS]
 
 
+def _name(result: Result) -> str:
+    return result.run.label + " (tiled)" * (result.setting("engine") == "tiled")
+
+
 def _versus(trial: Trial, a: Result, b: Result, measure: Measure) -> Gap:
     where = "" if measure == OVERALL else f" on {dataset_title(measure.dataset)}"
-    return trial.gap(f"{a.run.label} vs {b.run.label}{where}", a, b, measure)
+    return trial.gap(f"{_name(a)} vs {_name(b)}{where}", a, b, measure)
 
 
 def _ahead(trial: Trial, a: Result, b: Result, measure: Measure) -> int:
@@ -85,7 +88,7 @@ def addition_beats_multiplication(trial: Trial) -> int:
     runs = [result for result in trial.runs("table2") if result.value(multiplied) is not None]
     require(runs)
     outcomes = [
-        trial.gap(f"{r.run.label}, 3CosAdd vs 3CosMul", r, r, OVERALL, multiplied).against() for r in runs
+        trial.gap(f"{_name(r)}, 3CosAdd vs 3CosMul", r, r, OVERALL, multiplied).against() for r in runs
     ]
     return (5 * outcomes.count(1) >= 4 * len(runs)) - (5 * outcomes.count(-1) > len(runs))
 
@@ -154,7 +157,7 @@ def _is_glove(result: Result) -> bool:
 
 
 def _is_in_paper(result: Result) -> bool:
-    return result.run.kind == "paper" or result.run.paper_row is not None
+    return result.run.follows_paper or result.run.paper_row is not None
 
 
 def _best(runs: Sequence[Result], measure: Measure) -> Result:
@@ -199,11 +202,12 @@ def negatives_peak(trial: Trial) -> None:
     def gets_worse(model: str) -> int:
         engines = [result.setting("engine") for result in trial.runs("negatives", model=model)]
         require(engines)
-        engine = mode(engines)  # the other has only a few points, to tie the two together
+        # The one with more points, since the other may have only a few to tie the two together.
+        engine = max(["gensim", "tiled"], key=engines.count)
         most = trial.sweep("negatives", "negatives", model=model, engine=engine)[-1]
         require(most.setting("negatives") > 10, "The sweep does not go beyond 10 negatives.")
         ten = trial.run("negatives", model=model, engine=engine, negatives=10)
-        label = f"{ten.run.label}, 10 vs {most.setting('negatives')} negatives"
+        label = f"{_name(ten)}, 10 vs {most.setting('negatives')} negatives"
         return trial.gap(label, ten, most, OVERALL).against()
 
     trial.part("CBOW gets worse.", partial(gets_worse, "cbow"))
@@ -287,4 +291,4 @@ def negatives_beat_softmax(trial: Trial) -> int:
 )
 def five_negatives_for_ner(trial: Trial) -> int:
     five, ten = (trial.run("ner_negatives", negatives=negatives) for negatives in (5, 10))
-    return trial.gap("CBOW, 5 vs 10 negatives on CoNLL", five, ten, _CONLL).against()
+    return trial.gap(f"{_name(five)}, 5 vs 10 negatives on CoNLL", five, ten, _CONLL).against()

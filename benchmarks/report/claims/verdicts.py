@@ -90,7 +90,7 @@ class Trial:
     def run(self, experiment: str, **settings: object) -> Result:
         found = self.runs(experiment, **settings)
         require(found)
-        return min(found, key=lambda result: result.run.corpus != self.results.plan.main_corpus)
+        return min(found, key=lambda r: (r.run.corpus != self.results.plan.main_corpus, len(r.run.changes)))
 
     def sweep(self, experiment: str, setting: str, **settings: object) -> list[Result]:
         """Two or more runs, in rising order of `setting`."""
@@ -148,14 +148,14 @@ def _comparable(rows: Sequence[Result], name: str, main_corpus: str | None) -> l
     if experiment.task:
         published = [row for row in rows if row.run.kind == "tuned" and row.run.model not in MODELS]
         return [
-            r for r in rows if r.run.kind in ("paper", "supplied") or (r in published and not r.run.changes)
+            r
+            for r in rows
+            if r.run.follows_paper or r.run.kind == "supplied" or (r in published and not r.run.changes)
         ]
-    held = [
-        setting for setting in ("corpus", "dim", "window", "symmetric") if setting not in experiment.varies
-    ]
+    held = [s for s in ("corpus", "dim", "window", "symmetric", "engine") if s not in experiment.varies]
     slices: dict[str, dict[object, list[Result]]] = {}
     for row in rows:
-        if row.run.kind in ("paper", "changed") and {*row.run.changes} <= {*experiment.varies}:
+        if row.run.kind in ("paper", "changed") and {*row.run.changes} <= {*experiment.varies, "engine"}:
             slices.setdefault(row.run.model, {}).setdefault(tuple(map(row.setting, held)), []).append(row)
     return [
         row
