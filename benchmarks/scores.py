@@ -10,6 +10,8 @@ from .experiments import Task
 
 # The protocol of a model's one row in scores.tsv. Rows by any other protocol go to sensitivity.tsv.
 MAIN_PROTOCOL = "paper"
+# Models are compared by these protocols. "common" is the same, on the items that several corpora all cover.
+COMPARED_BY = {"analogy": MAIN_PROTOCOL, "similarity": "cosine"}
 # BATS's subsets, by the first letter of a relation's name.
 BATS_TYPES = {"I": "inflectional", "D": "derivational", "E": "encyclopedic", "L": "lexicographic"}
 _UNDEFINED = np.iinfo(np.int16).min

@@ -12,7 +12,7 @@ from glove_core.machine.resources import usable_threads
 from glove_core.vectors.vectors import Vectors
 
 from ..coverage import warn_if_few_known
-from ..scores import MAIN_PROTOCOL, Score, Task
+from ..scores import COMPARED_BY, MAIN_PROTOCOL, Score, Task
 from ..statistics import digest
 from .answers import HEADLINES, AnalogyAnswers, Answers, SimilarityAnswers, write_answers
 from .items import Pairs, Questions
@@ -38,7 +38,7 @@ def evaluate_words(
     """A study's scores: by the paper's protocol, and for similarity by plain cosine too.
 
     Items and candidates come from `vocabulary`. `sensitivity` adds a row for each set under each other
-    protocol, and `common` adds rows for the questions made of its words. `answers_path` keeps the answers.
+    protocol, and `common` adds rows for the items made of its words. `answers_path` keeps the answers.
     """
     given: dict[Task, Mapping[str, Path | Items]] = {"analogy": analogy, "similarity": similarity}
     sets = {
@@ -54,8 +54,8 @@ def evaluate_words(
     if common is not None:
         shared = Lexicon(Vectors(list(common), np.empty((len(common), 0))), "lower")
         for one in answers.copy():
-            if one.task == "analogy" and one.protocol.name == MAIN_PROTOCOL:
-                known = one.known & (shared.find(sets["analogy"][one.dataset].words) >= 0).all(axis=1)
+            if one.protocol.name == COMPARED_BY[one.task]:
+                known = one.known & (shared.find(sets[one.task][one.dataset].words) >= 0).all(axis=1)
                 answers.append(replace(one, known=known, protocol=replace(one.protocol, name=_COMMON)))
     if answers_path:
         write_answers(answers, answers_path)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..scores import COMPARED_BY
 from ..seeds import difference_of_means
 from .results import Measure, Result, Results, by_seeds, values
 from .wording import span
@@ -54,7 +55,7 @@ class Noise:
         if result.repeats:
             return None  # its interval holds its seeds' variation
         if measure.protocol == "common":
-            measure = Measure(*measure[:3])
+            measure = measure._replace(protocol=COMPARED_BY[measure.task])
         for name in ("model", "method"):
             groups = [group for group in self.repeats if group[0].setting(name) == result.setting(name)]
             if (widest := _largest([_range(group, measure) for group in groups])) is not None:

@@ -184,6 +184,16 @@ def test_common_questions_pair_models_with_different_vocabularies(files):
     assert a["q", "semantic", "common"].scored == 42
 
 
+def test_common_pairs_are_scored_by_plain_cosine_on_the_words_that_all_have(files):
+    full = planted_vectors()
+    common = [word for word in full.words if word != "filler5"]
+    small = Vectors(common, np.array([full[word] for word in common]))
+    a, b = (scored(vectors, files, common=set(common)) for vectors in (full, small))
+    shared, own = a["s", "all", "common"], b["s", "all", "cosine"]
+    assert (shared.value, shared.scored, shared.items) == (own.value, 80, own.items)
+    assert a["s", "all", "cosine"].scored == 82
+
+
 def test_ties_go_to_the_first_word_at_any_thread_count(monkeypatch):
     monkeypatch.setattr(search, "_STRETCH", 256)
     block = np.random.default_rng(0).normal(size=(256, 12))

@@ -5,6 +5,7 @@ import re
 import pytest
 from report_samples import Study, read_tsv, small_study
 
+from glove_benchmarks.records import RunRecord
 from glove_benchmarks.report.build import build
 from glove_benchmarks.report.claims import judging
 from glove_benchmarks.report.page.conclusion import conclusion
@@ -125,3 +126,21 @@ def test_the_conclusion_follows_from_the_records(tmp_path, level, sentence):
     sentences, _ = conclusion(results, findings)
     assert sentences[0] == sentence
     assert sentences[-1].startswith(f"Of the paper's 22 claims, {judging.tally(findings)['holds']} hold")
+
+
+def test_a_scale_curve_has_the_shared_pairs_if_every_record_does(tmp_path):
+    def ws353():
+        build(tmp_path, tmp_path, ["scale"])
+        caption = (tmp_path / "tables/scale.md").read_text("utf-8")
+        return read_tsv(tmp_path / "tables/scale.tsv")[0]["ws353_cosine"], "pairs that every" in caption
+
+    Study().write(tmp_path)
+    assert ws353() == ("50.0", False)
+    for path in tmp_path.glob("records/words/*.json"):
+        record = RunRecord.load(path)
+        shared = {"protocol": "common", "value": 33.0}
+        record.scores += [
+            score.model_copy(update=shared) for score in record.scores if score.protocol == "cosine"
+        ]
+        record.save(path)
+    assert ws353() == ("33.0", True)

@@ -16,9 +16,18 @@ def measures(results: Results, name: str) -> dict[str, Measure]:
     else:
         protocol = "common" if experiment.shared_questions else "paper"
         found = [Measure("analogy", dataset, protocol=protocol) for dataset in sets.get("analogy", [])]
-        found += [Measure("similarity", dataset, protocol="cosine") for dataset in sets.get("similarity", [])]
+        protocol = "common" if _has_shared_pairs(results, name) else "cosine"
+        found += [Measure("similarity", dataset, protocol=protocol) for dataset in sets.get("similarity", [])]
     scored = [measure for measure in found if measure.dataset not in results.plan.unavailable]
     return {m.dataset + "_cosine" * (m.task == "similarity"): m for m in scored}
+
+
+def _has_shared_pairs(results: Results, name: str) -> bool:
+    """Older records have shared questions for analogies alone."""
+    rows = results.finished(name)
+    return bool(rows) and all(
+        any((score.task, score.protocol) == ("similarity", "common") for score in row.scores) for row in rows
+    )
 
 
 def value_text(result: Result, setting: str) -> str:
@@ -54,7 +63,8 @@ def table(results: Results, name: str) -> Table:
 def describe(results: Results, name: str) -> str:
     experiment, rows = meaning(name), results.planned(name)
     questions = "that every corpus can answer" if experiment.shared_questions else "whose words are known"
-    words = f"Percent accuracy on the analogies {questions}, and Spearman × 100 by plain cosine."
+    pairs = " on the pairs that every corpus has" * _has_shared_pairs(results, name)
+    words = f"Percent accuracy on the analogies {questions}, and Spearman × 100 by plain cosine{pairs}."
     seeds = " A model with several seeds shows their mean." * any(row.repeats for row in rows)
     scores = "Entity F1." if experiment.part == "ner" else words
     return f"{scores}{seeds} {describe_training(results, rows)}".strip()
