@@ -18,27 +18,26 @@ from glove_core.machine.usage import processor_name
 from ..data.sources import Listing
 from ..records import Provenance, Stage
 
-_MOST_PINNED_FILES = 1000
 _VERSIONS = ("glove-suite", "numpy", "scipy", "numba", "gensim", "python-crfsuite", "snakemake")
 
 
-def provenance(listings: Iterable[Path]) -> Provenance:
+def provenance(listings: Iterable[Path], most_pinned: int = 1000) -> Provenance:
     return Provenance(
         commit=_commit(),
         versions={"python": platform.python_version(), **{name: version(name) for name in _VERSIONS}},
         processor=processor_name(),
         cores=os.cpu_count() or 1,
         date=datetime.now(UTC).date().isoformat(),
-        checksums=_checksums(list(map(Listing.load, listings))),
+        checksums=_checksums(list(map(Listing.load, listings)), most_pinned),
     )
 
 
-def _checksums(listings: list[Listing]) -> dict[str, str]:
+def _checksums(listings: list[Listing], most_pinned: int) -> dict[str, str]:
     """Very many files that the study pins itself get one checksum together, to keep the record small."""
     found = {name: sum for listing in listings for name, sum in listing.checksums.items()}
     origins = [origin for listing in listings for origin in listing.origins]
     pinned = dict.fromkeys(each.url for each in origins if isinstance(each, Source) and each.sha256)
-    if len(pinned) <= _MOST_PINNED_FILES:
+    if len(pinned) <= most_pinned:
         return found
     lines = "".join(f"{found.pop(url)}\n" for url in pinned)
     return found | {f"checksums of {len(pinned):,} files": hashlib.sha256(lines.encode()).hexdigest()}

@@ -60,7 +60,7 @@ def score_words(
     analogy: Sets = None,
     similarity: Sets = None,
     shared_with: Annotated[
-        list[Path] | None, typer.Option(help="Also score the questions that all these vocabularies cover.")
+        list[Path] | None, typer.Option(help="Also score the items that all these vocabularies cover.")
     ] = None,
     sensitivity: bool = False,
     threads: int | None = None,
@@ -202,5 +202,6 @@ def _record(
         passes=effort.get("passes") or len(effort.get("cost", [])) or None,
         cost=effort.get("cost", []),
         stages=total("train", [effort.get("usage")]) + total("count", [effort.get("counting")]),
-        provenance=provenance([*listings, *filter(None, [scored.supplied])]),
+        # A study has hundreds of these records, and the 40 files of BATS would be most of each.
+        provenance=provenance([*listings, *filter(None, [scored.supplied])], most_pinned=32),
     )

@@ -16,6 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from PIL import Image
 
 from ..escaping import one_line
 from ..results import Measure, Result, Results
@@ -58,7 +59,11 @@ class Chart:
 
     @cached_property
     def png(self) -> bytes:
-        return self._picture("png")
+        """With a palette, which looks the same at under a third of the bytes. The report embeds every one."""
+        drawn, buffer = Image.open(io.BytesIO(self._picture("png"))), io.BytesIO()
+        reduced = drawn.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        reduced.save(buffer, "png", dpi=drawn.info["dpi"])
+        return buffer.getvalue()
 
     def files(self) -> list[bytes]:
         return [self.png, self._picture("pdf"), to_tsv(self.data or [{"note": self.caption}]).encode()]
