@@ -57,4 +57,7 @@ ner:
 
 experiments:
   seeds: {models: [svd-l, cbow, sg, glove], corpus: part17m, seed: [1, 2, 3]}
-  scale: {corpus: [part17m, part100m, part250m, open1b]}
+  scale: {corpus: &sizes [part17m, part100m, part250m, open1b]}
+  corpus: {models: glove, corpus: *sizes}
+  vectors: {models: glove, params: {vectors: [word, context, sum]}}
+  ner_negatives: {models: cbow, params: {negatives: [5, 10]}}

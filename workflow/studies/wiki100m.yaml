@@ -33,10 +33,12 @@ corpora:
     terms: CC BY 2.5
     caveat: About a quarter of Wikinews's paragraphs lack words, mostly names, that its extractor dropped.
 
-models: [svd, svd-s, svd-l, cbow, sg, glove, ppmi-svd, sg-tuned, sg-tuned-sum, glove-2020]
+models: [svd, svd-s, svd-l, cbow, sg, glove, ppmi-svd, sg-tuned, sg-tuned-sum, glove-2020,
+         glove-selected, sg-selected, cbow-selected, ppmi-svd-selected]
 vectors:
   glove-6B-50d: {released: glove.6B.50d, tables: [table2, table3, table4]}
 
+selection: {analogy: bats, similarity: simverb, corpus: part17m, dim: 100}
 analogy: [google, msr]
 similarity: [ws353, mc, rg, scws, rw, simlex, men]
 ner:
