@@ -1,4 +1,4 @@
-"""What a study file may say. docs/studies.md describes each key."""
+"""What a study file may say. docs/study-keys.md describes each key."""
 
 import unicodedata
 from collections.abc import Callable
