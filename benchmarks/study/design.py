@@ -191,7 +191,8 @@ class Design:
         named = [
             name for name in (study.models if grid.models is None else grid.models) if name in study.models
         ]
-        joining = [name for name, model in study.models.items() if model.kind == "user" and name not in named]
+        users = [name for name, model in study.models.items() if model.kind == "user"]
+        joining = [name for name in users if name not in named and name not in self._built_in]
         corpora = [self._use(name) for name in grid.corpus] or [*filter(None, [self.main])]
         dims = grid.dim or [study.ner.dim if study.ner and for_ner else study.dim]
         windows: Sequence[int | None] = grid.window or [None]

@@ -130,3 +130,10 @@ def test_one_model_added_to_the_published_study_is_all_that_trains(more):
     jobs = RunPlan(loaded).jobs()
     assert {row.method for table, row in jobs if table == "models"} == {"own"}
     assert tables(jobs)["copies"] > 70 and not tables(jobs)["descriptions"]
+
+
+def test_a_user_s_selected_model_joins_a_sweep_and_a_built_in_one_does_not():
+    models = {"glove": {}, "sg-selected": {}, "mine": {"method": "glove", "select": {"x_max": [1, 2]}}}
+    plan = selecting(models, experiments={"dimension": {"models": "glove", "dim": [4, 8]}}).stored
+    swept = {run.model for run in plan.runs if run.id in plan.experiments["dimension"]}
+    assert swept == {"glove", "mine"}
