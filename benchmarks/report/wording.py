@@ -130,12 +130,19 @@ def describe_selection(results: Results, rows: Sequence[Result]) -> str:
     runs = [row.run for row in rows if row.run.kind == "selected"]
     if not runs:
         return ""
-    trials = len(results.plan.searches[runs[0].model].trials)
+    trials = results.plan.searches[runs[0].model].trials
+    tried = next(run for run in results.plan.runs if run.id == trials[0])
     sets = listing(dataset_title(name) for names in results.plan.development.values() for name in names)
-    described = [f"Selected rows have the best of {trials} trials each, on the development sets {sets}."]
+    described = [
+        f"Selected rows have the best of {len(trials)} trials each, on the development sets {sets} "
+        f"(the trials' corpus: {results.corpus_label(tried.corpus or '')}; their dimension: {tried.dim})."
+    ]
     for run in (run for run in runs if run.changes):
-        facts = [f"{name} {setting_text(name, run.settings.get(name))}" for name in run.changes]
-        described.append(sentence(f"{run.label}: {'; '.join(facts)}"))
+        facts = "; ".join(f"{name} {setting_text(name, run.settings.get(name))}" for name in run.changes)
+        names = _STATED[run.method][1] if run.method in _STATED else {}
+        if fixed := _facts([run], {key: name for key, name in names.items() if key not in run.changes}):
+            facts += f" (not searched: {'; '.join(fixed)})"
+        described.append(sentence(f"{run.label}: {facts}"))
     return " ".join(distinct(described))
 
 

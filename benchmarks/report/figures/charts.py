@@ -59,9 +59,9 @@ class Chart:
 
     @cached_property
     def png(self) -> bytes:
-        """With a palette, which looks the same at under a third of the bytes. The report embeds every one."""
+        """With a palette, which looks the same at a third of the bytes. The report embeds every one."""
         drawn, buffer = Image.open(io.BytesIO(self._picture("png"))), io.BytesIO()
-        reduced = drawn.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        reduced = drawn.convert("RGB").quantize(method=Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
         reduced.save(buffer, "png", dpi=drawn.info["dpi"])
         return buffer.getvalue()
 
