@@ -14,13 +14,19 @@ class Meter:
         self._threads, self._start, self._cpu_start = threads, time.perf_counter(), time.process_time()
 
     def read(self) -> dict[str, Any]:
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         return {
             "seconds": time.perf_counter() - self._start,
             "cpu_seconds": time.process_time() - self._cpu_start,
-            "peak_bytes": peak if sys.platform == "darwin" else peak * 1024,
+            "peak_bytes": _peak_bytes(),
             "threads": self._threads,
         }
+
+
+def _peak_bytes() -> int:
+    if sys.platform == "darwin":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    # Linux starts a new program's ru_maxrss at the peak of the one that started it.
+    return int(Path("/proc/self/status").read_bytes().split(b"VmHWM:")[1].split()[0]) * 1024
 
 
 def processor_name() -> str:

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from study_samples import put
 
@@ -57,3 +60,10 @@ def test_a_budget_leaves_room_for_the_other_processes_of_its_job(groups):
 )
 def test_sizes_are_powers_of_two(text, size):
     assert resources.parse_size(text) == size
+
+
+def test_a_job_s_peak_memory_is_its_own_and_not_that_of_the_program_that_started_it():
+    job = "from glove_core.machine.usage import Meter; b'x' * 2**28; print(Meter().read()['peak_bytes'])"
+    starter = "import subprocess, sys; b'x' * 2**30; subprocess.run([sys.executable, '-c', sys.argv[1]])"
+    peak = int(subprocess.check_output([sys.executable, "-c", starter, job]))
+    assert 2**28 < peak < 2**30
