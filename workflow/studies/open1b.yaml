@@ -1,4 +1,4 @@
-title: Tables 2 to 4 and a scale curve on a billion tokens of open text
+title: Tables 2 to 4 and a scale curve on nearly a billion tokens of open text
 
 corpora:
   open1b:
