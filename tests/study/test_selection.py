@@ -117,14 +117,18 @@ def test_a_model_with_other_settings_is_not_the_paper_s(name, own, marked):
     assert {repr((run.kind, run.changes)) for run in runs} == {repr(marked)}
 
 
-@pytest.mark.parametrize(
-    "more", ["", "analogy: google\nsimilarity: [ws353, rw]\nselection: {analogy: msr, similarity: men}\n"]
+OTHER_SETS = "".join(f"  {name}: null\n" for name in SHIPPED) + (
+    "analogy: google\nsimilarity: [ws353, rw]\nselection: {analogy: msr, similarity: men}\n"
 )
-def test_one_model_added_to_the_published_study_is_all_that_trains(more):
+
+
+@pytest.mark.parametrize(
+    ("own", "more"), [("", ""), ("{select: {size: [1, 2]}}", ""), ("{select: {size: [1, 2]}}", OTHER_SETS)]
+)
+def test_one_model_added_to_the_published_study_is_all_that_trains(own, more):
     Path("results").mkdir()
     Path("results/published").symlink_to(CHECKOUT / "results/published")
     put(Path("baselines/own.smk"), "")
-    own = "{select: {size: [1, 2]}}" if more else ""
     loaded = load_study(put(Path("any-name.yaml"), f"extends: wiki100m\nmodels:\n  own: {own}\n{more}"))
     loaded.options = RunOptions(skip_published=True)
     jobs = RunPlan(loaded).jobs()
