@@ -23,7 +23,8 @@ from .inputs import Batch, Corpus, Data, Shard, short_hash
 from .schema import LoadedStudy, Params
 from .scope import Scope
 
-_COUNT_SHARD_TOKENS = 250_000_000
+# Writing parts and adding them up takes as long again as counting, so it must buy many more cores.
+_COUNT_SHARD_TOKENS = 1_000_000_000
 _MOST_COUNT_SHARDS = 32
 
 

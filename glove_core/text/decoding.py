@@ -112,6 +112,7 @@ class Decoder:
     def clean(self, chunks: Iterable[bytes], *, compose: bool = True) -> Iterator[bytes]:
         """Clean blocks from UTF-8 chunks that are cut anywhere. Markup and paths must not be composed."""
         for block in whole_lines(chunks):
+            block = block.removeprefix(codecs.BOM_UTF8)  # or it alone would have every line repaired
             if b"\r" in block:
                 block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
             if not _is_clean(block):

@@ -18,8 +18,9 @@ def unwrapped(lines: Iterable[str]) -> Iterator[str]:
     """Hard-wrapped lines, joined up to each empty one."""
     waiting, size = list[str](), 0
     for line in map(str.strip, lines):
-        waiting += filter(None, [line])
-        size += len(line)
+        if line:
+            waiting.append(line)
+            size += len(line)
         if waiting and (not line or size > _LONGEST_PARAGRAPH):
             yield " ".join(waiting)
             waiting, size = [], 0

@@ -53,6 +53,7 @@ selection: {analogy: bats, similarity: simverb, corpus: part17m}
 analogy: [google, msr]
 similarity: [ws353, mc, rg, scws, rw, simlex, men]
 ner:
+  dim: 100  # the vectors of the other tables, where the paper trains 50-d ones
   others: [wikigold, ewt, btc]
 
 experiments:
