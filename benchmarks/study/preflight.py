@@ -127,10 +127,13 @@ def _unreachable(plan: RunPlan, wanted: set[str]) -> Iterable[Problem]:
         for data in design.sets("words") + design.sets("ner") + design.sets("trial")
         if data.batch
     }
-    batches = [[batch for batch in owned if batch.key in wanted] for owned in owners.values()]
+    batches = {batch.key: batch for owned in owners.values() for batch in owned if batch.key in wanted}
+    asked = {subject: tuple(b.key for b in owned if b.key in wanted) for subject, owned in owners.items()}
     with ThreadPoolExecutor(_SUBJECTS_AT_ONCE) as pool:
-        for subject, details in zip(owners, pool.map(_missing_files, batches), strict=True):
-            if details:
+        # A corpus and its samples have the same files, which are verified once.
+        checks = {keys: pool.submit(_missing_files, [batches[k] for k in keys]) for keys in {*asked.values()}}
+        for subject, keys in asked.items():
+            if details := checks[keys].result():
                 yield Problem(subject, "its files could not be reached", details)
 
 
