@@ -52,8 +52,11 @@ experiments:
   corpus: {models: glove, dim: 100, corpus: [part7m, part17m, part41m, wiki100m, enwiki7m, wikinews]}
   iterations: {models: glove, corpus: part17m, params: {iterations: [3, 5, 10, 15, 25, 50, 75, 100]}}
   negatives:
-    - {models: cbow, corpus: part17m, params: {negatives: [1, 5, 10, 20, 50]}}
-    - {models: sg, corpus: part17m, params: {negatives: [1, 5, 10, 20]}}
+    - {models: cbow, corpus: part17m, params: {engine: [gensim, tiled], negatives: [1, 5, 10, 20, 50]}}
+    - {models: sg, corpus: part17m, params: {engine: [gensim, tiled], negatives: [1, 5, 10, 20]}}
+  passes:
+    - {models: sg-tuned, corpus: part17m, params: {epochs: [1, 2, 5]}}
+    - {models: sg-tuned, corpus: part17m, params: {engine: tiled, epochs: [1, 2, 5, 10, 20]}}
   alpha: {models: glove, corpus: part17m, dim: 100, params: {alpha: [0.75, 1]}}
   x_max: {models: glove, corpus: part17m, dim: 100, params: {x_max: [10, 100, 1000]}}
   vectors: {models: glove, params: {vectors: [word, context, sum]}}
