@@ -7,6 +7,7 @@ from .results import Result, distinct
 from .wording import setting_text
 
 _KINDS = {"tuned": "tuned", "selected": "selected", "user": "user's", "supplied": "supplied"}
+_CURVES = {"glove": "GloVe", "cbow": "CBOW", "sg": "Skip-gram", "sg-tuned": "Skip-gram"}
 
 
 def row_label(run: Run, also: Sequence[str] = (), shown: Collection[str] = ()) -> str:
@@ -56,7 +57,7 @@ def told_apart(rows: Sequence[Result], shown: Collection[str] = ()) -> dict[str,
 def curve_name(result: Result) -> str:
     """Its curve in Figure 4."""
     run, engine = result.run, result.setting("engine")
-    name = {"glove": "GloVe", "cbow": "CBOW", "sg": "Skip-gram"}.get(run.model, run.label)
+    name = _CURVES.get(run.model, run.label)
     marks = [engine, "subsampled" if result.setting("sample") else None, _KINDS.get(run.kind)]
     along = ("iterations", "negatives", "epochs", "engine", "sample")
     marks += [_stated(run, setting) for setting in run.changes if setting not in along]

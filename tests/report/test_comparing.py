@@ -3,11 +3,14 @@
 import re
 
 import pytest
+from matplotlib.figure import Figure
 from report_samples import Study, read_tsv, small_study
 
 from glove_benchmarks.records import RunRecord
+from glove_benchmarks.report.artifacts import artifacts
 from glove_benchmarks.report.build import build
 from glove_benchmarks.report.claims import judging
+from glove_benchmarks.report.figures import sweep
 from glove_benchmarks.report.page.conclusion import conclusion
 from glove_benchmarks.report.tables import table2
 
@@ -144,3 +147,13 @@ def test_a_scale_curve_has_the_shared_pairs_if_every_record_does(tmp_path):
         ]
         record.save(path)
     assert ws353() == ("33.0", True)
+
+
+def test_a_scale_curve_places_its_corpora_by_the_logarithm_of_their_size(tmp_path):
+    study = Study()
+    study.add("scale", "glove-on-news", "glove", 45, corpus="news")
+    for name, tokens in {"part": 10**6, "news": 10**7, "wiki": 10**10}.items():
+        study.corpora[name].tokens = tokens
+    results, figure = study.write(tmp_path), Figure()
+    sweep.render(results.view(artifacts(results.plan)["scale"])).chart.draw(figure)
+    assert list(figure.axes[0].get_xticks()) == pytest.approx([0, 0.5, 2])

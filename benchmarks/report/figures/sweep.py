@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil
+from math import ceil, log
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -50,7 +50,8 @@ def _chart(results: Results, name: str) -> Chart:
     ticks = distinct(sweep.value_text(row, axis) for row in _in_order(rows, axis))
     # Corpora of different sizes make a curve, which is read by their tokens.
     sizes = distinct(size(row.tokens) for row in _in_order(rows, axis))
-    by_size = axis == "corpus" and len(sizes) == len(ticks) and all(row.tokens for row in rows)
+    by_size = axis == "corpus" and len(sizes) == len(ticks) > 1 and all(row.tokens for row in rows)
+    places = _on_a_log_scale(rows) if by_size else {tick: float(at) for at, tick in enumerate(ticks)}
     data: list[DataRow] = [
         {"series": labels[row.run.id], "x": sweep.value_text(row, axis), "dataset": key, "value": score.value}
         | {"low": score.low, "high": score.high, "axis": axis, "run": row.run.id}
@@ -69,7 +70,7 @@ def _chart(results: Results, name: str) -> Chart:
         key: dict[str, Line2D] = {}
         for number, panel in enumerate(panels, 1):
             axes = figure.add_subplot(down, across, number)
-            _draw_panel(axes, select(data, dataset=panel), series, ticks, sizes if by_size else ticks)
+            _draw_panel(axes, select(data, dataset=panel), series, places, sizes if by_size else ticks)
             measure = measures[panel]
             axes.set(
                 title=one_line(measure_title(measure)),
@@ -90,15 +91,22 @@ def _in_order(rows: Sequence[Result], axis: str) -> list[Result]:
     return [rows[at] for at in sorted(range(len(rows)), key=lambda at: values[at] if is_numeric else at)]
 
 
+def _on_a_log_scale(rows: Sequence[Result]) -> dict[str, float]:
+    """Where each corpus stands, across the width that evenly spaced ones would take."""
+    logs = {sweep.value_text(row, "corpus"): log(row.tokens or 1) for row in _in_order(rows, "corpus")}
+    least, most = min(logs.values()), max(logs.values())
+    return {name: (value - least) / (most - least) * (len(logs) - 1) for name, value in logs.items()}
+
+
 def _draw_panel(
-    axes: Axes, points: Sequence[DataRow], series: list[str], ticks: list[str], shown: list[str]
+    axes: Axes, points: Sequence[DataRow], series: list[str], places: dict[str, float], shown: list[str]
 ) -> None:
-    """The values stand evenly spaced, and the lines a little apart so that their bars can be seen."""
+    """The lines stand a little apart, so that their bars can be seen."""
     for number, name in enumerate(series):
         if own := select(points, series=name):
             shift = 0.25 * ((number + 0.5) / len(series) - 0.5)
             xs, colour = (
-                [ticks.index(str(point["x"])) + shift for point in own],
+                [places[str(point["x"])] + shift for point in own],
                 COLOURS[number % len(COLOURS)],
             )
             ys, lows, highs = (
@@ -109,5 +117,5 @@ def _draw_panel(
             axes.vlines(xs, lows, highs, colour, linewidth=1, alpha=0.5)
     names = [textwrap.shorten(one_line(tick), 24, placeholder="…") or tick[:24] for tick in shown]
     crowded = len(names) * (1 + max(map(len, names))) > 36
-    axes.set_xticks(range(len(names)), names, rotation=45 * crowded, ha="right" if crowded else "center")
+    axes.set_xticks(list(places.values()), names, rotation=45 * crowded, ha="right" if crowded else "center")
     axes.set_xlim(-0.4, len(names) - 0.6)
