@@ -12,10 +12,10 @@ from .folder import StudyFolder
 from .inputs import Corpus, Shard
 from .rows import MOST_BUFFER_BYTES
 
-# Measured on English Wikipedia with a minimum count of 5 and a symmetric window of 10.
-_TOKENS, _WORDS, _NONZEROS = 16.6e6, 72_000, 48.4e6
+# Measured on English text with a minimum count of 5 and a symmetric window of 10.
+_TOKENS, _WORDS, _NONZEROS = 16.6e6, 72_000, 40e6
 _VOCABULARY_GROWTH = 0.55
-_NONZERO_GROWTH = 0.8  # the paper's section 3.2
+_NONZERO_GROWTH = 0.7  # fits wiki100m, open1b and their samples. The paper's section 3.2 has 0.8
 
 _MANY_WORDS = 500_000
 
