@@ -59,7 +59,7 @@ CASES = {
     17: (scores(on_part={"syntactic": 64}), scores(on_part={"syntactic": 59.8})),
     18: (scores(on_news={"semantic": 56}), scores(on_news={"semantic": 49.8})),
     19: (scores(sg_20=58), scores(sg_20=54.8)),
-    20: (scores(after_5=40), scores(after_5=50.2)),
+    20: (scores(after_5=40, after_20=45), scores(after_5=40)),
     21: (scores(sg_softmax=60, cbow_softmax=55), scores(sg_softmax=60)),
     22: (scores(cbow_5_ner=83), scores(cbow_5_ner=86.2)),
 }
@@ -123,9 +123,10 @@ def test_claims_12_and_18_do_not_fail_on_corpora_that_they_are_not_about(tmp_pat
     )
 
 
-def test_claim_20_reads_the_curve_over_passes_too(tmp_path):
+@pytest.mark.parametrize("kind", ["changed", "tuned"])
+def test_claim_20_reads_the_curve_over_passes_too(kind, tmp_path):
     def with_passes(study):
-        study.add("passes", "five", "sg", 65, epochs=5, sample=1e-4, engine="tiled", seconds=30)
+        study.add("passes", "five", "sg", 65, kind=kind, epochs=5, sample=1e-4, engine="tiled", seconds=30)
 
     assert verdicts(find(20, tmp_path)) == ["holds", "holds", Verdict.UNTESTED, Verdict.UNTESTED]
     assert verdicts(find(20, tmp_path, with_passes)) == ["holds", "holds", "fails", "fails"]
@@ -156,7 +157,7 @@ def test_similarity_is_judged_by_plain_cosine(tmp_path):
 
 def test_glove_pays_for_its_counting_time(tmp_path):
     def slow_counting(study):
-        study.corpora["wiki"].stages[1].seconds = 10.0
+        study.corpora["wiki"].stages[1].seconds = 11.5
 
     assert find(20, tmp_path, slow_counting).verdict == Verdict.FAILS
 

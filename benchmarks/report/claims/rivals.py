@@ -218,7 +218,8 @@ def negatives_peak(trial: Trial) -> None:
     20,
     "For the same corpus, vocabulary, window and training time, GloVe beats word2vec, sooner and in the end.",
     "GloVe is ahead of the best point of each of Figure 4's other curves, both within the time that the "
-    "point took, counting included, and at its last iteration.",
+    "point took, counting included, and at its last iteration. It is behind in that time only if it is "
+    "still behind at its next snapshot.",
 )
 def glove_is_sooner_and_better(trial: Trial) -> None:
     def compare(glove: Result, rival: Result) -> int:
@@ -246,12 +247,10 @@ def glove_is_sooner_and_better(trial: Trial) -> None:
         return [_best([rival for rival in rivals if curve_name(rival) == name], OVERALL) for name in curves]
 
     def in_its_time(best: Result) -> int:
-        if in_time := [snapshot for snapshot in snapshots if snapshot.seconds <= best.seconds]:
-            return compare(in_time[-1], best)
-        trial.evidence.append(
-            f"GloVe has no snapshot within the {best.seconds:,.0f} s of {curve_name(best)}."
-        )
-        return 0
+        in_time = [snapshot for snapshot in snapshots if snapshot.seconds <= best.seconds]
+        outcome, later = compare(in_time[-1], best) if in_time else 0, snapshots[len(in_time) :]
+        # The curves may cross between two snapshots, which are far apart.
+        return min(compare(later[0], best), 0) if later and outcome < 1 else outcome
 
     def against_all(test: Callable[[Result], int], experiment: str) -> int:
         return all_of(map(test, best_points(experiment)))

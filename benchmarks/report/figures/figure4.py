@@ -1,7 +1,6 @@
 """Figure 4: analogy accuracy against training time, and against passes."""
 
 from collections.abc import Sequence
-from math import inf
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -32,7 +31,7 @@ def chart(results: Results) -> Chart:
     counting = next((result.counting for result in rows if result.counting), None)
     caption = _caption(results, rows, data, measure.dataset)
     if counting:
-        caption += f" GloVe's time includes the {counting.seconds:,.1f} s of counting (shaded)."
+        caption += f" GloVe's time includes the {counting.seconds:,.1f} s of counting."
     comparing = charts.shows_paper(results)
     if comparing:
         caption += (
@@ -46,22 +45,21 @@ def chart(results: Results) -> Chart:
     their_colours = charts.palette(["GloVe", "CBOW", "Skip-gram"]) | firsts
 
     def draw(figure: Figure) -> None:
-        row = figure.subplots(1, 2 + comparing)
+        row = figure.subplots(1, 2 + comparing, width_ratios=[2, 1, 1][: 2 + comparing])
         ours = select(data, source=OURS)
         charts.lines(row[0], ours, "seconds", colours)
         _label_negatives(row[0], ours, "seconds", colours)
         row[0].set(title="(a) This run, by time", xlabel="Seconds, counting included")
         charts.log_scale(row[0], "x", lambda seconds: f"{seconds:,g}")  # the engines are far apart
-        row[0].set_xlim(
-            min(row[0].get_xlim()[0], counting.seconds / 2 if counting else inf), row[0].get_xlim()[1]
-        )
-        if counting:
-            row[0].axvspan(
-                row[0].get_xlim()[0], counting.seconds, color=GREY, alpha=0.2, linewidth=0, label="Counting"
-            )
+        # Counting is shaded only if that does not squeeze the curves.
+        left, right = row[0].get_xlim()
+        if counting and counting.seconds > left / 2:
+            left = min(left, counting.seconds / 2)
+            row[0].axvspan(left, counting.seconds, color=GREY, alpha=0.2, linewidth=0, label="Counting")
+            row[0].set_xlim(left, right)
         row[1].sharey(row[0])
         charts.lines(row[1], ours, "passes", colours)
-        row[1].set(title="(b) This run, by passes", xlabel="Passes over the counts or the text")
+        row[1].set(title="(b) This run, by passes", xlabel="Passes over the counts or text")
         charts.log_scale(row[1], "x", lambda passes: f"{passes:g}")
         if comparing:
             theirs = select(data, source=THEIRS)
@@ -71,7 +69,7 @@ def chart(results: Results) -> Chart:
             row[2].legend(loc="lower right")
         figure.legend(handles=[*row[0].lines, *row[0].patches], loc="outside lower center", ncols=4)
 
-    return Chart("figure4", _TITLE, caption, data, (11 if comparing else 8, 3.9), draw, results.caveat)
+    return Chart("figure4", _TITLE, caption, data, (12 if comparing else 9, 5), draw, results.caveat)
 
 
 def _timing(result: Result, differing: Sequence[str]) -> dict[str, object]:
