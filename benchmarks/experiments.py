@@ -13,6 +13,7 @@ Part = Literal["words", "ner", "trial"]
 class Experiment:
     shown_in: tuple[str, ...] = ()  # the artifacts that read it, besides the claims and the report
     varies: tuple[str, ...] = ()  # the settings that it is about. A claim needs the paper's in all others
+    kinds: tuple[str, ...] = ("paper", "changed")  # of the runs in its sweep that count for a claim
     part: Part = "words"
     takes_users_models: bool = False  # they join its first grid without being named there
     sensitivity: bool = False  # its models are also scored under the other protocols
@@ -43,7 +44,12 @@ EXPERIMENTS = {
     # Snapshots of one GloVe run, against CBOW and Skip-gram with more and more negatives or passes.
     "iterations": Experiment(("figure4",), ("iterations",), timed=True),
     "negatives": Experiment(("figure4",), ("negatives", "engine"), timed=True),
-    "passes": Experiment(("figure4",), ("epochs", "negatives", "sample", "engine"), timed=True),
+    "passes": Experiment(
+        ("figure4",),
+        ("epochs", "negatives", "sample", "engine"),
+        kinds=("paper", "changed", "tuned"),  # more passes depart from the paper anyway
+        timed=True,
+    ),
     "alpha": Experiment(varies=("alpha",)),
     "x_max": Experiment(varies=("x_max",)),
     # W, W~ and their sum.

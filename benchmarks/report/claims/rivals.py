@@ -248,7 +248,8 @@ def glove_is_sooner_and_better(trial: Trial) -> None:
 
     def in_its_time(best: Result) -> int:
         in_time = [snapshot for snapshot in snapshots if snapshot.seconds <= best.seconds]
-        outcome, later = compare(in_time[-1], best) if in_time else 0, snapshots[len(in_time) :]
+        later = snapshots[len(in_time) :]
+        outcome = compare(in_time[-1], best) if in_time else 0
         # The curves may cross between two snapshots, which are far apart.
         return min(compare(later[0], best), 0) if later and outcome < 1 else outcome
 

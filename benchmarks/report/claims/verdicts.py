@@ -154,10 +154,8 @@ def _comparable(rows: Sequence[Result], name: str, main_corpus: str | None) -> l
         ]
     held = [s for s in ("corpus", "dim", "window", "symmetric", "engine") if s not in experiment.varies]
     slices: dict[str, dict[object, list[Result]]] = {}
-    # More passes depart from the paper anyway, so a tuned word2vec may stand for them.
-    kinds = ("paper", "changed", "tuned") if name == "passes" else ("paper", "changed")
     for row in rows:
-        if row.run.kind in kinds and {*row.run.changes} <= {*experiment.varies, "engine"}:
+        if row.run.kind in experiment.kinds and {*row.run.changes} <= {*experiment.varies, "engine"}:
             slices.setdefault(row.run.model, {}).setdefault(tuple(map(row.setting, held)), []).append(row)
     return [
         row

@@ -47,16 +47,17 @@ def _chart(results: Results, name: str) -> Chart:
         settings, key=lambda setting: len({sweep.value_text(r, setting) for r in rows}), default="model"
     )
     labels = told_apart(rows, [axis])
-    ticks = distinct(sweep.value_text(row, axis) for row in _in_order(rows, axis))
+    rows = _in_order(rows, axis)
+    ticks = distinct(sweep.value_text(row, axis) for row in rows)
     # Corpora of different sizes make a curve, which is read by their tokens.
-    sizes = distinct(size(row.tokens) for row in _in_order(rows, axis))
+    sizes = distinct(size(row.tokens) for row in rows)
     by_size = axis == "corpus" and len(sizes) == len(ticks) > 1 and all(row.tokens for row in rows)
     places = _on_a_log_scale(rows) if by_size else {tick: float(at) for at, tick in enumerate(ticks)}
     data: list[DataRow] = [
         {"series": labels[row.run.id], "x": sweep.value_text(row, axis), "dataset": key, "value": score.value}
         | {"low": score.low, "high": score.high, "axis": axis, "run": row.run.id}
         for key, measure in measures.items()
-        for row in _in_order(rows, axis)
+        for row in rows
         if (score := row.score(measure)) and score.value is not None
     ]
     if not data:
@@ -93,7 +94,7 @@ def _in_order(rows: Sequence[Result], axis: str) -> list[Result]:
 
 def _on_a_log_scale(rows: Sequence[Result]) -> dict[str, float]:
     """Where each corpus stands, across the width that evenly spaced ones would take."""
-    logs = {sweep.value_text(row, "corpus"): log(row.tokens or 1) for row in _in_order(rows, "corpus")}
+    logs = {sweep.value_text(row, "corpus"): log(row.tokens or 1) for row in rows}
     least, most = min(logs.values()), max(logs.values())
     return {name: (value - least) / (most - least) * (len(logs) - 1) for name, value in logs.items()}
 
