@@ -6,6 +6,7 @@ import shutil
 import sys
 import sysconfig
 import tempfile
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -217,6 +218,13 @@ def every_core(workflow: Any) -> int | None:
     with suppress(WorkflowError):  # a dry run need not say how many cores there are
         return None if invocation.uses_a_cluster() else int(workflow.cores)
     return None
+
+
+def cancel_timers() -> None:
+    """Otherwise a finished run waits out the long span of the profile's `max-jobs-per-timespan`."""
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()
 
 
 def unwatched(value: Callable[[Wildcards], Any]) -> Callable[[Wildcards, Any], Any]:

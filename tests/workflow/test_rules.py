@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from scipy.sparse import load_npz
 from study_samples import (
+    CHECKOUT,
     WORDS,
     environment,
     put,
@@ -16,6 +17,7 @@ from study_samples import (
     read_tsv,
     scheduled,
     snakemake,
+    snakemake_command,
     vector_text,
     write_study,
 )
@@ -164,3 +166,12 @@ def test_a_file_s_name_stays_text_and_a_change_to_it_is_seen(tmp_path):
     assert {row["tokens"] for row in read_tsv(tmp_path / "results/tiny/tables/table1.tsv")} == {"45"}
     table.write_text("id,body\n1,gas\n")
     assert scheduled(snakemake(tmp_path, "results/tiny/tables/table1.tsv", "-n"))["fetch_sources"] == 1
+
+
+@pytest.mark.parametrize("status", [0, 1])
+def test_a_run_ends_without_waiting_out_the_span_of_its_rate_limit(status, tmp_path):
+    rule = f'include: "{CHECKOUT}/Snakefile"\nrule own:\n    shell: "exit {status}"\n'
+    put(tmp_path / "Snakefile", rule)
+    command = snakemake_command("own", "--max-jobs-per-timespan", "9/1d", snakefile=tmp_path / "Snakefile")
+    done = subprocess.run(command, cwd=tmp_path, env=environment(tmp_path), capture_output=True, timeout=120)
+    assert done.returncode == status and b"localrule own" in done.stderr

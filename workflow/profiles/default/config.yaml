@@ -7,7 +7,8 @@ show-failed-logs: true
 # It follows the rules' priorities, which put Figure 4's timings last, and needs no solver.
 scheduler: greedy
 # Snakemake's own rate. While jobs wait, it wakes once in this span for every job that has ended.
-max-jobs-per-timespan: 300/3s
+# With a span of a few seconds, 500 jobs are enough for that to take a quarter of a core from training.
+max-jobs-per-timespan: 6000/60s
 resources:
   downloads: 4
   ?if memory_mb():
