@@ -19,8 +19,9 @@ if TYPE_CHECKING:
     from glove_core.tokens import Tokens
 
 _SECONDS_PER_WEIGHT = 8e-10  # for a non-zero, a dimension and an iteration
-# GloVe slows as its parameters outgrow the caches, which a trial's small corpus cannot show.
-_LARGE_MODEL_SLOWDOWN = 1.3
+# A trial's tiles are so empty that nearly every cell loads two new rows, where a real corpus's share them.
+# Measured on a Xeon, at 18M tokens and 300 dimensions and at 915M and 100.
+_FULL_TILES_SHARE = 0.7
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ def time_glove(
 def trial(tokens: "Tokens", counts: "Counts", settings: dict[str, Any]) -> float:
     from glove_core.train.training import train
 
-    return train(counts, TrainSettings(**settings), threads=1).cpu_seconds * _LARGE_MODEL_SLOWDOWN
+    return train(counts, TrainSettings(**settings), threads=1).cpu_seconds * _FULL_TILES_SHARE
 
 
 METHOD = Method(
