@@ -38,11 +38,15 @@ class RunPlan:
         self.rows = rows.Rows()
         self.batches: dict[str, Batch] = {}
         self._artifacts = artifacts(self.stored)
-        self.rows.targets = [
-            self.folder.root / file for name in asked_for(self.stored) for file in self._artifacts[name].files
-        ]
         for name, artifact in self._artifacts.items():
             self.rows.artifacts[name] = self._artifact(artifact)
+        for name in asked_for(self.stored):
+            self.rows.targets += [self.folder.root / file for file in self._artifacts[name].files]
+            # Snakemake takes an existing table for current while a checkpoint among its inputs has not run.
+            self.rows.targets += [
+                self.rows.choices[key].output for key in self.rows.artifacts[name].if_chosen
+            ]
+        self.rows.targets = _unique(self.rows.targets)
 
     def without(self, unreachable: dict[str, str]) -> "RunPlan":
         """The same study, less these sources too."""

@@ -136,7 +136,7 @@ class Rows(BaseModel):
     choices: dict[str, Choice] = {}
     copies: dict[str, Copy] = {}  # by PART/KEY
     artifacts: dict[str, Artifact] = {}
-    targets: list[Path] = []  # the files of the artifacts that the study asks for
+    targets: list[Path] = []  # the artifacts that the study asks for, and the choices that they await
     # Files that hold plan.json and the sources that were left out, until a job copies them to the results.
     stored: Path = Path()
     left_out: Path = Path()
