@@ -94,6 +94,15 @@ def test_the_best_trial_wins_and_only_it_meets_the_test_sets(selected):
     assert "Nothing to be done" in snakemake(selected, *TARGETS)
 
 
+def test_a_search_is_run_after_a_part_that_left_it_out_has_built_the_tables(selected, tmp_path):
+    folder = shutil.copytree(selected, tmp_path / "copy", ignore=shutil.ignore_patterns("choice", "words"))
+    study = folder / "tiny.yaml"
+    put(study, study.read_text().replace("svd: null", "svd: {}"))
+    snakemake(folder, "--config", "study=tiny.yaml", "only_models=svd")
+    jobs = scheduled(snakemake(folder, "-n", "--config", "study=tiny.yaml"))
+    assert jobs["choose_trial"] == jobs["build_table2"] == 1
+
+
 def test_changing_the_test_sets_answers_cannot_change_which_trial_wins(selected, tmp_path):
     folder = shutil.copytree(selected, tmp_path / "copy")
     for name, answer in ("pairs.tsv", r"-\1"), ("questions.txt", "ice"):
