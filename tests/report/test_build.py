@@ -20,7 +20,7 @@ from glove_core.errors import GloveError
 
 MARKUP = '<script>alert("$\\frac{$")</script> 模型'
 TEXT_ARTIFACTS = ["scores", "table1", "table2", "table3", "table4", "claims"]
-RECIPE_HASHES = {1: "218310a19631b9f1", 4: "33fe078933f87e95"}
+RECIPE_HASHES = {1: "218310a19631b9f1", 5: "33fe078933f87e95"}
 PUBLISHED = sorted((Path(__file__).parents[2] / "results/published").glob("*/plan.json"))
 
 
@@ -74,14 +74,14 @@ def test_the_page_is_self_contained_and_in_order(built):
     assert [id for id in page.ids if id in order] == order
     assert len(page.ids) == len(set(page.ids))
     assert all(link.startswith("data:") or link[1:] in page.ids for link in page.links)
-    assert sum(link.startswith("data:image/png") for link in page.links) == 5 + 6
+    assert sum(link.startswith("data:image/webp") for link in page.links) == 5 + 6
     assert all(fact in page.text for fact in ("0123abc", "Test CPU", "ab" * 32, "python 3.11"))
     assert max(map(len, contents(built).values())) < 2 * 2**20
 
 
 def test_the_recipe_is_raised_when_the_text_of_an_artifact_changes(built):
     texts = {
-        path: re.sub(rb'data:image/png[^"]*', b"", content)
+        path: re.sub(rb'data:image/webp[^"]*', b"", content)
         for path, content in contents(built).items()
         if not path.endswith((".png", ".pdf"))
     }

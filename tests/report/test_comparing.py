@@ -157,3 +157,16 @@ def test_a_scale_curve_places_its_corpora_by_the_logarithm_of_their_size(tmp_pat
     results, figure = study.write(tmp_path), Figure()
     sweep.render(results.view(artifacts(results.plan)["scale"])).chart.draw(figure)
     assert list(figure.axes[0].get_xticks()) == pytest.approx([0, 0.5, 2])
+
+
+def test_a_selected_model_is_drawn_like_the_one_that_it_tunes_but_dashed(tmp_path):
+    study = small_study()
+    for model in "glove-selected", "sg", "glove", "mine-selected":
+        for dim in 50, 100:
+            study.add("my_sweep", f"{model}-{dim}", model, 40, dim=dim)
+    results, figure = study.write(tmp_path), Figure()
+    sweep.render(results.view(artifacts(results.plan)["my_sweep"])).chart.draw(figure)
+    selected, sg, glove, mine = figure.axes[0].lines
+    assert (selected.get_color(), selected.get_marker()) == (glove.get_color(), glove.get_marker())
+    assert len({line.get_color() for line in (sg, glove, mine)}) == 3
+    assert [line.get_linestyle() for line in (selected, sg, glove, mine)] == ["--", "-", "-", "-"]

@@ -30,6 +30,7 @@ GREY = "#6b7280"
 OURS, THEIRS = "this run", "paper"
 SUBSETS = {"overall": "all", "semantic": "semantic", "syntactic": "syntactic"}
 
+_DPI = 150
 _STYLE = {
     "font.sans-serif": ["DejaVu Sans"],  # comes with matplotlib, so every machine draws alike
     "text.parse_math": False,  # a $ in a user's label is only a $
@@ -57,27 +58,42 @@ class Chart:
     draw: Callable[[Figure], None]
     caveat: str | None = None
 
-    @cached_property
+    @property
     def png(self) -> bytes:
-        """With a palette, which looks the same at a third of the bytes. The report embeds every one."""
-        drawn, buffer = Image.open(io.BytesIO(self._picture("png"))), io.BytesIO()
-        reduced = drawn.convert("RGB").quantize(method=Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
-        reduced.save(buffer, "png", dpi=drawn.info["dpi"])
-        return buffer.getvalue()
+        return self._bitmap("png", optimize=True, dpi=(_DPI, _DPI))
+
+    @property
+    def webp(self) -> bytes:
+        """For the report, which embeds every figure: the same pixels in fewer bytes."""
+        return self._bitmap("webp", lossless=True)
 
     def files(self) -> list[bytes]:
         return [self.png, self._picture("pdf"), to_tsv(self.data or [{"note": self.caption}]).encode()]
 
+    def _bitmap(self, format: str, **options: Any) -> bytes:
+        buffer = io.BytesIO()
+        self._pixels.save(buffer, format, **options)
+        return buffer.getvalue()
+
+    @cached_property
+    def _pixels(self) -> Image.Image:
+        """With a palette, which looks the same at a quarter of the bytes."""
+        drawn = Image.open(io.BytesIO(self._picture("png"))).convert("RGB")
+        reduced = drawn.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+        # Averaging has greyed the background.
+        reduced.putpalette([255 if level >= 253 else level for level in reduced.getpalette() or ()])
+        return reduced
+
     def _picture(self, format: str) -> bytes:
         buffer = io.BytesIO()
         with _style():
-            self._figure.savefig(buffer, format=format, dpi=150, metadata=_UNDATED[format])
+            self._figure.savefig(buffer, format=format, dpi=_DPI, metadata=_UNDATED[format])
         return buffer.getvalue()
 
     @cached_property
     def _figure(self) -> Figure:
         layout = ConstrainedLayoutEngine()
-        figure = Figure(figsize=self.size, dpi=150, layout=layout)
+        figure = Figure(figsize=self.size, dpi=_DPI, layout=layout)
         self.draw(figure)
         if self.caveat:
             figure.suptitle(self.caveat, x=0.005, ha="left", fontsize=9, color=GREY)

@@ -23,6 +23,7 @@ from .charts import COLOURS, MARKERS, Chart, select
 _ACROSS = 3  # panels
 _DASHES = ["-", "--", ":", "-."]
 _UNITS = {"analogy": "Accuracy (%)", "similarity": "Spearman × 100", "ner": "Entity F1"}
+_Style = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -65,13 +66,14 @@ def _chart(results: Results, name: str) -> Chart:
     series, panels = distinct(point["series"] for point in data), distinct(point["dataset"] for point in data)
     across, down = min(len(panels), _ACROSS), ceil(len(panels) / _ACROSS)
     width = max(3.5 * across, 6)
+    styles = _styles({name: next(row for row in rows if labels[row.run.id] == name) for name in series})
     in_a_line = max(1, int(width * 13 / (6 + max(map(len, series)))))
 
     def draw(figure: Figure) -> None:
         key: dict[str, Line2D] = {}
         for number, panel in enumerate(panels, 1):
             axes = figure.add_subplot(down, across, number)
-            _draw_panel(axes, select(data, dataset=panel), series, places, sizes if by_size else ticks)
+            _draw_panel(axes, select(data, dataset=panel), styles, places, sizes if by_size else ticks)
             measure = measures[panel]
             axes.set(
                 title=one_line(measure_title(measure)),
@@ -99,23 +101,44 @@ def _on_a_log_scale(rows: Sequence[Result]) -> dict[str, float]:
     return {name: (value - least) / (most - least) * (len(logs) - 1) for name, value in logs.items()}
 
 
+def _styles(series: dict[str, Result]) -> dict[str, _Style]:
+    """A selected model's line is a dashed copy of the line of the model that it tunes, with hollow marks."""
+    models = {name: row.run.model for name, row in series.items()}
+    only_line = {model: name for name, model in models.items() if list(models.values()).count(model) == 1}
+    tunes = {
+        only_line[f"{model}-selected"]: name
+        for model, name in only_line.items()
+        if f"{model}-selected" in only_line
+    }
+    styles: dict[str, _Style] = {
+        name: {
+            "color": COLOURS[number % len(COLOURS)],
+            "marker": MARKERS[number % len(MARKERS)],
+            "linestyle": _DASHES[number // len(COLOURS) % len(_DASHES)],
+        }
+        for number, name in enumerate(name for name in series if name not in tunes)
+    }
+    hollow = {"linestyle": "--", "markerfacecolor": "white"}
+    return {name: styles[tunes[name]] | hollow if name in tunes else styles[name] for name in series}
+
+
 def _draw_panel(
-    axes: Axes, points: Sequence[DataRow], series: list[str], places: dict[str, float], shown: list[str]
+    axes: Axes,
+    points: Sequence[DataRow],
+    styles: dict[str, _Style],
+    places: dict[str, float],
+    shown: list[str],
 ) -> None:
     """The lines stand a little apart, so that their bars can be seen."""
-    for number, name in enumerate(series):
+    for number, (name, style) in enumerate(styles.items()):
         if own := select(points, series=name):
-            shift = 0.25 * ((number + 0.5) / len(series) - 0.5)
-            xs, colour = (
-                [places[str(point["x"])] + shift for point in own],
-                COLOURS[number % len(COLOURS)],
-            )
+            shift = 0.25 * ((number + 0.5) / len(styles) - 0.5)
+            xs = [places[str(point["x"])] + shift for point in own]
             ys, lows, highs = (
                 [float(str(p[end] or p["value"])) for p in own] for end in ("value", "low", "high")
             )
-            style = MARKERS[number % len(MARKERS)] + _DASHES[number // len(COLOURS) % len(_DASHES)]
-            axes.plot(xs, ys, style, color=colour, label=" " + one_line(name))
-            axes.vlines(xs, lows, highs, colour, linewidth=1, alpha=0.5)
+            axes.plot(xs, ys, **style, label=" " + one_line(name))
+            axes.vlines(xs, lows, highs, style["color"], linewidth=1, alpha=0.5)
     names = [textwrap.shorten(one_line(tick), 24, placeholder="…") or tick[:24] for tick in shown]
     crowded = len(names) * (1 + max(map(len, names))) > 36
     axes.set_xticks(list(places.values()), names, rotation=45 * crowded, ha="right" if crowded else "center")

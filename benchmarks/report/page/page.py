@@ -93,7 +93,7 @@ def _machine(provenance: Provenance) -> tuple[str, str, str]:
 
 
 def _picture(chart: Chart) -> str:
-    return "data:image/png;base64," + base64.b64encode(chart.png).decode()
+    return "data:image/webp;base64," + base64.b64encode(chart.webp).decode()
 
 
 def _points(chart: Chart) -> Panel | None:
