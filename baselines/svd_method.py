@@ -8,7 +8,7 @@ from typing import Any
 from glove_baselines import Cost, Method, Size
 from glove_baselines.effort import write_effort
 from glove_baselines.svd_settings import SvdSettings
-from glove_baselines.svd_sizes import BYTES_PER_CELL_IN_HAND, solver_bytes
+from glove_baselines.svd_sizes import BYTES_PER_CELL_IN_HAND, basis_size, solver_bytes
 from glove_core.console import Output
 from glove_core.machine.resources import usable_threads
 from glove_core.machine.usage import Meter
@@ -16,6 +16,7 @@ from glove_core.settings import Machine
 from glove_core.tiling import Tiling
 
 _SECONDS_PER_WEIGHT = 2.7e-9  # for a non-zero and a dimension, over all passes
+_SECONDS_PER_BASIS_ENTRY = 2.7e-6  # keeping the basis orthogonal, which is most of the work with all columns
 _USUAL_PASSES = 20
 
 
@@ -28,7 +29,8 @@ def cost(size: Size, settings: dict[str, Any]) -> Cost:
     # Only the kept columns are cached. By Zipf's law, they hold at most this share of the cells.
     kept = log1p(max(width, 1)) / log1p(max(words, 1))
     return Cost(
-        seconds=size.nonzeros * (dim + 50) * _SECONDS_PER_WEIGHT,
+        seconds=size.nonzeros * (dim + 50) * _SECONDS_PER_WEIGHT
+        + width * basis_size(dim) * _SECONDS_PER_BASIS_ENTRY,
         memory=solver_bytes(width, dim) + words * (dim * 4 + 200) + in_hand,
         disk=words * dim * 4,
         buffers=size.nonzeros * kept * 10,
