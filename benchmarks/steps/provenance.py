@@ -21,7 +21,7 @@ from ..records import Provenance, Stage
 _VERSIONS = ("glove-suite", "numpy", "scipy", "numba", "gensim", "python-crfsuite", "snakemake")
 
 
-def provenance(listings: Iterable[Path], most_pinned: int = 1000) -> Provenance:
+def provenance(listings: Iterable[Path], most_pinned: int = 100) -> Provenance:
     return Provenance(
         commit=_commit(),
         versions={"python": platform.python_version(), **{name: version(name) for name in _VERSIONS}},

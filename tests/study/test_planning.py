@@ -234,5 +234,5 @@ def test_open1b_names_each_file_once_and_its_records_stay_small(tmp_path):
         Listing(files, {file.url: file.sha256 for file in files}).save(tmp_path / "listing")
         return provenance([tmp_path / "listing"]).checksums
 
-    assert len(recorded(files[:3])) == 3 and len(recorded(files)) == 1
+    assert len(recorded(files[:100])) == 100 and len(recorded(files[:101])) == len(recorded(files)) == 1
     assert recorded(files[1:]) != recorded(files[:-1])
