@@ -46,6 +46,11 @@ ner:
 
 timing_threads: 2
 experiments:
+  table2: &rows
+    - {}  # every model, with one seed
+    - {models: [glove-selected, cbow-selected, ppmi-svd-selected], seed: [1, 2, 3]}
+  table3: *rows
+  table4: *rows
   seeds: {models: [svd-l, cbow, sg, glove], corpus: part17m, dim: 100, seed: [1, 2, 3]}
   dimension: {models: glove, corpus: part17m, dim: [25, 50, 100, 200, 300, 600]}
   window: {models: glove, corpus: part17m, dim: 100, window: [2, 4, 6, 8, 10], symmetric: [true, false]}
