@@ -48,7 +48,7 @@ timing_threads: 2
 experiments:
   table2: &rows
     - {}  # every model, with one seed
-    - {models: [glove, glove-selected, cbow-selected, ppmi-svd-selected], seed: [1, 2, 3]}
+    - {models: [glove, glove-selected, sg-selected, cbow-selected, ppmi-svd-selected], seed: [1, 2, 3]}
   table3: *rows
   table4: *rows
   seeds: {models: [svd-l, cbow, sg, glove], corpus: part17m, dim: 100, seed: [1, 2, 3]}
