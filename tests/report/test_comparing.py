@@ -12,7 +12,7 @@ from glove_benchmarks.report.build import build
 from glove_benchmarks.report.claims import judging
 from glove_benchmarks.report.figures import sweep
 from glove_benchmarks.report.page.conclusion import conclusion
-from glove_benchmarks.report.tables import table2
+from glove_benchmarks.report.tables import differences, table2
 
 
 def total(results):
@@ -64,6 +64,14 @@ def test_differences_has_every_pair_on_every_set_and_the_correction_decides_what
     ]
     assert float(row["difference"]) == -0.8 and float(row["high"]) < 0
     assert float(row["p"]) < 0.05 < float(row["p_holm"])
+
+
+def test_the_table_of_differences_names_a_model_once_above_its_rivals(tmp_path):
+    table = differences.table(small_study().write(tmp_path))
+    rows = table.panels[0].rows
+    assert [place for place, row in enumerate(rows) if row.label] == [0, 6, 11, 15, 18, 20]
+    assert [row.cells[0].text for row in rows[:5]] == [row.label for row in rows[1:] if row.label]
+    assert rows[6].cells[1].text == f"{table.data[6]['difference']:+.1f}"
 
 
 def test_rows_are_told_apart_and_a_changed_model_is_not_the_paper_s(tmp_path):

@@ -26,27 +26,33 @@ def comparisons(results: Results) -> list[Comparison]:
 def table(results: Results) -> Table:
     panels: list[Panel] = []
     data: list[DataRow] = []
-    columns = [*map(Column, ["Difference", "95% interval", "p", "p, corrected"])]
+    columns = [*map(Column, ["Against", "Difference", "95% interval", "p", "p, corrected"])]
     for comparison in comparisons(results):
         for measure, pairs in groupby(comparison.contests.pairs, lambda pair: pair.measure):
-            rows = []
+            rows, above = [], None
             for pair in pairs:
-                rows.append(_row(comparison, pair))
+                first, second = _labels(comparison, pair)
+                rows.append(Row("" if first == above else first, [Cell(second), *_cells(pair)]))
                 data.append(_data(comparison, pair))
-            panels.append(Panel(measure_title(measure), "Models", columns, rows))
+                above = first
+            panels.append(Panel(measure_title(measure), "Model", columns, rows))
     caption = _CAPTION if panels else "No set has the scores of two models."
     return Table("differences", _TITLE, caption, panels, [], data, results.caveat)
 
 
-def _row(comparison: Comparison, pair: Pair) -> Row:
-    gap, labels = pair.gap, [comparison.labels[row.run.id] for row in (pair.first, pair.second)]
+def _labels(comparison: Comparison, pair: Pair) -> list[str]:
+    labels = [comparison.labels[row.run.id] for row in (pair.first, pair.second)]
     if pair.first.run.dim != pair.second.run.dim:
         dims = [f", {row.run.dim}-d" if row.run.dim else "" for row in (pair.first, pair.second)]
         labels = [label + dim for label, dim in zip(labels, dims, strict=True)]
+    return labels
+
+
+def _cells(pair: Pair) -> list[Cell]:
+    gap = pair.gap
     remark = "alike in every resample" if gap.low == gap.high else "" if gap.paired else "on different items"
     interval = Cell("n/a") if gap.p is None else Cell(span(gap.low, gap.high), remark)
-    cells = [Cell(f"{gap.value:+.1f}", winner=pair.is_clear), interval, _p(gap.p), _p(pair.p_holm)]
-    return Row(" vs ".join(labels), cells)
+    return [Cell(f"{gap.value:+.1f}", winner=pair.is_clear), interval, _p(gap.p), _p(pair.p_holm)]
 
 
 def _p(value: float | None) -> Cell:
