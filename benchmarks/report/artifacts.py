@@ -12,7 +12,7 @@ from ..experiments import EXPERIMENTS, TABLES, meaning
 from ..records import Plan
 
 # Raise it whenever the same records give other bytes, so that finished studies rebuild their artifacts.
-REPORT_RECIPE = 5
+REPORT_RECIPE = 6
 
 
 @dataclass(frozen=True)
