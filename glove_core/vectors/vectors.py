@@ -23,9 +23,16 @@ class UnknownWordError(GloveError, KeyError):
 
 
 class Vectors:
-    """Words, most frequent first, and a float32 matrix with a row for each."""
+    """Words, most frequent first, and a float32 matrix with a row for each.
 
-    def __init__(self, words: Sequence[str], matrix: np.ndarray) -> None:
+    `counts` says how often each word occurred in the corpus, where that is known.
+    """
+
+    counts: np.ndarray | None = None
+
+    def __init__(
+        self, words: Sequence[str], matrix: np.ndarray, *, counts: Sequence[int] | np.ndarray | None = None
+    ) -> None:
         self.words: list[str] = check_ordered("words", words)
         for word in self.words:
             if not isinstance(word, str):
@@ -39,6 +46,10 @@ class Vectors:
                 f"there are {len(self.words):,} words and a matrix of shape {self.matrix.shape}",
                 "Give one row for each word.",
             )
+        if counts is not None:
+            self.counts = np.array(check_ordered("counts", counts))
+            if self.counts.shape != (len(self),) or self.counts.dtype.kind not in "iu":
+                raise wrong_argument("counts", counts, "Give a whole number for each word.")
 
     @property
     def dim(self) -> int:
@@ -92,7 +103,7 @@ class Vectors:
             raise GloveError(cause, "Check that they were tokenised alike.")
         ours, theirs = (rows[known] / lengths(rows[known])[:, None] for rows in (self.matrix, theirs))
         left, _, right = np.linalg.svd(ours.T @ theirs)  # the orthogonal Procrustes problem
-        return Vectors(self.words, self.matrix @ (left @ right).astype(np.float32))
+        return Vectors(self.words, self.matrix @ (left @ right).astype(np.float32), counts=self.counts)
 
     def neighbours(self, word: str, n: int = 10) -> list[tuple[str, float]]:
         """The `n` other words with the highest cosine to `word`, and those cosines."""
@@ -107,6 +118,9 @@ class Vectors:
 
         keyed = KeyedVectors(self.dim)
         keyed.add_vectors(self.words, self.matrix)
+        if self.counts is not None:
+            for word, count in zip(self.words, self.counts.tolist(), strict=True):
+                keyed.set_vecattr(word, "count", count)
         return keyed
 
     def save(self, path: str | PathLike[str], format: VectorFormat | None = None) -> None:

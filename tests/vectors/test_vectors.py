@@ -26,6 +26,15 @@ def test_neighbours_and_analogies_equal_gensims():
     )
 
 
+def test_gensim_gets_the_counts_that_are_known():
+    counted = Vectors(["the", "tea"], np.eye(2), counts=[3_000_000_000, 7])
+    keyed = counted.aligned_to(counted).to_gensim()
+    assert [keyed.get_vecattr(word, "count") for word in counted] == [3_000_000_000, 7]
+    assert VECTORS.counts is None
+    with pytest.raises(GloveError, match="a whole number for each word"):
+        Vectors(["the", "tea"], np.eye(2), counts=[3])
+
+
 def test_accents_match_in_either_form_and_a_missing_word_gets_a_hint():
     vectors = Vectors(["cafe\u0301", "é"], np.eye(2))
     assert vectors.index("café") == 0 and vectors.index("e\u0301") == 1 and "Café" not in vectors
