@@ -5,7 +5,7 @@ Every bootstrap has a fixed seed, so models scored on the same items are resampl
 
 import hashlib
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -17,7 +17,9 @@ REPLICATES = 1000
 # A paired test needs only a standard error, which this many give to within 5%.
 STORED_REPLICATES = 250
 NORMAL_QUANTILE = 1.959964
-_BATCH = 50  # replicates at a time, to bound memory
+# To bound memory, replicates are made in batches of at most this many random numbers.
+_BATCH_WEIGHTS = 10_000_000
+_BATCH_DRAWS = 200_000
 
 
 @dataclass(frozen=True)
@@ -118,46 +120,62 @@ class PairBootstrap:
     def __init__(self, pairs: np.ndarray, categories: np.ndarray) -> None:
         """Takes the numbers of each question's two word pairs, and of its category."""
         self._pairs, self._categories = pairs, categories
-        size = int(pairs.max()) + 1
-        self._weights = np.random.default_rng(0).standard_exponential((size, REPLICATES), np.float32)
         # A pair with one partner is not shared, and a weight of its own would count its question twice.
         couples = np.unique(np.sort(pairs, axis=1), axis=0)
-        lone = np.bincount(couples.ravel(), minlength=size)[couples] == 1
-        self._weights[np.where(lone[:, 1], couples[:, 1], couples[:, 0])[lone.any(axis=1)]] = 1
+        lone = np.bincount(couples.ravel())[couples] == 1
+        self._unweighted = np.where(lone[:, 1], couples[:, 1], couples[:, 0])[lone.any(axis=1)]
+        # The questions of a category that start with the same pair are summed as one group.
+        groups, self._group = np.unique(np.stack([categories, pairs[:, 0]]), axis=1, return_inverse=True)
+        self._group_categories, self._group_pairs = groups
 
     def accuracy(self, right: np.ndarray, scored: np.ndarray, subsets: list[np.ndarray]) -> list[Estimate]:
         """An estimate for each subset of the categories, from the `scored` questions."""
-        parts = {
-            category: self._right_answers(np.flatnonzero(scored & (self._categories == category)), right)
-            for category in np.unique(self._categories[scored])
-        }
+        members = positions_of_each(self._categories)
+        members = [questions[scored[questions]] for questions in members]
+        right_answers = self._right_answers(right, scored, members)
         estimates = []
         for subset in subsets:
-            chosen = scored & np.isin(self._categories, subset)
-            size = int(chosen.sum())
-            if size == 0:
+            chosen = np.concatenate([members[category] for category in subset])
+            if len(chosen) == 0:
                 estimates.append(Estimate())
                 continue
-            replicates = np.sum([parts[category] for category in subset if category in parts], axis=0) / size
+            replicates = right_answers[subset].sum(axis=0) / len(chosen)
             pairs = len(np.unique(self._pairs[chosen]))
-            estimates.append(_proportion(int(right[chosen].sum()), size, pairs, replicates))
+            estimates.append(_proportion(int(right[chosen].sum()), len(chosen), pairs, replicates))
         return estimates
 
-    def _right_answers(self, questions: np.ndarray, right: np.ndarray) -> np.ndarray:
-        """How many of one category's questions are right, in each replicate."""
+    def _right_answers(self, right: np.ndarray, scored: np.ndarray, members: list[np.ndarray]) -> np.ndarray:
+        """How many of each category's scored questions, its `members`, are right in each replicate."""
         from scipy.sparse import csr_array
 
-        used, pairs = np.unique(self._pairs[questions], return_inverse=True)
-        weights = self._weights[used].astype(float)
+        groups, pairs = len(self._group_pairs), int(self._pairs.max()) + 1
+        categories = csr_array((np.ones(groups), (self._group_categories, np.arange(groups))))
+        all_partners, right_partners = (
+            csr_array((np.ones(chosen.sum()), (self._group[chosen], self._pairs[chosen, 1])), (groups, pairs))
+            for chosen in (scored, scored & right)
+        )
+        shares = np.zeros((len(members), REPLICATES))
+        random = np.random.default_rng(0)
+        for batch in _batches(_BATCH_WEIGHTS // max(groups, pairs)):
+            weights = random.standard_exponential((pairs, len(batch)), np.float32).astype(float)
+            weights[self._unweighted] = 1
+            firsts = weights[self._group_pairs]
+            whole = categories @ (firsts * (all_partners @ weights))
+            part = categories @ (firsts * (right_partners @ weights))
+            shares[:, batch] = part / np.where(whole > 0, whole, 1)
+        counts = np.zeros_like(shares)
+        for category, questions in enumerate(members):
+            if len(questions):
+                marks, used = right[questions], len(np.unique(self._pairs[questions]))
+                # Exponential weights understate the variance of a mean of n by (n - 1) / (n + 1).
+                deviations = (shares[category] - marks.mean()) * math.sqrt((used + 1) / max(used - 1, 1))
+                counts[category] = marks.sum() + len(marks) * deviations
+        return counts
 
-        def weight_of(marked: np.ndarray) -> np.ndarray:
-            links = csr_array((marked, tuple(pairs.reshape(-1, 2).T)), shape=(len(used), len(used)))
-            return np.einsum("pr,pr->r", weights, links @ weights)
 
-        marks = right[questions].astype(float)
-        deviations = weight_of(marks) / weight_of(np.ones(len(marks))) - marks.mean()
-        # Exponential weights understate the variance of a mean of n by (n - 1) / (n + 1).
-        return marks.sum() + len(marks) * deviations * math.sqrt((len(used) + 1) / max(len(used) - 1, 1))
+def positions_of_each(numbers: np.ndarray) -> list[np.ndarray]:
+    """Where 0 stands among the numbers, where 1 stands, and so on."""
+    return np.split(np.argsort(numbers, kind="stable"), np.cumsum(np.bincount(numbers))[:-1])
 
 
 def paired_difference(a: Score, b: Score) -> Difference | None:
@@ -219,9 +237,15 @@ def _proportion(right: int, size: int, pairs: int, replicates: np.ndarray) -> Es
 def _draws(size: int) -> Iterable[np.ndarray]:
     """Batches of replicates: how many times each of `size` units is drawn."""
     random = np.random.default_rng(0)
-    for _ in range(REPLICATES // _BATCH):
-        drawn = random.integers(size, size=(_BATCH, size)) + size * np.arange(_BATCH)[:, None]
-        yield np.bincount(drawn.ravel(), minlength=_BATCH * size).reshape(_BATCH, size)
+    for batch in _batches(_BATCH_DRAWS // size):
+        drawn = random.integers(size, size=(len(batch), size)) + size * np.arange(len(batch))[:, None]
+        yield np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
+
+
+def _batches(most: int) -> Iterator[range]:
+    """The numbers of the replicates, so many at a time."""
+    step = max(most, 1)
+    return (range(start, min(start + step, REPLICATES)) for start in range(0, REPLICATES, step))
 
 
 def _ranker(values: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:

@@ -11,7 +11,7 @@ import numpy as np
 from glove_core.files.store import Store, write_store
 
 from ..scores import BATS_TYPES, Score, Task
-from ..statistics import Estimate, PairBootstrap, digest, spearman
+from ..statistics import Estimate, PairBootstrap, digest, positions_of_each, spearman
 from .protocols import Protocol
 
 KIND, _VERSION = "answers", 1
@@ -34,8 +34,8 @@ class _Answers:
         return self.known | (self.protocol.unknown == "wrong")
 
     def subsets(self) -> dict[str, np.ndarray]:
-        """Which items each subset has."""
-        return {"all": np.ones_like(self.known)}
+        """The positions of each subset's items."""
+        return {"all": np.arange(len(self.known))}
 
     def estimates(self, scored: np.ndarray) -> dict[str, Estimate]:
         """Each subset's score on the given items."""
@@ -51,8 +51,8 @@ class _Answers:
                 task=self.task,
                 dataset=self.dataset,
                 subset=subset,
-                scored=int((scored & members).sum()),
-                total=int(members.sum()),
+                scored=int(scored[members].sum()),
+                total=len(members),
                 protocol=protocol.name,
                 normalisation=protocol.normalisation,
                 case=protocol.case,
@@ -61,14 +61,17 @@ class _Answers:
                 question_words=protocol.question_words if analogy else None,
                 candidates=self.candidates,
                 **estimates[subset].fields(
-                    digest([self.items, np.packbits(scored & members).tobytes().hex()])
-                    if paired and subset in HEADLINES
-                    else None
+                    self._digest_of_scored(members) if paired and subset in HEADLINES else None
                 ),
             )
             for subset, members in self.subsets().items()
             if subsets is None or subset in subsets
         ]
+
+    def _digest_of_scored(self, members: np.ndarray) -> str:
+        chosen = np.zeros_like(self.known)
+        chosen[members] = self.scored[members]
+        return digest([self.items, np.packbits(chosen).tobytes().hex()])
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,8 @@ class AnalogyAnswers(_Answers):
     category_names: list[str]
 
     def subsets(self) -> dict[str, np.ndarray]:
-        return {name: np.isin(self.categories, members) for name, members in self._groups().items()}
+        members = positions_of_each(self.categories)
+        return {name: np.concatenate([members[at] for at in group]) for name, group in self._groups().items()}
 
     def estimates(self, scored: np.ndarray) -> dict[str, Estimate]:
         groups = self._groups()

@@ -45,7 +45,7 @@ def compare_answers(
         rows = (one.scores(model, subsets=HEADLINES) for one, model in zip((a, b), models, strict=True))
         for score_a, score_b in zip(*rows, strict=True):
             x, y = (of_model[score_a.subset] for of_model in estimates)
-            scored = int((shared & a.subsets()[score_a.subset]).sum())
+            scored = int(shared[a.subsets()[score_a.subset]].sum())
             test = None
             if x.value is not None and y.value is not None:
                 assert x.replicates is not None and y.replicates is not None

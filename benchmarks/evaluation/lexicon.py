@@ -38,7 +38,7 @@ class Lexicon:
         if len(stems) >= 0.9 * len(words):
             bare = {word: self._rows.get(self.key(stems.get(word, word)), -1) for word in words}
             rows = max(rows, bare, key=lambda found: sum(row >= 0 for row in found.values()))
-        return np.array([[rows[word] for word in item] for item in items], np.int64)
+        return np.fromiter((rows[word] for item in items for word in item), np.int64).reshape(len(items), -1)
 
     def unit_rows(
         self, rows: np.ndarray | slice, *, by_columns: bool, dtype: type = np.float32

@@ -4,7 +4,7 @@ Thousands of questions are made of a few hundred words. So one matrix product gi
 block of candidates, and every question and protocol then combines three rows of it while they are in cache.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -20,6 +20,7 @@ from .protocols import Protocol
 
 _BLOCK = 256
 _STRETCH = 64 * _BLOCK  # candidates for each thread between two reports of progress
+_MOST_QUESTIONS, _MOST_WORDS = 100_000, 4096  # in one batch
 _EPSILON = np.float32(0.001)  # Levy and Goldberg's, for 3CosMul
 _GENSIM_GUESSES = 5
 
@@ -28,6 +29,30 @@ def best_answers(
     lexicon: Lexicon, asked: np.ndarray, protocols: Sequence[Protocol], threads: int
 ) -> list[np.ndarray]:
     """For each protocol, the row that best answers each (a, b, c) of `asked`, or -1. Ties go to the first."""
+    size = len(lexicon.matrix)
+    end = max(min(protocol.top or size, size) for protocol in protocols)
+    batches = _batches(asked)
+    with threadpool_limits(1), progress("analogies", len(batches) * end) as advance:
+        answers = [_search(lexicon, batch, protocols, end, threads, advance) for batch in batches]
+    return list(np.concatenate(answers, axis=1))
+
+
+def _batches(asked: np.ndarray) -> list[np.ndarray]:
+    """The questions in runs so small that each thread's cosines and leaders take a few megabytes."""
+    if len(asked) <= _MOST_QUESTIONS and len(np.unique(asked)) <= _MOST_WORDS:
+        return [asked]
+    return [batch for half in np.array_split(asked, 2) for batch in _batches(half)]
+
+
+def _search(
+    lexicon: Lexicon,
+    asked: np.ndarray,
+    protocols: Sequence[Protocol],
+    end: int,
+    threads: int,
+    advance: Callable[[int], None],
+) -> np.ndarray:
+    """Each protocol's answers to one batch of questions, from among the first `end` words."""
     words, places = np.unique(asked, return_inverse=True)
     places = places.reshape(asked.shape)
     first_spelling, size = lexicon.first_spelling, len(lexicon.matrix)
@@ -35,7 +60,6 @@ def best_answers(
     units = {by_columns: lexicon.unit_rows(words, by_columns=by_columns) for by_columns in scalings}
     word_lengths = lengths(lexicon.matrix[words]).astype(np.float32)[:, None]
     nobody = np.full_like(asked, -1)
-    end = max(min(protocol.top or size, size) for protocol in protocols)
     # Each thread keeps its own leaders. A block's scores do not depend on which thread takes it.
     scores = np.full((threads, len(protocols), len(asked)), -np.inf, np.float32)
     leaders = np.full(scores.shape, -1, np.int64)
@@ -57,7 +81,7 @@ def best_answers(
                 best = scores[thread, index], leaders[thread, index]
                 _challenge(table, places, multiply, barred, candidates, start, *best)
 
-    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool, progress("analogies", end) as advance:
+    with ThreadPoolExecutor(threads) as pool:
         for begin in range(0, end, threads * _STRETCH):
             stop = min(begin + threads * _STRETCH, end)
             list(pool.map(partial(scan, begin, stop), range(threads)))
@@ -67,7 +91,7 @@ def best_answers(
     for index, protocol in enumerate(protocols):
         if protocol.name == "gensim":
             _give_up_like_gensim(lexicon, asked, protocol.top, best[index], answers[index])
-    return list(answers)
+    return answers
 
 
 def _give_up_like_gensim(

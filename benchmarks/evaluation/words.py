@@ -1,8 +1,7 @@
 """Scoring vectors on analogy and similarity sets."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from operator import contains
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +20,7 @@ from .protocols import ALTERNATIVES, Protocol, protocol
 from .sets import Items, read_set
 
 _COMMON = "common"
+_BATCH_PAIRS = 10_000
 
 
 def evaluate_words(
@@ -116,27 +116,31 @@ def _answer_questions(
     from .search import best_answers
 
     rows = lexicon.find(questions.words)
-    accepted = [{row} for row in rows[:, 3].tolist()]
-    if any(answers[1:] for answers in questions.answers):
-        # The question can be asked if any of its answers is known, and so if the most frequent one is.
-        of_answers = {words: {*lexicon.find([words])[0].tolist()} - {-1} for words in {*questions.answers}}
-        accepted = [of_answers[words] for words in questions.answers]
-        rows[:, 3] = [min(known, default=-1) for known in accepted]
+    # Questions with several right answers can be asked if any is known, and so if the most frequent one is.
+    choices = {words for words in questions.answers if len(words) > 1}
+    known_choices = {words: {*lexicon.find([words])[0].tolist()} - {-1} for words in choices}
+    accepted = {at: known_choices[words] for at, words in enumerate(questions.answers) if len(words) > 1}
+    for at, choice in accepted.items():
+        rows[at, 3] = min(choice, default=-1)
     askable = (rows >= 0).all(axis=1)
     # Counting unknown words as wrong changes no answer, so it needs no search of its own.
     searches = {one: _search_of(one) for one in protocols}
     distinct = list(dict.fromkeys(searches.values()))
     found = dict(zip(distinct, best_answers(lexicon, rows[askable, :3], distinct, threads), strict=True))
 
-    lowered = [[word.lower() for word in words] for words in questions.words]
-    pairs = _numbered(frozenset(pair) for words in lowered for pair in (words[:2], words[2:])).reshape(-1, 2)
+    pairs = _numbered(_pair_names(questions)).reshape(-1, 2)
     categories = _numbered(questions.categories)
+    lowered = ([word.lower() for word in words] for words in questions.words)
     items = digest(zip(lowered, categories.tolist(), strict=True))
     for one in protocols:
         candidates, known = _coverage(lexicon, rows, one)
         guesses = np.full(len(rows), -1)
         guesses[askable] = found[searches[one]]
         answered = known & (guesses >= 0)
+        spellings = lexicon.first_spelling[guesses]
+        right = spellings == rows[:, 3]
+        for at, choice in accepted.items():
+            right[at] = spellings[at] in choice
         yield AnalogyAnswers(
             name,
             items,
@@ -144,11 +148,18 @@ def _answer_questions(
             candidates,
             known,
             guesses=np.where(answered, original_rows[guesses], -1).astype(np.int32),
-            right=answered & [*map(contains, accepted, lexicon.first_spelling[guesses].tolist())],
+            right=answered & right,
             pairs=pairs,
             categories=categories,
             category_names=list(dict.fromkeys(questions.categories)),
         )
+
+
+def _pair_names(questions: Questions) -> Iterator[str]:
+    """A name for each question's two word pairs, whatever the order and case of their words."""
+    for words in questions.words:
+        for pair in (words[:2], words[2:]):
+            yield "\n".join(sorted(word.lower() for word in pair))
 
 
 def _answer_pairs(
@@ -159,7 +170,8 @@ def _answer_pairs(
     for one in protocols:
         candidates, known = _coverage(lexicon, rows, one)
         similarities = np.zeros(len(rows))
-        similarities[known] = _similarities(lexicon, rows[known], one)
+        for batch in np.array_split(np.flatnonzero(known), len(rows) // _BATCH_PAIRS + 1):
+            similarities[batch] = _similarities(lexicon, rows[batch], one)
         yield SimilarityAnswers(name, items, one, candidates, known, pairs.scores, similarities)
 
 
@@ -189,4 +201,4 @@ def _search_of(protocol: Protocol) -> Protocol:
 
 def _numbered(values: Iterable[object]) -> np.ndarray:
     numbers: dict[object, int] = {}
-    return np.array([numbers.setdefault(value, len(numbers)) for value in values], np.int32)
+    return np.fromiter((numbers.setdefault(value, len(numbers)) for value in values), np.int32)
