@@ -1,4 +1,4 @@
-"""Compiled loops that turn rows of numbers into text and back."""
+"""Compiled loops that turn rows of numbers into text and back, and compare them with a vector."""
 
 import numpy as np
 from numba import njit
@@ -15,6 +15,20 @@ _POWERS = 10.0 ** np.arange(80)
 _TRIPLES = np.frombuffer("".join(f"{number:03}" for number in range(1000)).encode(), np.uint8).reshape(-1, 3)
 # Unsigned positions spare numba its test for negative indices.
 _ONE = np.uint64(1)
+
+
+@compiled(fastmath={"reassoc", "contract"}, error_model="numpy")
+def row_cosines(rows: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """To a target of length 1. The sums are in float64, where no square of a float32 overflows."""
+    cosines = np.empty(len(rows), np.float32)
+    for row in range(len(rows)):
+        product = square = 0.0
+        for column in range(len(target)):
+            value = np.float64(rows[row, column])
+            product += value * target[column]
+            square += value * value
+        cosines[row] = 0.0 if square == 0 else product / np.sqrt(square)
+    return cosines
 
 
 @compiled

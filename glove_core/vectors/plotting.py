@@ -14,7 +14,8 @@ from matplotlib.transforms import Bbox
 
 from ..errors import GloveError, warn
 from ..files.output import atomic_file
-from .vectors import Vectors, lengths
+from .search import lengths
+from .vectors import Vectors
 
 _MOST_WORDS = 300
 _FORMATS = "png", "pdf", "svg"

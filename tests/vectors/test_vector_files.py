@@ -185,13 +185,6 @@ def test_saving_expands_the_home_folder_keeps_the_mode_and_warns_of_a_misleading
         Vectors(WORDS, VALUES).save(tmp_path / "v.pt")
 
 
-def test_a_query_sees_a_matrix_that_was_changed_in_place():
-    vectors = Vectors(["a", "b", "c"], np.float32([[3, 4], [8, 6], [0, 0]]))
-    assert vectors.neighbours("a") == [("b", pytest.approx(0.96)), ("c", 0)]
-    vectors.matrix /= np.float32([[5], [10], [1]])
-    assert vectors.neighbours("a") == [("b", pytest.approx(0.96)), ("c", 0)]
-
-
 def test_a_member_chooses_among_the_files_of_a_zip(tmp_path):
     path = tmp_path / "set.zip"
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:

@@ -1,13 +1,15 @@
 import pickle
+import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 import typer
 from typer.testing import CliRunner
 
 from glove_core.cli import vector_commands
 from glove_core.errors import GloveError
-from glove_core.vectors import Vectors
+from glove_core.vectors import Vectors, search
 from glove_core.vectors.files import read_vectors
 
 VECTORS = Vectors([f"w{row}" for row in range(50)], np.random.default_rng(0).normal(size=(50, 8)))
@@ -24,6 +26,84 @@ def test_neighbours_and_analogies_equal_gensims():
     assert_same_ranking(
         VECTORS.analogy("w1", "w2", "w3", 99), keyed.most_similar(["w2", "w3"], ["w1"], topn=99)
     )
+
+
+def test_similarity_and_the_neighbours_of_a_vector_equal_gensims():
+    keyed, vector = VECTORS.to_gensim(), VECTORS["w1"] + VECTORS["w2"]
+    assert VECTORS.similarity("w1", "w2") == pytest.approx(keyed.similarity("w1", "w2"), abs=1e-6)
+    for query in vector, vector.tolist(), pd.Series(vector):
+        assert_same_ranking(VECTORS.neighbours(query, 99), keyed.similar_by_vector(vector, topn=99))
+
+
+@pytest.mark.parametrize("count", [0, 2, 50])
+@pytest.mark.parametrize("n", [3, 99])
+def test_nearest_gives_the_neighbours_of_each_query(monkeypatch, count, n):
+    monkeypatch.setattr(search, "_COSINES_AT_ONCE", 400)
+    words, rows = VECTORS.words[:count], VECTORS.matrix[:count]
+    for queries, each in (words, words), (pd.Series(words), words), (rows, rows), (pd.DataFrame(rows), rows):
+        for query, indices, cosines in zip(each, *VECTORS.nearest(queries, n), strict=True):
+            found = [(VECTORS.words[row], cosine) for row, cosine in zip(indices, cosines, strict=True)]
+            assert_same_ranking(found, VECTORS.neighbours(query, n))
+
+
+def test_nearest_never_holds_all_the_cosines(monkeypatch):
+    monkeypatch.setattr(search, "_COSINES_AT_ONCE", 50_000)
+    many = Vectors(range(5000), np.random.default_rng(0).normal(size=(5000, 8)))
+    tracemalloc.start()
+    indices, _ = many.nearest(many.matrix[:1000], 1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert indices.ravel().tolist() == list(range(1000)) and peak < 4 * 1000 * 5000 / 10
+
+
+def test_threads_change_no_answer(monkeypatch):
+    alone = VECTORS.neighbours("w3", 99)
+    monkeypatch.setattr(search, "_VALUES_PER_THREAD", 56)
+    assert VECTORS.neighbours("w3", 99) == alone
+
+
+def test_equal_cosines_keep_the_order_of_the_words_at_any_length():
+    vectors = Vectors([*"abcde"], np.float32([[np.nan, 1], [2.0**100, 0], [1, 0], [2.0**-100, 0], [4, 0]]))
+    assert vectors.neighbours("c", 2) == [("b", 1), ("d", 1)]
+    assert vectors.nearest(["c"] * 9, 4)[0].tolist() == [[1, 3, 4, 0]] * 9
+
+
+def test_a_query_sees_every_change_of_the_matrix():
+    vectors = Vectors(["a", "b", "c"], matrix := np.float32([[3, 4], [8, 6], [0, 0]]))
+    assert vectors.neighbours("a") == [("b", pytest.approx(0.96)), ("c", 0)]
+    matrix /= np.float32([[5], [10], [1]])
+    vectors["c"][:] = 30, 40
+    assert vectors.neighbours("a") == [("c", pytest.approx(1)), ("b", pytest.approx(0.96))]
+    vectors.matrix = np.float16([[1, 0], [0, 2], [-3, 0]])
+    assert vectors.neighbours("a") == [("b", 0), ("c", -1)]
+
+
+def test_an_integer_is_the_word_with_its_digits():
+    vectors = Vectors(["7", 0, np.int64(1)], np.float32([[1, 0], [3, 4], [0, 1]]))
+    assert vectors.words == ["7", "0", "1"] and vectors[0].tolist() == [3, 4]
+    assert np.uint8(7) in vectors and 2 not in vectors and True not in vectors
+    assert vectors.lookup(np.array([1, 2]))[1].tolist() == [True, False]
+    assert vectors.similarity(7, 0) == pytest.approx(0.6)
+    assert vectors.neighbours(7) == vectors.neighbours("7")
+    assert vectors.analogy(7, 0, 7) == [("1", pytest.approx(0.8))]
+    assert vectors.nearest(np.array([7, 1]), 1)[0].tolist() == [[1], [1]]
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: VECTORS.neighbours(np.ones(3)), "a vector of 8 finite numbers"),
+        (lambda: VECTORS.neighbours(np.full(8, np.nan)), "a vector of 8 finite numbers"),
+        (lambda: VECTORS.neighbours(["w1", "w2"]), "`nearest` takes a list"),
+        (lambda: VECTORS.nearest("w1"), "Use a list"),
+        (lambda: VECTORS.nearest(["w1", "W2"]), "Did you mean 'w2'"),
+        (lambda: VECTORS.nearest(np.eye(9, 8)), "index 8 is zero"),
+        (lambda: VECTORS.similarity("w1", None), "a query is None"),
+    ],
+)
+def test_a_bad_query_is_explained(call, cause):
+    with pytest.raises(GloveError, match=cause):
+        call()
 
 
 def test_gensim_gets_the_counts_that_are_known():
