@@ -6,11 +6,12 @@ Corpora, vocabularies, vectors, word sets and NER files share this. What a colum
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
+from statistics import mode
 from typing import NamedTuple
 
 from ..errors import GloveError
@@ -44,6 +45,7 @@ class Dialect:
     quoted: bool = True  # quotes may wrap a cell, as in CSV. Otherwise they are text
     width: int = 0  # the cells of a usual row, if that is known
     phrases: bool = False  # cells hold spaces
+    mends_rows: bool = True  # that were typed with spaces among tabs
     escape: str | None = None  # R and Spark put a backslash before a quote, where CSV doubles it
 
 
@@ -61,7 +63,7 @@ def find_dialect(
     fit: Callable[[list[str]], int],
     separator: str | None = None,
     *,
-    among: Iterable[str] = SEPARATORS.values(),
+    among: Collection[str] = SEPARATORS.values(),
 ) -> Dialect:
     """How a table is written, judged by its first lines.
 
@@ -75,13 +77,13 @@ def find_dialect(
         separator = stated[1]
     else:
         separator = _best_separator(sample, fit, among)
+        # Rows that were typed with spaces may outvote the tabs, which alone keep a phrase whole.
+        if separator == " " and "\t" in among:
+            tabs = _measured(sample, fit, "\t")
+            if tabs.phrases and tabs.width == _measured(sample, fit, " ").width:
+                separator = "\t"
 
-    rows = [filled(row.cells) for row in read_rows(sample, Dialect(separator)) if fit(row.cells)]
-    widths = Counter(map(len, rows))
-    width = max(widths, key=widths.__getitem__, default=0)
-    # The first row may be a header, whose names have spaces though the cells below have none.
-    phrases = any(" " in cell for cells in rows[1:] if len(cells) == width for cell in cells)
-    return _with_quoting(sample, Dialect(separator, width=width, phrases=phrases))
+    return _with_quoting(sample, _measured(sample, fit, separator))
 
 
 def read_rows(lines: Iterable[str], dialect: Dialect, longest: int = MAX_RECORD_BYTES) -> Iterator[Row]:
@@ -90,10 +92,9 @@ def read_rows(lines: Iterable[str], dialect: Dialect, longest: int = MAX_RECORD_
     for row in _records((line.rstrip("\r\n") for line in lines), dialect, longest):
         if row.line == 1 and _EXCEL_SEPARATOR.fullmatch(dialect.separator.join(row.cells)):
             continue
-        if dialect.separator == "\t" and len(filled(row.cells)) >= dialect.width:
-            is_below_titles = True
-        elif is_below_titles:
-            row = _typed_with_spaces(row, dialect)
+        if dialect.separator == "\t" and dialect.width and dialect.mends_rows:
+            is_below_titles |= len(filled(row.cells)) >= dialect.width
+            row = _as_typed(row, dialect, is_below_titles)
         yield row
 
 
@@ -150,6 +151,14 @@ def _best_separator(sample: list[str], fit: Callable[[list[str]], int], among: I
     best = max(scores.values())
     enough = max(best - TITLE_ROWS - 1, best / 2)
     return next(one for one, score in scores.items() if score == best or score > enough)
+
+
+def _measured(sample: list[str], fit: Callable[[list[str]], int], separator: str) -> Dialect:
+    rows = [filled(row.cells) for row in read_rows(sample, Dialect(separator)) if fit(row.cells)]
+    width = mode(map(len, rows)) if rows else 0
+    # The first row may be a header, whose names have spaces though the cells below have none.
+    phrases = any(" " in cell for cells in rows[1:] if len(cells) == width for cell in cells)
+    return Dialect(separator, width=width, phrases=phrases)
 
 
 def _with_quoting(sample: list[str], dialect: Dialect) -> Dialect:
@@ -236,13 +245,18 @@ def _split(line: str, separator: str) -> list[str]:
     return [cell.strip(" \t") for cell in line.split(separator)]
 
 
-def _typed_with_spaces(row: Row, dialect: Dialect) -> Row:
-    """A short row among tabs, parted at its spaces if that makes it whole."""
+def _as_typed(row: Row, dialect: Dialect, is_below_titles: bool) -> Row:
+    """Among tabs, a row may be typed with spaces, or lined up with more tabs."""
     cells = filled(row.cells)
-    parted = [part for cell in cells for part in re.split(" {2,}", cell)]
-    if len(parted) != dialect.width and (len(cells) == 1 or not dialect.phrases):
-        parted = [part for cell in cells for part in re.split(" +", cell)]
-    return row._replace(cells=parted) if len(parted) == dialect.width else row
+    if len(cells) == dialect.width:
+        return row
+    if len(cells) > dialect.width:
+        mended = [cell for cell in cells if cell]
+    else:
+        mended = [part for cell in cells for part in re.split(" {2,}", cell)]
+        if len(mended) != dialect.width and is_below_titles and (len(cells) == 1 or not dialect.phrases):
+            mended = [part for cell in cells for part in re.split(" +", cell)]
+    return row._replace(cells=mended) if len(mended) == dialect.width else row
 
 
 def find_separator(

@@ -48,10 +48,22 @@ def test_the_separator_may_be_stated_by_excel_or_the_user():
         cells_of("a\tb", "tabs")
 
 
-@pytest.mark.parametrize("typed", ["fog mist 9", "fog    mist  9", "fog mist\t9", "fog mist 9\t\t"])
+@pytest.mark.parametrize(
+    "typed", ["fog mist 9", "fog    mist  9", "fog mist\t9", "fog mist 9\t\t", "fog\t\tmist\t9"]
+)
 def test_a_row_typed_with_spaces_among_tabs(typed):
     text = f"Our own set\nkettle\tpot\t7\n{typed}\notter\tstamp\t1\n"
     assert cells_of(text, "tab") == [["Our own set"], *ROWS]
+
+
+def test_many_rows_with_spaces_do_not_split_a_phrase_between_tabs():
+    text = "Maine   Augusta\nUtah\tProvo\nNew York\tAlbany\n" + "Ohio Columbus\n" * 9
+    assert cells_of(text)[:4] == [
+        ["Maine", "Augusta"],
+        ["Utah", "Provo"],
+        ["New York", "Albany"],
+        ["Ohio", "Columbus"],
+    ]
 
 
 def test_a_phrase_in_a_short_row_stays_whole():
