@@ -1,10 +1,11 @@
 """A vocabulary, and Stanford's file of one: a word and its count on each line."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 
@@ -12,9 +13,14 @@ from .errors import GloveError
 from .files.output import write_text
 from .files.store import Store, StoreWriter
 from .limits import MAX_TOKEN_BYTES, MAX_VOCABULARY
+from .text.streams import open_binary, read_lines
+from .text.tables import TITLE_ROWS, Dialect, Row, filled, find_dialect, read_rows
 
 _WORD_NAMES = "word", "words", "token", "tokens", "term", "type", "lemma"
 _COUNT_NAMES = "count", "counts", "frequency", "freq", "n"
+_BLANK = re.compile(r"[ \t\n]")
+# Tables write 1200 as 1200.0 or 1.2e+03 too.
+_NUMBER = re.compile(r"[0-9]{1,18}(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +43,7 @@ def read_vocabulary(path: Path, *, verbatim: bool = False) -> Vocabulary:
     counts = []
     for number, fields in _verbatim_rows(path) if verbatim else _rows(path):
         word, count = fields[0], " ".join(fields[1:]) or "0"
-        if not _is_count(count) or not word or " " in word:
+        if not _NUMBER.fullmatch(count) or not word or _BLANK.search(word):
             cause = f"{' '.join(fields)[:60]!r} is not a word and its count"
             raise GloveError(
                 cause, "Put one word on each line, alone or before its count.", path=path, line=number
@@ -51,50 +57,62 @@ def read_vocabulary(path: Path, *, verbatim: bool = False) -> Vocabulary:
         if len(lines) == MAX_VOCABULARY:
             raise GloveError(f"there are over {MAX_VOCABULARY:,} words", "Keep the frequent ones.", path=path)
         lines[word] = number
-        counts.append(int(count))
+        counts.append(int(count) if count.isdigit() else min(round(float(count)), 10**18))
     if not lines:
         raise GloveError("the vocabulary is empty", "Put one word on each line.", path=path)
     return Vocabulary(list(lines), np.array(counts, np.int64))
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """A line's number, and its word and count. A header's names say which columns those are."""
-    from .text.streams import read_lines
-    from .text.tables import find_separator, is_blank, split_cells
+    """A line's number, and its word and count."""
+    rows = _table(list(read_lines(path)))
+    names = list[str]()
+    if header := next((row for row in rows[: TITLE_ROWS + 1] if _is_header(row.cells, rows[-1].cells)), None):
+        rows, names = [row for row in rows if row.line > header.line], [name.lower() for name in header.cells]
+    width = mode([len(filled(row.cells)) for row in rows] or [1])
+    if names:
+        names = [""] * (width - len(names)) + names  # R gives its row numbers no name
+    numeric = [at for at in range(width) if all(_NUMBER.fullmatch(row.cell(at) or "0") for row in rows)]
+    first_text = next((at for at in range(width) if at not in numeric), 0)
+    word = next((at for at, name in enumerate(names) if name in _WORD_NAMES), first_text)
+    counts = [at for at, name in enumerate(names) if name in _COUNT_NAMES]
+    counts += [at for at in numeric if at > word]
+    for row in rows:
+        if names and len(filled(row.cells)) <= len(names):
+            yield row.line, [row.cell(word), *map(row.cell, counts[:1])]
+        else:
+            # Numbers before the word are its count, as `uniq -c` writes it, unless a count follows.
+            yield row.line, [row.cell(word), *(filled(row.cells[word + 1 :]) or row.cells[:word])]
 
-    def has_count(cells: list[str]) -> bool:
-        return any(map(_is_count, cells[1:]))
 
+def _table(lines: list[str]) -> list[Row]:
     def fits(cells: list[str]) -> bool:
-        return has_count(cells) or (len(cells) > 1 and not {*_WORD_NAMES}.isdisjoint(map(str.lower, cells)))
+        is_entry = any(map(_NUMBER.fullmatch, cells)) and " " not in "".join(cells)
+        return len(cells) > 1 and (is_entry or any(cell.lower() in _WORD_NAMES for cell in cells))
 
-    lines = list(read_lines(path))
-    separator, top = find_separator(lines, fits), [line for line in lines[:200] if not is_blank(line)]
-    if 2 * sum(fits(split_cells(line, separator)) for line in top) <= len(top):
-        separator = " "  # words alone, which may hold commas or be one
-    rows = [(n, cells) for n, line in enumerate(lines, 1) if any(cells := split_cells(line, separator))]
-    names = [name.lower() for name in rows[0][1]] if rows else []
-    words, counts = (
-        [at for at, name in enumerate(names) if name in known] for known in (_WORD_NAMES, _COUNT_NAMES)
-    )
-    if len(names) > 1 and words and not has_count(names):
-        return ((n, ["".join(cells[at : at + 1]) for at in words[:1] + counts[:1]]) for n, cells in rows[1:])
-    return ((n, [cells[0], *filter(None, cells[1:])]) for n, cells in rows)
+    dialect = find_dialect(lines, fits, among="\t;,| ")
+    top = [row for row in islice(read_rows(lines, dialect), 200) if any(row.cells)]
+    if 2 * sum(fits(row.cells) for row in top) <= len(top):
+        dialect = Dialect(" ")  # words alone, which may hold commas or be one
+    if dialect.separator == " " and not all('"' in line for line in lines if line.strip()):
+        dialect = Dialect(" ", quoted=False)  # in Stanford's files, quotes are part of a word
+    return [row for row in read_rows(lines, dialect) if any(row.cells)]
+
+
+def _is_header(cells: list[str], last_row: list[str]) -> bool:
+    if len(filled(cells)) < 2 or any(map(_NUMBER.fullmatch, cells)):
+        return False
+    if any(cell.lower() in _WORD_NAMES for cell in cells):
+        return True
+    return len(cells) == len(last_row) and any(map(_NUMBER.fullmatch, last_row))
 
 
 def _verbatim_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    from .text.decoding import find_encoding
-    from .text.streams import open_binary
-
+    """Stanford's tools cut a long word within a character, so a byte that is not UTF-8 is kept, as \\xNN."""
     with open_binary(path) as stream:
-        data = stream.read().removeprefix(codecs.BOM_UTF8)
-    text = data.decode(find_encoding(data, str(path)), "backslashreplace")
-    lines = enumerate(re.split("\r\n?|\n", text.replace("\t", " ")), 1)
-    return ((number, cells) for number, line in lines if (cells := [*filter(None, line.split(" "))]))
-
-
-def _is_count(cell: str) -> bool:
-    return cell.isascii() and cell.isdigit() and len(cell) < 19
+        text = stream.read().decode("utf-8-sig", "backslashreplace")
+    rows = read_rows(re.split("\r\n?|\n", text), Dialect(" ", quoted=False))
+    return ((row.line, row.cells) for row in rows if row.cells)
 
 
 def write_vocabulary(vocabulary: Vocabulary, path: Path) -> None:

@@ -127,7 +127,13 @@ def test_a_given_vocabulary_keeps_its_order_and_gets_this_corpus_s_counts(tmp_pa
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("a 2\nb 1\na 1\n", "line 3: 'a' is already on line 1"), ("new york 3\n", "line 1"), ("\n", "empty")],
+    [
+        ("a 2\nb 1\na 1\n", "line 3: 'a' is already on line 1"),
+        ("new york 3\n", "line 1"),
+        ("\n", "empty"),
+        ("word,count\na\tb,3\nc,2\n", "line 2"),
+        ("word,count\na,3\nc,2,1\nd,1\n", "line 3"),
+    ],
 )
 def test_a_bad_vocabulary_file_is_refused_by_line(tmp_path, text, cause):
     (tmp_path / "vocab").write_text(text)
@@ -143,8 +149,24 @@ def test_a_bad_vocabulary_file_is_refused_by_line(tmp_path, text, cause):
         ',count,token\n0,12000,the\n1,900,","\n,,\n2,7,"1,000"\n',
         "the 12000\n, 900\n1,000 7\n",
         "the\n,\n1,000\n",
+        'word,count\nthe,1.2e+04\n",",900.0\n"1,000",7.0\n',
+        'count,word\n12000,the\n900,","\n7,"1,000"\n',
+        "  12000 the\n    900 ,\n      7 1,000\n",
+        "1\tthe\t12000\n2\t,\t900\n3\t1,000\t7\n",
+        '"word" "n"\n"1" "the" 12000\n"2" "," 900\n"3" "1,000" 7\n',
+        "sep=;\nOur words;\nWort;Anzahl\nthe;12000\n,;900\n1,000;7\n",
     ],
 )
 def test_a_vocabulary_reads_alike_in_any_table(tmp_path, content):
     (tmp_path / "vocab").write_text(content)
-    assert read_vocabulary(tmp_path / "vocab").words == ["the", ",", "1,000"]
+    vocabulary = read_vocabulary(tmp_path / "vocab")
+    assert vocabulary.words == ["the", ",", "1,000"]
+    assert vocabulary.counts.tolist() == ([12000, 900, 7] if "900" in content else [0, 0, 0])
+
+
+@pytest.mark.parametrize(
+    "words", [["word", '"a"', "a", '""', '"'], ["17", "3", "250"], ["#", "10:30", "a|1"]]
+)
+def test_a_written_vocabulary_is_read_back(tmp_path, words):
+    write_vocabulary(Vocabulary(words, np.arange(len(words), 0, -1)), tmp_path / "vocab")
+    assert read_vocabulary(tmp_path / "vocab").words == words
