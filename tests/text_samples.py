@@ -40,7 +40,15 @@ def wikiextractor_docs(pages: Documents) -> bytes:
 
 def wikiextractor_json(pages: Documents) -> bytes:
     return "".join(
-        json.dumps({"id": str(number), "title": title, "text": escape("\n".join(paragraphs))}) + "\n"
+        json.dumps(
+            {
+                "id": str(number),
+                "url": f"https://example.org/wiki?curid={number}",
+                "title": title,
+                "text": escape("\n".join(paragraphs)),
+            }
+        )
+        + "\n"
         for number, (title, paragraphs) in enumerate(pages)
     ).encode()
 

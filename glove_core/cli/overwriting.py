@@ -1,16 +1,22 @@
-"""An earlier run's output in a corpus folder is no input."""
+"""What an output may replace: an earlier output of its own kind, and never an input."""
 
-import json
-import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import GloveError, warn
+from ..errors import GloveError
 from ..files.output import is_stream, protect
-from ..files.store import stored_kind
-from ..text.corpus import expand_inputs
-from ..vectors.files import read_vectors
-from ..vocabulary import read_vocabulary
+from ..text.corpus import corpus_paths
+from ..text.own_files import DAMAGED, REPORT, VECTORS, VOCABULARY, own_kind
+
+
+def check_replaceable(kind: str, *outputs: Path | None) -> None:
+    """Refuse to write `kind` over a file that holds something else, as in `glove encode -o a.txt b.txt`."""
+    for path in filter(None, outputs):
+        if is_stream(path) or not path.is_file() or not path.stat().st_size:
+            continue
+        if (found := own_kind(path)) not in (kind, DAMAGED):
+            cause = f"this file holds {found or 'something else'}, and would be replaced with {kind}"
+            raise GloveError(cause, "Name another output, or delete the file first.", path=path)
 
 
 def corpus_files(
@@ -21,29 +27,12 @@ def corpus_files(
     vocabulary: Path | None = None,
     stored: Path | None = None,
 ) -> list[Path]:
-    """The corpus, less those of these outputs that already hold what will be written to them."""
-    tests: list[tuple[Path | None, Callable[[Path], object]]] = [
-        *((path, lambda path: read_vectors(path, limit=100)) for path in vectors),
-        (report, lambda path: "cost" in json.loads(path.read_bytes())),
-        (vocabulary, lambda path: read_vocabulary(path).counts.any()),
-        (stored, stored_kind),
-    ]
-    outputs = {path.resolve(): test for path, test in tests if path and not is_stream(path)}
-    files = []
-    for path in expand_inputs(corpus):
-        test = outputs.get(path.resolve(), stored_kind if path.suffix == ".checkpoint" else None)
-        # A corpus of one file has been named on purpose.
-        if test and corpus != [str(path)] and _passes(test, path):
-            warn("this is the output of an earlier run, and is not read as text", path=path)
-        else:
-            files.append(path)
-    protect(files, [path for path, _ in tests])
+    """The files of a corpus, none of which these outputs would replace."""
+    outputs = [*vectors, *filter(None, [report, vocabulary, stored])]
+    # The shell turns folder/* into names, and so names the outputs of the last run too.
+    files = corpus_paths(corpus, unwanted=outputs if corpus[1:] else ())
+    protect(files, outputs)
+    check_replaceable(VECTORS, *vectors)
+    check_replaceable(REPORT, report)
+    check_replaceable(VOCABULARY, vocabulary)
     return files
-
-
-def _passes(test: Callable[[Path], object], path: Path) -> bool:
-    try:
-        with warnings.catch_warnings(record=True) as doubts:
-            return bool(test(path)) and not doubts
-    except (GloveError, ValueError, TypeError):
-        return False

@@ -18,10 +18,10 @@ def tokenize(
     threads: Annotated[int | None, typer.Option(help="Cores to use.", show_default="all")] = None,
 ) -> None:
     """Print a line of tokens for each line of text."""
-    from ..text.corpus import expand_inputs, read_corpus
-    from ..text.tokenizer import tokenize_blocks
+    from ..text.corpus import corpus_paths, read_corpus
+    from ..text.tokenizer import tokenize_corpus
 
-    paths = expand_inputs(files)
+    paths = corpus_paths(files)
     read = (
         block
         for path in paths
@@ -29,7 +29,7 @@ def tokenize(
             path, format=text.format, encoding=text.encoding, column=text.column, unwrap=text.unwrap
         )
     )
-    blocks = tokenize_blocks(read, tokenizer=text.tokenizer, keep_case=text.keep_case, threads=threads)
+    blocks = tokenize_corpus(read, text, threads)
     sys.stdout.buffer.writelines(blocks if text.tokenizer == "ptb" else _single_spaced(blocks))
     sys.stdout.buffer.flush()
 

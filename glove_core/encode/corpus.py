@@ -1,26 +1,26 @@
 """From a user's corpus, as files or as lists of tokens, to an encoded corpus."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from ..errors import GloveError, warn
+from ..errors import GloveError
 from ..files.output import scratch_folder
 from ..limits import check_path, wrong_argument
 from ..machine.resources import spare_memory, usable_threads
 from ..progress import progress
 from ..settings import Machine, TextSettings, VocabularySettings
-from ..text.corpus import expand_inputs, longest_record, matching_paths, read_corpus
+from ..text.corpus import corpus_paths, longest_record, matching_paths, read_corpus
 from ..text.decoding import normalize
-from ..text.texts import Texts
-from ..text.tokenizer import tokenize_blocks
+from ..text.texts import Texts, as_words
+from ..text.tokenizer import tokenize_corpus
 from ..tokens import Tokens
 from ..vocabulary import read_vocabulary
 from .merging import encode_shard, merge_shards
 
-Corpus = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | Iterable[Sequence[str]] | Texts
+Corpus = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | Iterable[Iterable[str | int]] | Texts
 
 _PATHS_OR_TOKENS = (
     "Give paths, or a list of tokens for each sentence, such as line.split(). For strings, use fit_texts."
@@ -44,16 +44,14 @@ def encode_corpus(
             text = first.blocks(settings.unwrap)
         else:
             text = _read_files(
-                expand_inputs([_path(item) for item in items]), settings, longest_record(memory)
+                corpus_paths([_path(item) for item in items]), settings, longest_record(memory)
             )
-        blocks = tokenize_blocks(
-            text, tokenizer=settings.tokenizer, keep_case=settings.keep_case, threads=threads
-        )
+        blocks = tokenize_corpus(text, settings, threads)
     else:
         blocks = _join_tokens(items)
     with scratch_folder(output) as scratch:
         encode_shard(blocks, scratch / "shard", memory=shard_memory)
-        tokens = merge_shards(
+        return merge_shards(
             [scratch / "shard"],
             output,
             min_count=cuts.min_count,
@@ -61,13 +59,6 @@ def encode_corpus(
             vocabulary=vocabulary,
             memory=memory,
         )
-    if vocabulary and len(absent := (tokens.vocabulary.counts == 0).nonzero()[0]):
-        warn(
-            f"{len(absent):,} of these words, such as {vocabulary.words[absent[0]]!r}, are not in the "
-            "corpus, so their vectors will stay random. Check the tokeniser and the letter case.",
-            path=cuts.vocab,
-        )
-    return tokens
 
 
 def _items(corpus: Corpus) -> Iterator[Any]:
@@ -99,17 +90,17 @@ def _read_files(paths: list[Path], settings: TextSettings, longest: int) -> Iter
             )
 
 
-def _join_tokens(lines: Iterable[Sequence[str]]) -> Iterator[bytes]:
+def _join_tokens(lines: Iterable[Iterable[str | int]]) -> Iterator[bytes]:
     block = bytearray()
     for number, line in enumerate(lines, 1):
         try:
-            if isinstance(line, str | Set | Mapping):  # the last two have no order of words
-                raise TypeError
-            tokens = list(line)
+            tokens = as_words(line)
             text = " ".join(tokens).encode()
         except (TypeError, UnicodeEncodeError):
             cause = f"item {number:,} of the corpus is not a list of tokens"
-            raise GloveError(cause, "Give paths, or a list of valid strings for each sentence.") from None
+            raise GloveError(
+                cause, "Give paths, or a list of strings or integers for each sentence."
+            ) from None
         if len(text.translate(None, b" \t\n\r")) != len(text) - max(len(tokens) - 1, 0):
             token = next(token for token in tokens if set(token) & set(" \t\n\r"))
             cause = f"the token {token[:60]!r} in item {number:,} of the corpus holds a blank or a line break"

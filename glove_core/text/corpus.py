@@ -17,10 +17,12 @@ from . import parquet
 from .archives import Input, Member, as_stream, is_hidden, open_input
 from .decoding import HEAD_BYTES, Decoder, normalize, whole_lines
 from .formats import BadRecord, RecordReader, detect_format, looks_like_markup, record_reader, wet_pages
+from .own_files import own_kind
 from .paragraphs import paragraphs, unwrapped
 from .parts import OwnedChunks, bz2_chunks, owner, plain_chunks, take_part
 from .streams import split_records
-from .text_columns import ColumnReader, table_columns
+from .text_columns import ColumnReader
+from .text_tables import Table, find_table
 
 _HASHED_BYTES = 1 << 16
 _RECORD_COPIES = 24  # it is joined, parsed and cleaned, as text of up to four bytes a character
@@ -39,6 +41,18 @@ def expand_inputs(inputs: Sequence[str | Path]) -> list[Path]:
             warn(f"{len(repeated):,} file(s) were named before, and are read once", path=entry)
         files.update(dict.fromkeys(sorted(found, key=os.fsencode)))
     return list(files)
+
+
+def corpus_paths(inputs: Sequence[str | Path], unwanted: Sequence[Path] = ()) -> list[Path]:
+    """The files of the inputs, less earlier outputs. One that is named itself is read, unless `unwanted`."""
+    named, outputs = set(map(Path, inputs)), {path.resolve() for path in unwanted}
+    paths = []
+    for path in expand_inputs(inputs):
+        if (path not in named or path.resolve() in outputs) and (kind := own_kind(path)):
+            warn(f"left out of the corpus, since it holds {kind}, as from an earlier run", path=path)
+        else:
+            paths.append(path)
+    return paths
 
 
 def matching_paths(entry: str) -> list[str]:
@@ -134,8 +148,8 @@ class _Reader:
                 raise GloveError(
                     "Parquet is read from a plain file", "Unpack it, and name that file.", path=name
                 )
-            rows = parquet.parquet_rows(self.source.file, member.name, self.columns, (self.part, self.parts))
-            yield from self._sampled(map(cells.joined, rows))
+            part = self.part, self.parts
+            yield from self._sampled(parquet.parquet_texts(self.source.file, member.name, cells, part))
             return cells.report()
         is_wet = self.format in ("auto", "wet") and head.startswith(b"WARC/1.")
         # A crawl's first pages may hold anything, and its lengths count bytes as they are.
@@ -143,8 +157,8 @@ class _Reader:
         opening = head.decode(decoder.encoding, "ignore").lstrip("\ufeff")
         format = detect_format(opening) if self.format == "auto" else self.format
         is_json = format == "wikiextractor" and opening.lstrip().startswith("{")
-        if self.columns and format == "text":
-            yield from self._sampled(self._in_order(chunks, partial(self._rows, decoder, cells, opening)))
+        if format == "text" and (table := self._table(opening, member.name)):
+            yield from self._sampled(self._in_order(chunks, partial(self._rows, decoder, cells, table)))
         elif self.columns and not is_json:
             raise GloveError(f"this is {format}, which has no columns", "Leave out --column.", path=name)
         elif format == "wet":
@@ -154,16 +168,26 @@ class _Reader:
                 self._in_order(chunks, lambda data: unwrapped(self._lines(decoder, data)))
             )
         elif format == "text":
-            if self.format == "auto" and self.part == 0:
-                _warn_if_not_prose(opening, name)
             blocks = decoder.clean(self._own_share(member, chunks, decoder, b"\n"))
             yield from blocks if self.sample == 1 else self._sampled_lines(blocks)
         else:
-            reader = RecordReader(b"\n", cells.json_text) if is_json else record_reader(format, opening, name)
+            json_text = partial(cells.json_text, opening, self.format == "wikiextractor")
+            reader = RecordReader(b"\n", json_text) if is_json else record_reader(format, opening, name)
             blocks = decoder.clean(self._own_share(member, chunks, decoder, reader.record_end), compose=False)
             self.line = 1 if name == member.name else None
             yield from self._sampled(self._documents(reader, blocks, name))
         cells.report()
+
+    def _table(self, opening: str, name: str) -> Table | None:
+        """None for plain text."""
+        if self.format == "text" and not self.columns:
+            return None
+        if looks_like_markup(opening):
+            remedy = "Extract its text, or save it as JSON lines. --format text reads it, markup and all."
+            raise GloveError(
+                "this is HTML, XML or JSON that is not one object on each line", remedy, path=name
+            )
+        return find_table(normalize(opening).replace("\r\n", "\n").replace("\r", "\n"), name, self.columns)
 
     def _documents(self, reader: RecordReader, blocks: Iterator[bytes], name: str) -> Iterator[str]:
         for record in split_records(blocks, reader.record_end, name, self.longest):
@@ -219,9 +243,9 @@ class _Reader:
                 yield document
 
     def _rows(
-        self, decoder: Decoder, cells: ColumnReader, head: str, chunks: Iterator[bytes]
+        self, decoder: Decoder, cells: ColumnReader, table: Table, chunks: Iterator[bytes]
     ) -> Iterator[str]:
-        return cells.csv_texts(normalize(head), self._lines(decoder, chunks), self.longest)
+        return cells.table_texts(table, self._lines(decoder, chunks), self.longest)
 
     def _lines(self, decoder: Decoder, chunks: Iterator[bytes]) -> Iterator[str]:
         blocks = decoder.clean(decoder.transcode(chunks))
@@ -262,15 +286,6 @@ class _Reader:
 
     def _owner(self, offset: int) -> int:
         return owner(offset, self.size, self.parts)
-
-
-def _warn_if_not_prose(opening: str, name: str) -> None:
-    if looks_like_markup(opening):
-        warn("this looks like JSON, HTML or XML, but is read as text, markup and all", path=name)
-    elif columns := table_columns(opening):
-        names = ", ".join(columns)[:300]
-        cause = f"this looks like a table with the columns {names}, but all of it is read as text"
-        warn(f"{cause}. Choose the text with --column, or say --format text.", path=name)
 
 
 def _files_under(path: Path, folders_above: set[Path]) -> Iterator[Path]:

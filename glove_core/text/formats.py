@@ -19,7 +19,12 @@ _SIGNATURES = {
     "gigaword": re.compile(r'<DOC id="'),
     "wet": re.compile(r"WARC/1\.\d\r?\n"),
 }
-_MARKUP = re.compile(r'(?im)\A(?:\[\s*\{\s*"|<\?xml|<!doctype|<html)|^\{"\w+":')
+_MARKUP = re.compile(
+    r"""(?ix) <\?xml | <!doctype | <html
+    | \[ \s* (\{ \s* " | (\[\s*)? "[^"\n]*" \s* [,\]])  # an array of objects or strings
+    | ((//|\#) .* \n)+ \{"\w+":  # JSON lines below a comment"""
+)
+_MOST_UNNAMED_PAGES = 1000
 _NAMESPACE = re.compile(r'<namespace key="(-?\d+)"[^<>/]*>([^<]+)<')
 _USUAL_NAMESPACES = {"6": "file", "-2": "media", "14": "category", "10": "template", "1": "talk", "2": "user"}
 
@@ -48,7 +53,7 @@ def detect_format(head: str) -> str:
 
 def looks_like_markup(head: str) -> bool:
     """Whether text of no known format seems to be JSON, HTML or XML all the same."""
-    return bool(_MARKUP.search(head.lstrip()[:1000]))
+    return bool(_MARKUP.match(head.lstrip()[:1000]))
 
 
 def record_reader(format: str, head: str, name: str) -> RecordReader:
@@ -76,6 +81,7 @@ def wet_pages(stream: IO[bytes], longest: int) -> Iterator[bytes | None]:
     from warcio.archiveiterator import ArchiveIterator
     from warcio.exceptions import ArchiveLoadFailed
 
+    unnamed, names_languages = 0, False
     try:
         for record in ArchiveIterator(stream, no_record_parse=True):
             header = record.rec_headers.get_header
@@ -88,12 +94,19 @@ def wet_pages(stream: IO[bytes], longest: int) -> Iterator[bytes | None]:
             if record.rec_type == "response":
                 raise BadRecord("this WARC file holds raw pages, not the extracted text of a WET file")
             if record.rec_type == "conversion":
-                # Crawls before 2018 name no language.
-                yield (
-                    body if header("WARC-Identified-Content-Language", "eng").split(",")[0] == "eng" else None
-                )
+                languages = header("WARC-Identified-Content-Language")
+                names_languages |= bool(languages)
+                unnamed += not languages
+                if unnamed > _MOST_UNNAMED_PAGES and not names_languages:
+                    break
+                yield body if not languages or languages.split(",")[0] == "eng" else None
     except ArchiveLoadFailed:
         raise BadRecord("a WARC record does not start where the last one ended") from None
+    if unnamed and not names_languages:
+        raise BadRecord(
+            "its pages name no language, so the English ones cannot be told from the rest",
+            "Use CC-MAIN-2020-24 or a later crawl, or extract the pages that you want as text.",
+        )
 
 
 def titled(title: str, text: str) -> str:

@@ -1,18 +1,17 @@
 """The text columns of a Parquet file, a few rows at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import IO
 
 from ..errors import GloveError, needs_extra
+from .text_columns import ColumnReader
 
 SIGNATURE = b"PAR1\x15"
 _BATCH_ROWS = 256
 
 
-def parquet_rows(
-    file: IO[bytes], name: str, columns: Sequence[str], part: tuple[int, int]
-) -> Iterator[tuple[str | None, ...]]:
-    """The cells of part k of n of its row groups."""
+def parquet_texts(file: IO[bytes], name: str, reader: ColumnReader, part: tuple[int, int]) -> Iterator[str]:
+    """The texts in part k of n of its row groups."""
     with needs_extra("pyarrow", "parquet"):
         import pyarrow
         import pyarrow.parquet
@@ -20,11 +19,10 @@ def parquet_rows(
     try:
         table = pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
         names = table.schema_arrow.names
-        if not columns or not {*columns} <= {*names}:
-            cause = (
-                f"there is no column {min({*columns} - {*names})!r}" if columns else "this is a Parquet table"
-            )
-            raise GloveError(cause, f"Choose its text with --column: {', '.join(names)[:300]}.", path=name)
+        first = next(table.iter_batches(_BATCH_ROWS, use_threads=False), None)
+        if first is None:
+            return
+        columns = [names[at] for at in reader.choose(names, [cells.to_pylist() for cells in first.columns])]
         groups = range(*(table.num_row_groups * k // part[1] for k in (part[0], part[0] + 1)))
         for batch in (
             table.iter_batches(_BATCH_ROWS, groups, list(dict.fromkeys(columns)), use_threads=False)
@@ -37,6 +35,6 @@ def parquet_rows(
                     raise GloveError(
                         f"the column {column!r} is not text", "Choose another --column.", path=name
                     )
-            yield from zip(*cells, strict=True)
+            yield from map(reader.joined, zip(*cells, strict=True))
     except (pyarrow.ArrowException, OSError) as error:
         raise GloveError(f"cannot read this Parquet file ({error})", "Copy it again.", path=name) from None

@@ -1,120 +1,120 @@
-"""Corpora that are tables, with a text in each row: CSV, TSV and JSON lines."""
+"""Corpora with a text in each row: which columns hold it, in CSV, TSV, JSON lines and Parquet."""
 
-import csv
-import io
 import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from typing import Any
 
 from ..errors import GloveError, warn
+from ..progress import say
 from .formats import BadRecord, titled
-from .tables import find_separator
+from .tables import Row, columns_named, filled, find_columns, read_rows
+from .text_tables import SAMPLE_ROWS, TEXT_NAME, Table, is_prose
 from .wikitext import strip_leftovers, unescape
-
-_SEPARATORS = "\t", ";", ",", "|"
-_SAMPLE_ROWS = 30
-_MOST_WORDS_IN_A_NAME = 4
-
-
-def table_columns(head: str) -> list[str]:
-    """The names above what looks like a table: short ones, over rows that all have as many cells."""
-    first = head.partition("\n")[0]
-    for separator in (
-        one for one in _SEPARATORS if one in first and f"{one} " not in first and f" {one}" not in first
-    ):
-        with suppress(csv.Error, ValueError):
-            names, *rows = islice(
-                filter(any, csv.reader(io.StringIO(head, None), delimiter=separator)), _SAMPLE_ROWS
-            )
-            # The head may end within the last of them.
-            is_regular = rows and all(len(row) == len(names) for row in rows[:-1] or rows)
-            if is_regular and names[1:] and all(len(name.split()) <= _MOST_WORDS_IN_A_NAME for name in names):
-                return names
-    return []
 
 
 class ColumnReader:
-    """The text in the chosen columns of each row. Empty cells are skipped and counted."""
+    """The text in the chosen columns of each row, or else in the one column of prose."""
 
-    def __init__(self, columns: Sequence[str], name: str) -> None:
-        self._columns, self._name = columns, name
-        self._empty, self._found, self._fields = 0, False, list[str]()
+    def __init__(self, chosen: Sequence[str], name: str) -> None:
+        self._chosen, self._name = chosen, name
+        self._fields = list[str]()  # of JSON
+        self._empty = 0
 
-    def csv_texts(self, head: str, lines: Iterator[str], longest: int) -> Iterator[str]:
-        def find(cells: list[str]) -> list[int]:
-            """The places of those that are there. Case counts only where it tells two names apart."""
-            names, folded = [cell.strip() for cell in cells], [cell.strip().casefold() for cell in cells]
-            return [
-                names.index(column) if column in names else folded.index(column.casefold())
-                for column in self._columns
-                if column in names or folded.count(column.casefold()) == 1
-            ]
+    def choose(self, header: Sequence[str], columns: Sequence[Sequence[Any]]) -> list[int]:
+        """The positions of the columns to read, given a sample of each."""
+        if self._chosen:
+            return [self._position(column, header, columns) for column in self._chosen]
+        prose = [at for at, cells in enumerate(columns) if is_prose(cells)]
+        prose = prose or [at for at, name in enumerate(header) if TEXT_NAME.fullmatch(name)]
+        if len(prose) != 1:
+            cause = f"this table has {len(prose) or 'no'} columns of prose"
+            remedy = f"Choose with --column: {_listed(header, columns)}. --format text reads a file as it is."
+            raise GloveError(cause, remedy, path=self._name)
+        taken = repr(header[prose[0]]) if header else prose[0] + 1
+        say(f"{self._name}: took the text from column {taken}")
+        return prose
 
-        if re.match(r'\s*\[\s*\{\s*"', head):
-            raise GloveError(
-                "this is one JSON array", "Save it as JSON lines, an object to a line.", path=self._name
-            )
-        # A title may stand above the header.
-        top = head.splitlines()[:_SAMPLE_ROWS]
-        separator = find_separator(
-            [line for line in top if self._columns[0].casefold() in line.casefold()],
-            lambda cells: len(find(cells)),
-            among=_SEPARATORS,
-        )
-        csv.field_size_limit(longest)
-        reader, places, width = csv.reader(lines, delimiter=separator, strict=True), list[int](), 0
-        try:
-            for row in filter(any, reader):
-                if places:
-                    if any(row[width:]):
-                        raise csv.Error(f"{len(row)} cells, under {width} names")
-                    yield self.joined(row[at] if at < len(row) else None for at in places)
-                elif len(found := find(row)) == len(self._columns):
-                    places, width, self._found = found, len(row), True
-                elif reader.line_num > _SAMPLE_ROWS:
-                    break
-        except csv.Error as error:
-            remedy = 'Put quotes around a cell that holds the separator or a line break, and write " as "".'
-            raise GloveError(
-                f"this row is not valid ({error})", remedy, path=self._name, line=reader.line_num
-            ) from None
-        self._fields = table_columns(head) or top[:1]
+    def table_texts(self, table: Table, lines: Iterator[str], longest: int) -> Iterator[str]:
+        positions, width = self.choose(table.header, table.columns), table.width
+        for row in read_rows(lines, table.dialect, longest):
+            # Files that were joined repeat their header.
+            if row.line >= table.start and any(row.cells) and row.cells != table.header:
+                self._check(row, table.dialect.separator, width, max(positions))
+                yield self.joined(map(row.cell, positions))
 
-    def json_text(self, record: str) -> str:
+    def json_text(self, head: str, is_wiki: bool, record: str) -> str:
         if not record.strip():
             return ""
-        try:
-            document = json.loads(record, strict=False)
-        except (ValueError, RecursionError) as error:
-            raise BadRecord(f"the line is not whole JSON: {record.strip()[:60]!r}") from error
-        if not isinstance(document, dict):
-            raise BadRecord(f"the line is not a JSON object: {record.strip()[:60]!r}")
-        columns = self._columns or ["text"]
-        self._found |= any(column in document for column in columns)
-        self._fields = self._fields or [*document]
-        if not self._found and self._empty > _SAMPLE_ROWS:
-            self.report()
-        for column in columns:
-            if not isinstance(document.get(column), str | None):
-                raise BadRecord(f"{column!r} is not text here", "Choose another field with --column.")
-        text = self.joined(map(document.get, columns))
-        if self._columns or not isinstance(document.get("title"), str):
-            return text
-        return titled(unescape(document["title"]), strip_leftovers(text))  # WikiExtractor's
-
-    def report(self) -> None:
-        if self._fields and not self._found:
-            cause = f"there is no column {' with '.join(map(repr, self._columns or ['text']))}"
-            raise GloveError(
-                cause, f"Choose with --column: {', '.join(self._fields)[:300]}.", path=self._name, line=1
-            )
-        if self._empty:
-            warn(f"skipped {self._empty:,} empty cell(s)", path=self._name)
+        document = _json_object(record)
+        if not self._fields:
+            self._fields = self._choose_fields(_json_sample(head) or [document])
+        for field in self._fields:
+            if not isinstance(document.get(field), str | None):
+                raise BadRecord(f"{field!r} is not text here", "Choose another field with --column.")
+        text = self.joined(map(document.get, self._fields))
+        # Other programs' text has no wiki markup, and its brackets are its own.
+        is_wiki = is_wiki or "curid=" in str(document.get("url"))
+        if is_wiki and not self._chosen and isinstance(document.get("title"), str):
+            return titled(unescape(document["title"]), strip_leftovers(text))
+        return text
 
     def joined(self, cells: Iterable[str | None]) -> str:
         texts = list(cells)
         # WikiExtractor writes "" for every redirect, which is nothing to report.
-        self._empty += sum(text is None or (bool(self._columns) and not text.strip()) for text in texts)
+        self._empty += sum(text is None or (bool(self._chosen) and not text.strip()) for text in texts)
         return "\n\n".join(filter(None, texts))
+
+    def report(self) -> None:
+        if self._empty:
+            warn(f"skipped {self._empty:,} empty cell(s)", path=self._name)
+
+    def _position(self, column: str, header: Sequence[str], columns: Sequence[Sequence[Any]]) -> int:
+        if column in header and column.isdecimal():  # as pandas names them
+            return header.index(column)
+        if columns_named(column, header) or (column.isdecimal() and 0 < int(column) <= len(columns)):
+            return find_columns([column], header, self._name)[0]
+        remedy = f"Choose with --column: {_listed(header, columns)}."
+        raise GloveError(f"there is no column {column!r}", remedy, path=self._name)
+
+    def _choose_fields(self, documents: list[dict[str, Any]]) -> list[str]:
+        fields = list(dict.fromkeys(field for document in documents for field in document))
+        if "text" in fields and not self._chosen:
+            return ["text"]
+        columns = [[document.get(field) for document in documents[:SAMPLE_ROWS]] for field in fields]
+        return [fields[at] for at in self.choose(fields, columns)]
+
+    def _check(self, row: Row, separator: str, width: int, last_column: int) -> None:
+        # A short row may lack only empty cells, or may be the rest of a text with a line break.
+        is_broken = len(row.cells) <= last_column and " " in row.cells[-1]
+        if row.stray_quote and separator != "\t":
+            fault = "a quote opens a cell and does not end it"
+        elif len(filled(row.cells)) > width or is_broken:
+            fault = f"it has {len(row.cells)} cell(s), not {width}"
+        else:
+            return
+        remedy = 'Put quotes around a cell that holds the separator or a line break, and write " as "".'
+        raise GloveError(f"this row is not valid: {fault}", remedy, path=self._name, line=row.line)
+
+
+def _listed(header: Sequence[str], columns: Sequence[Sequence[Any]]) -> str:
+    numbers = (f"{number} ({str(cells[0])[:30]!r})" for number, cells in enumerate(columns, 1))
+    return ", ".join(filter(None, header) if header else numbers)[:300]
+
+
+def _json_sample(head: str) -> list[dict[str, Any]]:
+    documents = []
+    for line in head.split("\n"):
+        with suppress(BadRecord):  # the last is cut short, and any other is refused in its turn
+            documents.append(_json_object(line))
+    return documents
+
+
+def _json_object(line: str) -> dict[str, Any]:
+    try:
+        document = json.loads(line, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise BadRecord(f"the line is not whole JSON: {line.strip()[:60]!r}") from error
+    if not isinstance(document, dict):
+        raise BadRecord(f"the line is not a JSON object: {line.strip()[:60]!r}")
+    return document

@@ -1,10 +1,13 @@
 """Texts that are already in memory, cleaned and tokenised as those of a file are."""
 
 import math
+import operator
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
+
+import numpy as np
 
 from ..errors import GloveError, warn
 from ..limits import MAX_TOKEN_BYTES, wrong_argument
@@ -32,7 +35,7 @@ class Texts:
     def cleaned(self, unwrap: bool) -> Iterator[bytes]:
         """Each text's lines. A missing value has none."""
         for number, item in enumerate(self.items, 1):
-            if not (isinstance(item, str) or _is_missing(item)):
+            if not (isinstance(item, str) or is_missing(item)):
                 cause = f"text {number:,} is of type {type(item).__name__}"
                 raise GloveError(cause, "Give strings. For lists of tokens, use fit.")
             yield paragraphs(item, unwrap) if isinstance(item, str) else b""
@@ -63,6 +66,20 @@ def tokenize(
     return next(Texts([text]).tokens(TextSettings(tokenizer, keep_case, unwrap=unwrap)))
 
 
-def _is_missing(item: object) -> bool:
+def as_words(tokens: Iterable[Any]) -> list[str]:
+    """A sentence's tokens, with integers as their digits. Anything else is a TypeError."""
+    if isinstance(tokens, str | bytes | bytearray | Set | Mapping):  # the last two have no order of words
+        raise TypeError
+    listed = tokens.tolist() if isinstance(tokens, np.ndarray) else tokens
+    return [token if isinstance(token, str) else _digits(token) for token in listed]
+
+
+def _digits(token: Any) -> str:
+    if isinstance(token, bool):
+        raise TypeError
+    return str(operator.index(token))
+
+
+def is_missing(item: object) -> bool:
     """None, NaN, or one of pandas' own marks."""
     return item is None or (isinstance(item, float) and math.isnan(item)) or repr(item) in ("<NA>", "NaT")

@@ -8,7 +8,8 @@ import regex
 from ..errors import warn
 from ..limits import check_choice
 from ..machine.resources import format_size, usable_threads
-from ..settings import Tokenizer
+from ..settings import TextSettings, Tokenizer
+from .segmentation import require_segmented
 
 _BLOCKS_WITHOUT_WORKERS = 16
 _PIECE_BYTES = 1 << 18
@@ -17,9 +18,17 @@ _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 # The Treebank rules look across a blank only after a full stop.
 _NEUTRAL_BLANK = regex.compile(rb"(?r)[^. \t][ \t]+(?=[^ \t])")
 _PUNCTUATION = regex.compile(rb"(?r)[,;()\[\]{}\"|]|\xe3\x80[\x81\x82]|\xef\xbc\x8c")
-_UNSEGMENTED = regex.compile(
-    r"[\p{Han}\p{Hiragana}]{8,}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]{25,}"
-)
+
+
+def tokenize_corpus(
+    blocks: Iterable[bytes], settings: TextSettings, threads: int | None = 1
+) -> Iterator[bytes]:
+    """As `tokenize_blocks`, for text to train on. It is refused if the tokens would not be words."""
+    if settings.tokenizer == "ptb":
+        blocks = require_segmented(_joined(blocks))
+    return tokenize_blocks(
+        blocks, tokenizer=settings.tokenizer, keep_case=settings.keep_case, threads=threads
+    )
 
 
 def tokenize_blocks(
@@ -32,11 +41,10 @@ def tokenize_blocks(
     check_choice("the tokeniser", tokenizer, Tokenizer)
     blocks = _joined(blocks)
     if tokenizer == "whitespace":
-        return _check_segmentation(_whole_tokens(blocks, splits_punctuation=False))
+        return _whole_tokens(blocks, splits_punctuation=False)
     # The rules' working memory is many times the size of the piece at hand.
     pieces = (block[at : at + _PIECE_BYTES] for block in blocks for at in range(0, len(block), _PIECE_BYTES))
-    whole = _check_segmentation(_whole_tokens(pieces, splits_punctuation=True))
-    return _treebank(whole, keep_case, usable_threads(threads))
+    return _treebank(_whole_tokens(pieces, splits_punctuation=True), keep_case, usable_threads(threads))
 
 
 def _treebank(blocks: Iterator[bytes], keep_case: bool, threads: int) -> Iterator[bytes]:
@@ -89,18 +97,3 @@ def _whole_tokens(blocks: Iterable[bytes], splits_punctuation: bool) -> Iterator
         yield rest
     if lost:
         warn(f"dropped {format_size(lost)} from within tokens that are megabytes long")
-
-
-def _check_segmentation(blocks: Iterator[bytes]) -> Iterator[bytes]:
-    for block in blocks:
-        text = block[:4096].decode(errors="ignore")
-        unsegmented = not text.isascii() and 4 * sum(map(len, _UNSEGMENTED.findall(text))) > len(text)
-        if unsegmented:
-            warn(
-                "the text looks unsegmented (Chinese, Japanese, Thai or the like), so whole phrases become "
-                "tokens. Segment it into words first, with spaces between them."
-            )
-        yield block
-        if unsegmented:
-            break
-    yield from blocks

@@ -84,12 +84,6 @@ def test_a_snapshot_that_a_resume_passes_over_is_reported():
         glove(f"{FIT} -o v.txt --checkpoint kept --snapshot 1")
 
 
-def test_given_words_that_never_occur_are_reported():
-    Path("words").write_text("the\ncat\nMat\n")
-    with pytest.warns(GloveWarning, match="1 of these words, such as 'Mat'"):
-        glove(f"{FIT} -o v.txt --vocab words")
-
-
 def test_token_ids_in_a_pipe_are_explained():
     reading, writing = os.pipe()
     with os.fdopen(reading), os.fdopen(writing, "w"), pytest.raises(GloveError, match="from a pipe"):
@@ -104,6 +98,65 @@ def test_a_rerun_does_not_read_its_own_output():
     with pytest.warns(GloveWarning, match="earlier run") as warned:
         glove(line)
     assert (output.read_bytes(), len(warned)) == (first, 4)
+
+
+@pytest.mark.parametrize("name", ["old.txt", "old.vec", "old.bin", "old.glove", "old.txt.gz"])
+def test_earlier_outputs_under_any_name_are_left_out_of_a_folder(name):
+    glove(f"{FIT} -o first.txt")
+    glove(f"{FIT} -o {name} --report run --checkpoint kept")
+    glove("encode corpus -o tokens --save-vocab words --min-count 1")
+    glove("count tokens -o counts --save-records records")
+    outputs = {name, "run", "kept", "tokens", "words", "counts", "records"}
+    for output in outputs:
+        Path(output).rename(Path("corpus", output))
+    with pytest.warns(GloveWarning, match="left out") as warned:
+        glove(f"{FIT} -o second.txt")
+        assert glove_core.fit("corpus", **TINY).words == glove_core.read_vectors("first.txt").words
+    assert {str(each.message).partition(":")[0] for each in warned} == {f"corpus/{each}" for each in outputs}
+    assert Path("second.txt").read_bytes() == Path("first.txt").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "ids",
+    ["3 2\n17 4 9\n4 17 3\n", "17 4\n17 9\n4 3\n", "17\t4\t9\n4\t9\t3\n", "17 250.1 401.9\n4 250.1 272.4\n"],
+)
+def test_a_corpus_of_numbers_is_no_earlier_output(ids):
+    Path("corpus/walks.txt").write_text(ids)
+    assert "17" in glove_core.fit("corpus", **TINY).words
+
+
+def test_a_file_of_vectors_is_read_as_text_if_it_is_named():
+    Path("corpus/v.txt").write_text("otter 0.250000 -0.500000\n")
+    assert "otter" in glove_core.fit(["corpus/a.txt", "corpus/v.txt"], **TINY).words
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "fit corpus -o other",
+        "fit corpus -o v.txt --report other",
+        "fit corpus -o v.txt --save-context other",
+        "fit corpus -o v.txt --min-count 1 --checkpoint other",
+        "encode corpus -o tokens --save-vocab other",
+    ],
+)
+@pytest.mark.parametrize("text", [TEXT, "17 4 9\n4 9 3\n"])
+def test_an_output_does_not_replace_a_file_of_another_kind(line, text):
+    Path("other").write_text(text)
+    with pytest.raises(GloveError, match=r"other: this (file holds something else|is not a file of)"):
+        glove(line)
+    assert Path("other").read_text() == text
+
+
+def test_an_output_replaces_an_empty_file_and_one_of_its_own_kind():
+    for name in ("v.txt", "run", "tokens", "words", "counts", "records", "cost"):
+        Path(name).touch()
+    for _ in range(2):
+        glove(f"{FIT} -o v.txt --report run")
+        glove("encode corpus -o tokens --save-vocab words --min-count 1")
+        glove("count tokens -o counts --save-records records --report cost")
+        glove("train counts -o v.txt --dim 3 --iterations 1 --output-format word2vec-binary")
+    assert glove_core.read_vectors("v.txt").matrix.shape == (8, 3)
 
 
 def test_stanford_s_words_stay_apart_when_they_differ_only_in_their_bytes():

@@ -20,7 +20,7 @@ def read(path, **options):
     return b"".join(read_corpus(path, **options))
 
 
-@pytest.mark.filterwarnings("ignore:.*skipped 2 empty")
+@pytest.mark.filterwarnings("ignore:.*skipped . empty")
 def test_one_corpus_in_every_form_gives_the_same_bytes(tmp_path):
     table = pd.DataFrame({"id": range(302), "text": pd.array([None, *TEXTS, ""], "string")})
     (tmp_path / "a.txt").write_text("\n".join(TEXTS), "utf-8")
@@ -32,12 +32,34 @@ def test_one_corpus_in_every_form_gives_the_same_bytes(tmp_path):
     models += [
         fit(tmp_path / f"a.{end}", column="text", **SMALL) for end in ("csv.gz", "tsv", "jsonl", "parquet")
     ]
+    models += [fit(tmp_path / f"a.{end}", **SMALL) for end in ("csv.gz", "tsv", "jsonl", "parquet")]
     with pytest.warns(GloveWarning, match="skipped 2 empty or missing"):
         models += [fit_texts(table["text"], **SMALL), fit_texts([np.nan, *TEXTS, None], **SMALL)]
     assert len({(tuple(model.words), model.vectors().matrix.tobytes()) for model in models}) == 1
     assert {word for text in TEXTS for word in tokenize(text)} == {*models[0].words}
     shares = [read(tmp_path / "a.parquet", column=["text"], part=(k, 7)) for k in range(7)]
     assert b"".join(shares) == read(tmp_path / "a.txt")
+
+
+def test_integers_are_tokens():
+    walks = [[1, 2, 3], [3, 20, 1]]
+    named = fit([[str(node) for node in walk] for walk in walks], **SMALL).vectors()
+    assert sorted(named.words) == ["1", "2", "20", "3"]
+    for corpus in (walks, np.array(walks), [[np.uint8(1), "2", 3], np.array(walks[1], np.int32)]):
+        vectors = fit(corpus, **SMALL).vectors()
+        assert (vectors.words, vectors.matrix.tobytes()) == (named.words, named.matrix.tobytes())
+
+
+@pytest.mark.parametrize("line", [[1.0, 2.0], [True, False], [None], b"ab", {1, 2}, 7, np.ones((2, 2), int)])
+def test_nothing_else_is_a_token(line):
+    with pytest.raises(GloveError, match="item 2 of the corpus is not a list of tokens"):
+        fit([[1, 2], line], **SMALL)
+
+
+def test_texts_with_no_spaces_are_refused_for_training_only():
+    with pytest.raises(GloveError, match="Segment it"):
+        fit_texts(["山高水长流，风轻云自闲。"] * 9, **SMALL)
+    assert tokenize("山高水长流") == ["山高水长流"]
 
 
 def test_tokenize_takes_the_options_of_training():
@@ -62,12 +84,13 @@ def test_what_is_not_texts_is_refused(texts, cause):
 def test_parquet_names_its_columns_and_its_extra(tmp_path, monkeypatch):
     pd.DataFrame({"id": [1], "body": ["a"]}).to_parquet(tmp_path / "table")
     for column, cause in (
-        (None, "--column: id, body"),
+        (["6"], "--column: id, body"),
         (["text"], "no column 'text'"),
         (["id"], "'id' is not text"),
     ):
         with pytest.raises(GloveError, match=cause):
             read(tmp_path / "table", column=column)
+    assert read(tmp_path / "table") == b"a\n"
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     with pytest.raises(GloveError, match=r"glove-suite\[parquet\]"):
         read(tmp_path / "table", column=["body"])

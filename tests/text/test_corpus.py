@@ -188,49 +188,6 @@ def test_wikiextractor_leftovers_and_empty_pages_go(read):
         assert read(format(pages)) == b"News\nTom & Jerry say 1 < 2\n"
 
 
-def test_json_lines_have_their_text_in_one_field_or_in_the_named_ones(read):
-    assert read(b'{"text": "e\\u0301 <b>\\r\\nb"}\n\n') == "é <b>\nb\n".encode()
-    with pytest.raises(
-        GloveError, match=r"line 1: there is no column 'text'. Choose with --column: id, body"
-    ):
-        read(b'{"id": 1, "body": "a"}\n')
-    assert read(b'{"head": "b", "body": "a"}\n', column=["body", "head"]) == b"a\nb\n"
-    assert read(b'{"body": "a"}\n', format="text") == b'{"body": "a"}\n'
-    with pytest.warns(GloveWarning, match="skipped 2 empty"):
-        assert read(b'{"text": null}\n{"text": "a"}\n{"id": 3}\n') == b"a\n"
-    with pytest.raises(GloveError, match="line 3: the line is not whole JSON"):
-        read(b'{"text": "a"}\n\n{"text"\n')
-
-
-@pytest.mark.parametrize("separator", ",;\t")
-def test_a_table_is_not_silently_read_as_prose(read, separator):
-    table = 'no,mark,opinion\n1,5,"Warm\nand ""dry"""\n2,1,Torn\n,,\n3,2,\n'.replace(",", separator).encode()
-    with pytest.warns(GloveWarning, match="table with the columns no, mark, opinion.*--column"):
-        read(table)
-    with pytest.warns(GloveWarning, match="skipped 1 empty"):
-        assert read(b"Our survey\n" + table, column=["opinion"]) == b'Warm\nand "dry"\nTorn\n'
-    with pytest.raises(GloveError, match=r"no column 'text'.*no, mark, opinion"):
-        read(table, column=["text"])
-    with pytest.raises(GloveError, match="line 7: this row is not valid"):
-        read(table + "4,1,too,many\n".replace(",", separator).encode(), column=["opinion"])
-
-
-def test_a_column_s_case_counts_only_where_it_tells_two_apart(read):
-    assert read(b"ID;OPINION\n1;warm\n", column=["opinion"]) == b"warm\n"
-    assert read(b"Text,text\nwarm,dry\n", column=["text"]) == b"dry\n"
-    with pytest.raises(GloveError, match="no column 'TEXT'"):
-        read(b"Text,text\nwarm,dry\n", column=["TEXT"])
-    with pytest.raises(GloveError, match="one JSON array"):
-        read(b'[\n {"text": "warm"}\n]', column=["text"])
-
-
-def test_prose_with_commas_is_no_table_and_a_table_s_parts_join_up(read, read_parts):
-    assert read(b"Well, yes\nNo, never\nOne, two\n")
-    table = b"title,body\n" + "".join(f'{title},"{a}\n{b}"\n' for title, (a, b) in PAGES).encode()
-    shares = read_parts(table, 3, column=["title", "body"])
-    assert b"".join(shares) == plain_text(PAGES)
-
-
 @pytest.mark.parametrize("encoding", ["cp1252", "gb18030"])
 def test_parts_of_a_file_in_another_encoding_join_up(read_parts, encoding):
     data = samples.wikiextractor_docs(PAGES).decode().encode(encoding)
@@ -251,10 +208,26 @@ def test_a_record_must_fit_in_the_memory_budget(read):
         read(b'{"text": "' + b"word " * 600_000 + b'"}\n', longest=1 << 20)
 
 
-@pytest.mark.parametrize("data", [b'[\n {"text": "a"}]\n', b'// note\n{"text": "a"}\n', b"<html>a</html>\n"])
-def test_unknown_markup_is_read_as_text_with_a_warning(read, data):
-    with pytest.warns(GloveWarning, match="markup and all"):
-        assert read(data) == data
+@pytest.mark.parametrize(
+    "data",
+    [
+        b'[\n {"text": "a"}]\n',
+        b'["a", "b"]\n',
+        b'// note\n{"text": "a"}\n',
+        b"<html>a</html>\n",
+        b"<?xml?><a/>\n",
+    ],
+)
+def test_unknown_markup_is_refused_unless_it_is_called_text(read, data):
+    for column in (None, ["text"]):
+        with pytest.raises(GloveError, match=r"HTML, XML or JSON.*--format text"):
+            read(data, column=column)
+    assert read(data, format="text") == data
+
+
+@pytest.mark.parametrize("data", [b"<s> a b </s>\n", b'["Hush," he said.]\n', b'Type this:\n{"a": 1}\n'])
+def test_text_may_have_brackets(read, data):
+    assert read(data) == data
 
 
 def test_gigaword_text_without_paragraph_tags(read):
@@ -268,6 +241,12 @@ def test_a_crawl_keeps_pages_that_are_mainly_english_or_unlabelled(read):
     assert read(data) == b"one\nWARC/1.0\nthree\nfour\n"
     with pytest.warns(GloveWarning, match="English"):
         assert read(wet_record(b"zwei", "deu")) == b""
+
+
+@pytest.mark.parametrize("pages", [2, 1200])
+def test_a_crawl_that_names_no_languages_is_refused(read, pages):
+    with pytest.raises(GloveError, match=r"name no language.*CC-MAIN-2020-24"):
+        read(wet_record(b"zwei", None) * pages)
 
 
 @pytest.mark.parametrize("options", [{"format": "pdf"}, {"part": (2, 2)}, {"sample": 0}])

@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glove_core.errors import GloveError, GloveWarning
-from glove_core.settings import Tokenizer
+from glove_core.settings import TextSettings, Tokenizer
 from glove_core.text import tokenizer as module
-from glove_core.text.tokenizer import tokenize_blocks
+from glove_core.text.tokenizer import tokenize_blocks, tokenize_corpus
 from glove_core.text.treebank import split_by_rules
 from glove_core.text.workers import tokenize_in_parallel
 
@@ -70,13 +70,41 @@ def test_whitespace_changes_nothing():
         tokens(text, tokenizer="spaces")
 
 
-@pytest.mark.parametrize("tokenizer", get_args(Tokenizer))
-def test_unsegmented_text_gets_one_warning(tokenizer):
-    with pytest.warns(GloveWarning, match="Segment it") as caught:
-        list(
-            tokenize_blocks(["今天的天气非常好，我们一起去公园散步吧。\n".encode()] * 3, tokenizer=tokenizer)
-        )
-    assert len(caught) == 1
+ENGLISH = "The ferry leaves at noon, and the gulls follow it out.\n"
+
+
+def corpus_tokens(text, **settings):
+    return b"".join(tokenize_corpus([text.encode()], TextSettings(**settings))).decode()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "今天的天气非常好，我们一起去公园散步吧。\n",
+        "山高水长流，风轻云自闲。\n",
+        "山高水长，风轻云淡。\n",
+        "わたしは毎朝コーヒーを飲んでから駅まで歩きます。\n",
+        "วันนี้อากาศดีมากเราไปเดินเล่นที่สวนกันเถอะ\n",
+    ],
+)
+def test_text_with_no_spaces_is_refused_unless_there_is_little_of_it(line):
+    for text in (line, ENGLISH * 100 + line * 5000):
+        with pytest.raises(GloveError, match=r"Segment it.*--tokenizer whitespace"):
+            corpus_tokens(text)
+    assert corpus_tokens(line, tokenizer="whitespace") == line
+    assert corpus_tokens(line * 100 + ENGLISH * 5000).count("ferry") == 5000
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "今天 的 天气 非常 好 ， 我们 一心一意 去 公园 散步 吧 。\n",
+        "わたし は 毎朝 コーヒー を 飲ん で から 駅 まで 歩き ます 。\n",
+        "วันนี้ อากาศ ดี มาก เรา ไป เดินเล่น ที่ สวน\n",
+    ],
+)
+def test_segmented_text_is_read(line):
+    assert corpus_tokens(line) == line
 
 
 WORDS = ["etc.", "No.", "5", "The", "a.m.", "it's", "é", "(x)", '"', ",", "—", " ", " ", "\t", "\n"]
