@@ -16,6 +16,7 @@ from urllib.parse import unquote
 from glove_core.errors import GloveError
 from glove_core.files.download import Source, fetch
 from glove_core.text.corpus import read_corpus
+from glove_core.text.decoding import find_encoding
 
 from .sources import sha256
 
@@ -73,7 +74,9 @@ def choose(kind: str, addresses: Iterable[str]) -> tuple[list[str], Counter[str]
         *repository, name = address.split("/", 6)
         if (base := "/".join(repository) + "/") != last_base:
             lines.append(last_base := base)
-        lines.append(f"{unquote(name)}\t{path.stat().st_size}\t{sha256(path)}")
+        line = f"{unquote(name)}\t{path.stat().st_size}\t{sha256(path)}"
+        encoding = find_encoding(path.read_bytes(), address)
+        lines.append(line if encoding == "utf-8" else f"{line}\t{encoding}")
     return lines, outcomes
 
 

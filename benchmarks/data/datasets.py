@@ -23,6 +23,7 @@ class Dataset:
     sources: tuple[Source, ...]
     credit: str
     terms: str
+    encoding: str = "utf-8"
 
 
 _FILES = [line.split("\t") for line in Path(__file__).with_name("dataset_files.tsv").read_text().splitlines()]

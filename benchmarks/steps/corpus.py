@@ -14,7 +14,8 @@ from glove_core.machine.usage import Meter
 from glove_core.progress import say
 from glove_core.settings import Machine, TextSettings, VocabularySettings
 
-from ..data.sources import Listing, crawl_sample, read_origins
+from ..data.encodings import stated_encoding
+from ..data.sources import Listing, crawl_sample, on_disk, read_origins
 
 Report = Annotated[Path, typer.Option(help="Write the time and memory used here.")]
 
@@ -49,16 +50,16 @@ def encode_shard(
     """Extract, tokenise and encode the listed files."""
     from glove_core.encode import shards
     from glove_core.text.corpus import longest_record, read_corpus
-    from glove_core.text.tokenizer import tokenize_blocks
+    from glove_core.text.tokenizer import tokenize_corpus
 
     meter, share = Meter(), (part[0] - 1, part[1])
     blocks = (
         block
-        for path in Listing.load(listing).paths()
+        for origin in Listing.load(listing).origins
         for block in read_corpus(
-            path,
+            on_disk(origin),
             format=text.format,
-            encoding=text.encoding,
+            encoding=text.encoding or stated_encoding(origin, text.format),
             column=text.column,
             unwrap=text.unwrap,
             longest=longest_record(machine.memory),
@@ -66,8 +67,7 @@ def encode_shard(
             sample=sample,
         )
     )
-    tokens = tokenize_blocks(blocks, tokenizer=text.tokenizer, keep_case=text.keep_case)
-    shards.encode_shard(tokens, output, memory=machine.memory)
+    shards.encode_shard(tokenize_corpus(blocks, text), output, memory=machine.memory)
     write_effort(report, meter.read())
 
 

@@ -12,8 +12,10 @@ from glove_core.errors import GloveError
 from glove_core.machine.resources import usable_threads
 from glove_core.machine.usage import Meter
 from glove_core.progress import say
+from glove_core.text.tables import FileOptions
 
-from ..data.sources import Listing
+from ..data.encodings import stated_encoding
+from ..data.sources import Listing, on_disk
 from ..experiments import Task
 from ..records import Run, RunRecord
 from ..scores import Score
@@ -162,6 +164,7 @@ def score_ner(
         test=files.get("test"),
         others=_files(other),
         search=search,
+        options=_options([data, *(other or [])]),
     )
     record = _record(model, scored, vectors, scores, [data, *(other or [])])
     record.stages += total("ner", [meter.read()])
@@ -175,7 +178,14 @@ def _listings(sets: list[str] | None) -> dict[str, Path]:
 def _items(task: Task, sets: list[str] | None) -> "dict[str, Items]":
     from ..evaluation.sets import read_set
 
-    return {name: read_set(task, Listing.load(listing).paths()) for name, listing in _listings(sets).items()}
+    options = _options(sets)
+    files = {name: Listing.load(listing).paths() for name, listing in _listings(sets).items()}
+    return {name: read_set(task, paths, options[paths[0]]) for name, paths in files.items()}
+
+
+def _options(sets: list[str] | None) -> dict[Path, FileOptions]:
+    origins = (origin for listing in _listings(sets).values() for origin in Listing.load(listing).origins)
+    return {on_disk(origin): FileOptions(encoding=stated_encoding(origin)) for origin in origins}
 
 
 def _files(sets: list[str] | None) -> dict[str, Path]:
