@@ -11,6 +11,7 @@ FORMATTED_BYTES = 18
 
 _TAB, _LF, _CR, _SPACE, _PLUS, _COMMA, _MINUS, _POINT, _ZERO, _E = b"\t\n\r +,-.0e"
 _LOWER_CASE_BIT = 32
+_LEAST_SQUARE = 1e-30
 _POWERS = 10.0 ** np.arange(80)
 _TRIPLES = np.frombuffer("".join(f"{number:03}" for number in range(1000)).encode(), np.uint8).reshape(-1, 3)
 # Unsigned positions spare numba its test for negative indices.
@@ -19,16 +20,26 @@ _ONE = np.uint64(1)
 
 @compiled(fastmath={"reassoc", "contract"}, error_model="numpy")
 def row_cosines(rows: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """To a target of length 1. The sums are in float64, where no square of a float32 overflows."""
+    """To a target of length 1."""
     cosines = np.empty(len(rows), np.float32)
     for row in range(len(rows)):
-        product = square = 0.0
-        for column in range(len(target)):
-            value = np.float64(rows[row, column])
-            product += value * target[column]
-            square += value * value
-        cosines[row] = 0.0 if square == 0 else product / np.sqrt(square)
+        product, square = _product_and_square(rows, row, target, np.float32)
+        if _LEAST_SQUARE < square < np.inf:
+            cosines[row] = product / np.sqrt(square)
+        else:  # beyond the range of float32, or zero
+            wide_product, wide_square = _product_and_square(rows, row, target, np.float64)
+            cosines[row] = 0.0 if wide_square == 0 else wide_product / np.sqrt(wide_square)
     return cosines
+
+
+@njit(inline="always")
+def _product_and_square(rows: np.ndarray, row: int, target: np.ndarray, real: type) -> tuple[float, float]:
+    product = square = real(0)
+    for column in range(len(target)):
+        value = real(rows[row, column])
+        product += value * target[column]
+        square += value * value
+    return product, square
 
 
 @compiled

@@ -51,9 +51,8 @@ def _cosines_in_one_pass(target: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     """Reading the matrix is most of the work, so the rows are measured as they are multiplied."""
     from .kernels import row_cosines
 
-    target, shares = target.astype(float), matrix.size // _VALUES_PER_THREAD
-    if shares < 2:
+    target, shares = target.astype(np.float32), matrix.size // _VALUES_PER_THREAD
+    if shares < 2 or (threads := usable_threads(shares)) == 1:
         return row_cosines(matrix, target)
-    threads = usable_threads(shares)
-    parts = ordered_map(lambda rows: row_cosines(rows, target), np.array_split(matrix, shares), threads)
+    parts = ordered_map(lambda rows: row_cosines(rows, target), np.array_split(matrix, threads), threads)
     return np.concatenate(list(parts))
