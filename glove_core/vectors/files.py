@@ -1,7 +1,9 @@
-"""Reading vector files: GloVe text, word2vec text and binary, fastText's .vec, and our own."""
+"""Reading vector files: GloVe text, word2vec text and binary, fastText's .vec, tables, and our own."""
 
+import re
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
@@ -12,11 +14,14 @@ from ..files.store import MAGIC, Store, stored_kind
 from ..limits import MAX_VOCABULARY, check_path, check_range, wrong_argument
 from ..text.archives import open_input, peek
 from ..text.decoding import find_encoding
-from .parsing import MAX_ROW_BYTES, Rows, binary_rows, find_row_format, plain_blocks, text_rows
+from .detection import find_format, plain_blocks
+from .parsing import Rows, shown
 from .vectors import Vectors
 from .writing import KIND, VERSION, first_non_finite, repeated_rows
 
 _NOTES = ("readme", "licen", "copying", "notice")
+# word2vec cuts a long word after so many bytes, even within a character.
+_CUT_CHARACTER = re.compile(rb"(?:[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf4][\x80-\xbf]{0,2})(?=\n)")
 
 
 def read_vectors(
@@ -78,12 +83,11 @@ def _read_stream(blocks: Iterator[bytes], path: Path, limit: int | None, encodin
             unpacked.flush()
             return _read_native(Path(unpacked.name), limit)
 
-    head, blocks = peek(plain_blocks(blocks, path), MAX_ROW_BYTES)
-    format = find_row_format(head, path)
-    parse = binary_rows if format.binary else text_rows
+    head, blocks = plain_blocks(blocks, path)
+    format = find_format(head, path)
     # A bytearray grows in place, so a header is never trusted with an allocation and nothing is held twice.
     words, values, lines = bytearray(), bytearray(), _Lines(path)
-    for rows in parse(blocks, format, path):
+    for rows in format.rows(blocks, path):
         words += rows.words
         values += rows.values.ravel().data
         lines.add(rows)
@@ -105,7 +109,7 @@ class _Lines:
         self._runs: list[tuple[int, int]] = []  # (first row, its line)
 
     def add(self, rows: Rows) -> None:
-        if rows.line is not None:
+        if rows.line is not None and rows.line != self.of(self.rows):
             self._runs.append((self.rows, rows.line))
         self.rows += len(rows.values)
         self.skipped += rows.skipped
@@ -128,17 +132,22 @@ def _check_row_count(lines: _Lines, promised: int | None, path: Path) -> None:
 
 
 def _decode_words(words: bytes, lines: _Lines, given: str | None) -> list[str]:
-    try:
+    """The formats' own encoding is UTF-8. Only words that are not have theirs guessed."""
+    with suppress(UnicodeDecodeError):
         return words.decode().split("\n")[:-1]
-    except UnicodeDecodeError:
-        encoding = find_encoding(words.replace(b"\0", b""), str(lines.path), given, lines.of(0) or 1)
-    decoded = [word.decode(encoding, "replace") for word in words.split(b"\n")[:-1]]
-    # word2vec cuts long words in the middle of a character.
-    if bad := [row for row, word in enumerate(decoded) if "\ufffd" in word]:
-        cause = f"{decoded[bad[0]]!r} is not valid {encoding}, so its bad bytes became U+FFFD{_and_more(bad)}"
-        remedy = "If the file has another encoding, name it with --encoding."
-        warn(f"{cause}. {remedy}", path=lines.path, line=lines.of(bad[0]))
-    return decoded
+    with suppress(UnicodeDecodeError):
+        if not _CUT_CHARACTER.sub(b"", words).decode().isascii():
+            warn("some words are cut within a character, which became U+FFFD", path=lines.path)
+            return words.decode(errors="replace").split("\n")[:-1]
+    encoding = find_encoding(words, str(lines.path), given)
+    try:
+        return words.decode(encoding).split("\n")[:-1]
+    except UnicodeDecodeError as error:
+        row = words.count(b"\n", 0, error.start)
+        word = words.split(b"\n")[row]
+        cause = f"the word {shown(word)} is not valid {encoding}"
+        remedy = "Name the file's true --encoding, or mend the word."
+        raise GloveError(cause, remedy, path=lines.path, line=lines.of(row)) from None
 
 
 def _checked(words: list[str], matrix: np.ndarray, lines: _Lines) -> Vectors:
@@ -150,10 +159,24 @@ def _checked(words: list[str], matrix: np.ndarray, lines: _Lines) -> Vectors:
         message = f"the vector of {words[zeros[0]]!r} is zero, so its cosines are 0{_and_more(zeros)}"
         warn(message, path=path, line=lines.of(zeros[0]))
     if repeats := repeated_rows(words):
+        _check_one_set(words, matrix, repeats, lines)
         message = f"{words[repeats[0]]!r} is repeated; kept its first vector{_and_more(repeats)}"
         warn(message, path=path, line=lines.of(repeats[0]))
         return Vectors(list(dict.fromkeys(words)), np.delete(matrix, repeats, axis=0))
     return Vectors(words, matrix)
+
+
+def _check_one_set(words: list[str], matrix: np.ndarray, repeats: list[int], lines: _Lines) -> None:
+    """Released files repeat a word here and there. Where most words have two vectors, there are two sets."""
+    first = dict(zip(reversed(words), reversed(range(len(words))), strict=True))
+    twice = {words[row]: row for row in repeats if (matrix[row] != matrix[first[words[row]]]).any()}
+    if len(twice) > max(len(first) / 2, 1):
+        word, row = next(iter(twice.items()))
+        cause = (
+            f"{len(twice):,} of the {len(first):,} words, such as {word!r}, have a second, different vector"
+        )
+        remedy = "If two sets of vectors were joined, give one of them."
+        raise GloveError(cause, remedy, path=lines.path, line=lines.of(row))
 
 
 def _and_more(rows: list[int]) -> str:

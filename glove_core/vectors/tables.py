@@ -1,91 +1,239 @@
-"""Vectors as pandas, R and spreadsheets save them, rewritten as rows of a word and its numbers."""
+"""Vectors as pandas, R and spreadsheets save them: which column has the words, and which the dimensions."""
 
+import codecs
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from ..errors import GloveError
 from ..text.streams import split_records
-from ..text.tables import find_separator, is_blank, split_cells
+from ..text.tables import TITLE_ROWS, Dialect, Row, filled, find_dialect, is_blank, read_rows
+from .numbers import check_last_number, is_fraction, is_number, to_float
+from .parsing import MAX_ROW_BYTES, SAMPLE_ROWS, Rows, checked_dim, one_row, parse_numbers, shown
 
-NUMBER = r"[-+]?(?:(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?|nan(?:\(ind\))?|inf(?:inity)?)"
-_is_number = re.compile(NUMBER, re.I).fullmatch
-_FRACTION = re.compile(r"[-+]?\d*[.,]\d+(e[-+]?\d+)?|[-+]?\de-\d+", re.I)
-_WORD_NAME = re.compile(r"words?|tokens?|terms?|vocab\w*|keys?|labels?|names?", re.I)
-_INDEX_NAME = re.compile(r"|index|id|unnamed: 0", re.I)
-_SAMPLE_LINES = 25
+_SAMPLE_LINES = 100
+_WORD_NAMES = [  # the surer first
+    re.compile(r"words?|tokens?|terms?|vocab(ulary)?", re.I),
+    re.compile(r"vocab[a-z_]*|keys?|labels?|names?", re.I),
+]
+_INDEX_NAME = re.compile(r"|index|idx|unnamed: \d+|level_0|\.\.\.1", re.I)
+_ID_NAME = re.compile(r"(.*[ _.]|word|token)?(id|index|idx)", re.I)
+_COUNT_NAME = re.compile(r"(.*[ _.])?(counts?|freq|frequency|occurrences|rank)", re.I)
+_NUMBERED_NAME = re.compile(r"\D*\d+")
+_MISSING = {"", "NA", "N/A", "#N/A", "NULL"}
 
 
 @dataclass(frozen=True)
 class VectorTable:
-    separator: str
-    header_line: int | None
+    dialect: Dialect
+    first_line: int  # below any titles and header
+    width: int
     word: int  # its column
-    skipped: tuple[int, ...]  # an index
-    is_quoted: bool
+    dimensions: list[int]  # their columns
+    promised = None
 
-    def rows(self, blocks: Iterator[bytes], path: Path) -> Iterator[bytes]:
-        """Each stays on its line. Latin-1 carries the words' bytes through, whatever their encoding."""
-        for number, line in enumerate(split_records(blocks, b"\n", str(path))):
-            cells = _filled(split_cells(_text(line), self.separator))
-            if number == self.header_line or not any(cells):
-                yield b"\n"
-                continue
-            word = "".join(cells[self.word : self.word + 1])
-            word = word[1:-1].replace('\\"', '"').replace('""', '"') if self.is_quoted else word
-            values = [cell or "NA" for at, cell in enumerate(cells) if at not in (self.word, *self.skipped)]
-            yield "\t".join([word, *values]).encode("latin-1") + b"\n"
+    @property
+    def dim(self) -> int:
+        return len(self.dimensions)
+
+    def rows(self, blocks: Iterator[bytes], path: Path) -> Iterator[Rows]:
+        last_rows = deque[list[str]](maxlen=SAMPLE_ROWS)
+        last_line = deque[str](maxlen=1)
+
+        def lines() -> Iterator[str]:
+            for line in _lines(split_records(blocks, b"\n", str(path))):
+                last_line.append(line)
+                yield line
+
+        for row in read_rows(lines(), self.dialect, MAX_ROW_BYTES):
+            if row.line >= self.first_line and any(row.cells):
+                self._check(row, path)
+                last_rows.append([row.cells[column] for column in self.dimensions])
+                values = parse_numbers(last_rows[-1], path, row.line)
+                yield one_row(row.cell(self.word).encode("latin-1"), values, path, row.line)
+        if last_rows and last_line[0].endswith(last_rows[-1][-1]):
+            check_last_number([number for numbers in last_rows for number in numbers], path, row.line)
+
+    def _check(self, row: Row, path: Path) -> None:
+        if len(row.cells) < self.width or len(filled(row.cells)) > self.width:
+            cause = f"the row has {len(filled(row.cells))} cells, and the others have {self.width}"
+            remedy = "Mend or remove the row. A word that holds the separator needs quotes around it."
+            raise GloveError(cause, remedy, path=path, line=row.line)
+        if "\n" in row.cells[self.word]:
+            cause = f"the word {_shown(row.cells[self.word])} holds a line break"
+            raise GloveError(cause, "Mend or remove the row.", path=path, line=row.line)
 
 
 def find_table(head: bytes, path: Path) -> VectorTable | None:
     """None for rows that are a word and its numbers between blanks already."""
-    top = head.split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
-    lines = {n: text for n, line in enumerate(top) if not is_blank(text := _text(line))}
-    separator = find_separator(
-        [*lines.values()], lambda cells: sum(map(bool, map(_is_number, cells))), among=" ;,"
-    )
-    rows = [_filled(split_cells(line, separator)) for line in lines.values()]
-    if not rows or not any(map(_is_number, rows[-1] + rows[len(rows) // 2])):
+    lines = list(_lines(head.split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES]))
+    if len(head) >= MAX_ROW_BYTES and len(lines) < _SAMPLE_LINES:
+        lines.pop()  # the head ends within it
+    dialect = _dialect(lines)
+    rows = [row._replace(cells=filled(row.cells)) for row in read_rows(lines, dialect) if any(row.cells)]
+    if 2 * sum(1 for row in rows if _numbers(row.cells)) < max(len(rows) - TITLE_ROWS - 1, 1):
         return None
-    names = [cell.strip('"') for cell in rows[0]] if rows[1:] and _is_header(rows[0], rows[1]) else None
-    body = rows[bool(names) :]
+    names, rows = _below_header(rows, dialect)
+    width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
     if names:
-        names = [""] * (len(body[0]) - len(names)) + names  # R has no name for the column of words
-    word = next((at for at, name in enumerate(names or []) if _WORD_NAME.fullmatch(name)), 0)
-    words = ["".join(row[word : word + 1]) for row in body]
-    if all(map(_is_number, words)) and 2 * sum(map(bool, map(_FRACTION.fullmatch, words))) > len(words):
+        width = len(names) + (width == len(names) + 1)
+        names = [""] * (width - len(names)) + names  # R has no name for the column of words
+    whole_rows = [row for row in rows if len(row.cells) == width] or rows
+    columns = [[row.cell(at) for row in whole_rows] for at in range(width)]
+    is_plain = not names and dialect.separator == " " and not _has_index(columns)
+    if is_plain and any(map(_is_text, columns[1:])):
+        return None  # words with spaces
+    word = _word_column(names, columns, path)
+    dimensions = _dimensions(names, columns, word, path)
+    if not names and dialect.separator.isspace():
+        dialect = replace(dialect, quoted=dialect.quoted and _needs_quotes(lines, columns[word]))
+        has_spaces = dialect.separator == "\t" and any(" " in each for each in columns[word])
+        if dimensions == list(range(1, width)) and not (dialect.quoted or has_spaces):
+            return None
+    checked_dim(len(dimensions), path)
+    return VectorTable(replace(dialect, width=width), rows[0].line, width, word, dimensions)
+
+
+def _lines(records: Iterable[bytes]) -> Iterator[str]:
+    """Latin-1 carries the words' bytes through, whatever their encoding."""
+    for number, record in enumerate(records):
+        yield (record if number else record.removeprefix(codecs.BOM_UTF8)).decode("latin-1")
+
+
+def _dialect(lines: list[str]) -> Dialect:
+    # Words may end in a number, so where tabs part the numbers, spaces part nothing.
+    content = [line for line in lines if not is_blank(line)]
+    with_tabs = sum(1 for row in read_rows(content, Dialect("\t")) if _numbers(row.cells[1:]))
+    return find_dialect(lines, _numbers, among="\t" if 2 * with_tabs >= len(content) else " ;,|")
+
+
+def _numbers(cells: list[str]) -> int:
+    return sum(1 for cell in cells if is_number(cell))
+
+
+def _needs_quotes(lines: list[str], words: list[str]) -> bool:
+    """Between blanks, "hello" is a word with its quotes, unless a program has plainly added them."""
+    quoted = [line for line in lines if re.search(r'(^|\s)".+"\s', line)]
+    is_escaped = any('"' in word or " " in word for word in words)
+    return len(quoted) >= max(len(words), 2) or (bool(quoted) and is_escaped)
+
+
+def _below_header(rows: list[Row], dialect: Dialect) -> tuple[list[str], list[Row]]:
+    """The names of the columns, if there are any, and the rows below them and below any titles."""
+    for at, row in enumerate(islice(rows[:-1], TITLE_ROWS + 1)):
+        below = [each.cells for each in rows[at + 1 :]]
+        if _is_header(row.cells, below, dialect.separator):
+            return row.cells, rows[at + 1 :]
+        if _numbers(row.cells[1:]):
+            return [], rows if dialect.separator == " " else rows[at:]
+    return [], rows
+
+
+def _is_header(cells: list[str], below: list[list[str]], separator: str) -> bool:
+    """Names, or the columns' numbers as pandas writes them."""
+    second = below[0]
+    if len(second) - len(cells) not in (0, 1) or len(cells) < 2 or not _numbers(second):
+        return False
+    numbers = [cell for cell in cells if is_number(cell)]
+    names = [cell for cell in cells if not is_number(cell)]
+    if not numbers:  # a title may have as many cells as the header below it
+        return not (below[1:] and _is_header(second, below[1:], separator))
+    if not any(numbers == [str(n) for n in range(start, start + len(numbers))] for start in (0, 1)):
+        return False
+    if not names:  # the column of words has a number too, or no name
+        return len(second) > len(cells) or not is_number(second[0]) or _are_measured(second[1:])
+    if any(map(_is_known, names)) or any(map(_COUNT_NAME.fullmatch, names[1:])):
+        return True
+    # "a 0 1" may be a word with its vector.
+    is_long = len(numbers) > 2 or (numbers == ["0", "1"] and separator != " " and len(below) > 1)
+    return is_long and _are_measured([value for row in below for value in row[-len(numbers) :]])
+
+
+def _is_known(name: str) -> bool:
+    return any(kind.fullmatch(name) for kind in (*_WORD_NAMES, _INDEX_NAME, _ID_NAME))
+
+
+def _word_column(names: list[str], columns: list[list[str]], path: Path) -> int:
+    for kind in _WORD_NAMES:
+        if named := [at for at, name in enumerate(names) if kind.fullmatch(name)]:
+            return named[0]
+    texts = [at for at, column in enumerate(columns) if _is_text(column)]
+    if len(texts) > 1:
+        cause = f"{_called(texts[0], names)} and {_called(texts[1], names)} both hold text"
+        raise GloveError(cause, "Name the column of words `word`, in a header row.", path=path)
+    if texts:
+        word = texts[0]
+    else:  # the words are ids, which may follow a row index
+        has_ids = names and _INDEX_NAME.fullmatch(names[0]) and len(names) > 2
+        word = 1 if has_ids and not _NUMBERED_NAME.fullmatch(names[1]) and _are_whole(columns[1]) else 0
+    words = columns[word]
+    is_dimension = names and not texts and _NUMBERED_NAME.fullmatch(names[word]) and not _are_whole(words)
+    if is_dimension or (not texts and 2 * sum(1 for each in words if is_fraction(each)) > len(words)):
         remedy = "Put each row's word before its numbers. A projector's words are in its metadata file."
         raise GloveError("the rows have numbers and no words", remedy, path=path, line=1)
-    skipped = (0,) if names and word and _INDEX_NAME.fullmatch(names[0]) else ()
-    is_quoted = separator == " " and len(words) > 1 and all(re.fullmatch('".+"', each) for each in words)
-    if separator == " " and not (names or is_quoted):
-        return None
-    return VectorTable(separator, min(lines) if names else None, word, skipped, is_quoted)
+    if not names and all(re.search(r"[ \t]\[?-?\d+\.\d+$", each) for each in words):
+        cause = f"the first cell, {_shown(words[0])}, holds both a word and a number"
+        raise GloveError(cause, "Use one separator between all the cells.", path=path, line=1)
+    return word
 
 
-def _is_header(first: list[str], second: list[str]) -> bool:
-    """Names, or the columns' numbers as pandas writes them."""
-    if len(second) - len(first) not in (0, 1) or len(first) < 2 or not any(map(_is_number, second)):
+def _dimensions(names: list[str], columns: list[list[str]], word: int, path: Path) -> list[int]:
+    """The columns that are not words, ids, counts or other notes on the words."""
+    others = [at for at in range(len(columns)) if at != word]
+    if names:
+        notes = _INDEX_NAME, _ID_NAME, _COUNT_NAME
+        others = [at for at in others if not any(kind.fullmatch(names[at]) for kind in notes)]
+        numbered = [at for at in others if _NUMBERED_NAME.fullmatch(names[at])]
+        others = [at for at in others if at in numbered or _numbers(columns[at]) or not _is_text(columns[at])]
+        if len(numbered) > 1:
+            for at in sorted({*others} - {*numbered}):
+                if not _are_whole(columns[at]):
+                    cause = f"{_called(at, names)} may be a dimension, like {names[numbered[0]]!r}, or not"
+                    raise GloveError(cause, "Remove it, or name it as the dimensions are named.", path=path)
+            return numbered
+    elif word == 1 and _has_index(columns):
+        others.remove(0)
+    for at in {*others[:1], *others[-1:]}:
+        if _are_counts(columns[at], [cell for other in others if other != at for cell in columns[other]]):
+            cause = f"{_called(at, names)} seems to hold counts or ids, such as {columns[at][0]}"
+            remedy = "Remove it. If it is a dimension, write its numbers with a decimal point."
+            raise GloveError(cause, remedy, path=path)
+    return others
+
+
+def _has_index(columns: list[list[str]]) -> bool:
+    """Row numbers or ids before the words."""
+    first = columns[0]
+    return len(columns) > 2 and _are_whole(first) and len({*first}) == len(first) > 1 and _is_text(columns[1])
+
+
+def _are_counts(cells: list[str], beside: list[str]) -> bool:
+    """Whole numbers that are far larger than the fractions beside them."""
+    if not (_are_whole(cells) and len({*cells}) > 1 and _are_measured(beside)):
         return False
-    cells = [cell.strip('"') for cell in first]
-    numbers, names = (
-        [cell for cell in cells if _is_number(cell)],
-        [cell for cell in cells if not _is_number(cell)],
-    )
-    if not numbers:
-        return True
-    counts_up = any(numbers == [str(n) for n in range(start, start + len(numbers))] for start in (0, 1))
-    is_named = all(_WORD_NAME.fullmatch(name) or _INDEX_NAME.fullmatch(name) for name in names)
-    # "a 0 1" may be a word with its vector.
-    return counts_up and (is_named or (len(numbers) > 2 and "." in "".join(second[1:])))
+    sizes = [abs(to_float(cell)) for cell in beside if is_number(cell)]
+    return max(map(float, cells)) > 10 * max(*sizes, 1)
 
 
-def _filled(cells: list[str]) -> list[str]:
-    while cells[1:] and not cells[-1]:
-        cells = cells[:-1]
-    return cells
+def _is_text(cells: list[str]) -> bool:
+    texts = [cell for cell in cells if cell not in _MISSING and not is_number(cell)]
+    return 2 * len(texts) >= len(cells)
 
 
-def _text(line: bytes) -> str:
-    return line.removeprefix(b"\xef\xbb\xbf").rstrip(b"\r\n").decode("latin-1")
+def _are_whole(cells: list[str]) -> bool:
+    return all(re.fullmatch("[0-9]+", cell) for cell in cells)
+
+
+def _are_measured(cells: list[str]) -> bool:
+    return sum(1 for cell in cells if is_fraction(cell)) > 0.9 * len(cells)
+
+
+def _called(column: int, names: list[str]) -> str:
+    return f"the column {_shown(names[column])}" if names and names[column] else f"column {column + 1}"
+
+
+def _shown(cell: str) -> str:
+    return shown(cell.encode("latin-1"))

@@ -1,6 +1,8 @@
-"""Writing vector files: GloVe text, word2vec text and binary, and our own."""
+"""Writing vector files: GloVe text, word2vec text and binary, tables, and our own."""
 
+import csv
 import gzip
+import io
 import re
 from contextlib import ExitStack
 from itertools import chain
@@ -9,25 +11,31 @@ from typing import IO, Literal
 
 import numpy as np
 
-from ..errors import GloveError, warn
+from ..errors import GloveError
 from ..files.output import atomic_file, check_writable
 from ..files.store import write_store
 from ..limits import MAX_DIM, check_choice
-from .parsing import reads_as_text
+from .detection import reads_as_text
+from .numbers import has_extra_numbers
 
-VectorFormat = Literal["glove", "word2vec", "word2vec-binary", "native"]
+VectorFormat = Literal["glove", "word2vec", "word2vec-binary", "csv", "tsv", "native"]
 
 KIND, VERSION = "vectors", 1
 _LONGEST_WORD = 100_000
 _VALUES_PER_WRITE = 1 << 16
+_SEPARATORS = {"csv": ",", "tsv": "\t"}
+_OTHER_PACKING = re.compile(r"\.(bz2|xz|zst|lz4|zip|7z|rar|tar|tgz|np[yz])")
 _OTHER_FORMAT = re.compile(
-    r"\.(pth?|pkl|pickle|joblib|kv|model|h5|hdf5|safetensors|onnx|parquet|jsonl?|[ct]sv|xlsx)"
+    r"\.(pth?|pkl|pickle|joblib|kv|model|wordvectors|magnitude|ftz|h5|hdf5?|keras|ckpt|pb|safetensors|onnx|gguf"
+    r"|parquet|pq|feather|arrow|msgpack|db|sqlite3?|mat|rds|rdata|(nd)?jsonl?|xml|ya?ml|html?|xls[xm]?|ods)"
 )
 _BY_SUFFIX: dict[str, VectorFormat] = {
     ".glove": "native",
     ".bin": "word2vec-binary",
     ".vec": "word2vec",
     ".w2v": "word2vec",
+    ".csv": "csv",
+    ".tsv": "tsv",
 }
 
 
@@ -42,16 +50,15 @@ def write_vectors(words: list[str], matrix: np.ndarray, path: Path, format: Vect
         return
 
     dim = matrix.shape[1]
-    header = b"" if format == "glove" else f"{len(words)} {dim}\n".encode()
-    encode = _binary_block if format == "word2vec-binary" else _text_block
     step = _VALUES_PER_WRITE // dim
     blocks = (
-        encode(words[start : start + step], matrix[start : start + step])
+        _block(words[start : start + step], matrix[start : start + step], format)
         for start in range(0, len(words), step)
     )
-    head = header + next(blocks)
+    head = _header(len(words), dim, format) + next(blocks)
     if format == "glove" and not reads_as_text(head, dim, path):
-        raise GloveError("the first words would be misread as text", "Write a .glove file.", path=path)
+        remedy = "Write a .glove or .csv file."
+        raise GloveError("the first words would be misread as text", remedy, path=path)
     with ExitStack() as stack:
         file: IO[bytes] | gzip.GzipFile = stack.enter_context(atomic_file(path))
         if path.suffix.lower() == ".gz":
@@ -64,14 +71,13 @@ def output_format(path: Path, format: VectorFormat | None = None) -> VectorForma
     """The format to write to `path`. Call it before long work, to refuse an impossible output early."""
     check_writable(path)
     name = path.name.lower()
+    suffix = Path(name.removesuffix(".gz")).suffix
+    if _OTHER_PACKING.fullmatch(suffix) or (format is None and _OTHER_FORMAT.fullmatch(suffix)):
+        remedy = "End the name in .txt, .vec, .bin, .csv, .tsv or .glove; add .gz to compress."
+        raise GloveError(f"vectors are not written as {suffix}", remedy, path=path)
     if format is None:
-        format = _BY_SUFFIX.get(suffix := Path(name.removesuffix(".gz")).suffix, "glove")
-        if _OTHER_FORMAT.fullmatch(suffix):
-            warn(f"this is written as GloVe text, although {suffix} promises another format", path=path)
+        format = _BY_SUFFIX.get(suffix, "glove")
     check_choice("the vector format", format, VectorFormat)
-    if name.endswith((".bz2", ".xz", ".zst", ".zip", ".npy", ".npz")):
-        remedy = "End the name in .txt, .vec, .bin or .glove; add .gz to compress."
-        raise GloveError(f"vectors are not written as {path.suffix}", remedy, path=path)
     if format == "native" and name.endswith(".gz"):
         raise GloveError("the native format is not written compressed", "Leave out .gz.", path=path)
     return format
@@ -120,6 +126,32 @@ def _check_odd_word(word: str, path: Path, format: VectorFormat) -> None:
     if format.startswith("word2vec") and " " in word:
         cause = f"word2vec's formats cannot hold the space in {word!r}"
         raise GloveError(cause, "Write GloVe text or a .glove file, or rename the word.", path=path)
+    if format == "glove" and has_extra_numbers(re.split("[ \t]+", word), ["0.000000"]):
+        cause = f"a part of {word!r} would be read as one of its numbers"
+        raise GloveError(cause, "Write a .glove or .csv file.", path=path)
+    if format in _SEPARATORS and re.search("[\0\t\r]", word):
+        cause = f"a table would lose the control character in {word!r}"
+        raise GloveError(cause, "Write a .glove file.", path=path)
+
+
+def _header(words: int, dim: int, format: VectorFormat) -> bytes:
+    if format in _SEPARATORS:
+        return _SEPARATORS[format].join(["word", *(f"d{n}" for n in range(1, dim + 1))]).encode() + b"\n"
+    return b"" if format == "glove" else f"{words} {dim}\n".encode()
+
+
+def _block(words: list[str], rows: np.ndarray, format: VectorFormat) -> bytes:
+    if format in _SEPARATORS:
+        return _table_block(words, rows, _SEPARATORS[format])
+    return _binary_block(words, rows) if format == "word2vec-binary" else _text_block(words, rows)
+
+
+def _table_block(words: list[str], rows: np.ndarray, separator: str) -> bytes:
+    text = io.StringIO()
+    table = csv.writer(text, delimiter=separator, lineterminator="\n")
+    for word, row in zip(words, rows.tolist(), strict=True):
+        table.writerow([word, *(f"{value:.9g}" for value in row)])  # nine digits keep a float32 exact
+    return text.getvalue().encode()
 
 
 def _text_block(words: list[str], rows: np.ndarray) -> bytes:

@@ -7,6 +7,7 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from gensim.models import KeyedVectors
 from hypothesis import given, settings
@@ -22,7 +23,7 @@ WITHOUT_WARNINGS = pytest.mark.filterwarnings("error::glove_core.errors.GloveWar
 
 TEXT = "the 0.5 -1.25\ncafé 2 1e-3\nnan 3.0 +4\n1999 .5 6.\n"
 WORDS, VALUES = ["the", "café", "nan", "1999"], np.float32([[0.5, -1.25], [2, 0.001], [3, 4], [0.5, 6]])
-FORMATS = ["glove", "word2vec", "word2vec-binary", "native"]
+FORMATS = ["glove", "word2vec", "word2vec-binary", "csv", "tsv", "native"]
 
 
 @pytest.fixture
@@ -35,9 +36,9 @@ def read(tmp_path):
     return read
 
 
-def binary(end=b"\n", header=b"4 2\n"):
+def binary(end=b"\n", header=b"4 2\n", values=VALUES):
     return header + b"".join(
-        w.encode() + b" " + row.tobytes() + end for w, row in zip(WORDS, VALUES, strict=True)
+        w.encode() + b" " + row.tobytes() + end for w, row in zip(WORDS, values, strict=True)
     )
 
 
@@ -46,6 +47,13 @@ def large():
     return Vectors(
         [f"wört{row}" for row in range(4000)], np.random.default_rng(0).normal(size=(4000, 75)) * 30
     )
+
+
+def table(header, row):
+    """`row` is a template, with the word, its two numbers, a row number and a count."""
+    cells = (line.split() for line in TEXT.splitlines())
+    rows = (row.format(w=w, x=x, y=y, n=n, count=900 // (n + 1)) for n, (w, x, y) in enumerate(cells))
+    return "\n".join([header, *rows, ""]).lstrip("\n")
 
 
 SAVED_AS = {
@@ -72,6 +80,16 @@ SAVED_AS = {
     + "".join(f"{n},{row.replace(' ', ',')}\n" for n, row in enumerate(TEXT.splitlines())),
     "r": '"V1" "V2"\n' + re.sub(r"(?m)^(\S+)", r'"\1"', TEXT),
     "r csv": '"","V1","V2"\n' + re.sub(r"(?m)^(\S+)", r'"\1"', TEXT).replace(" ", ","),
+    "ids": table("word_id,word,d1,d2", "{n},{w},{x},{y}"),
+    "counts": table("word,count,d1,d2", "{w},{count},{x},{y}"),
+    "counts between spaces": table("word freq 0 1", "{w} {count} {x} {y}"),
+    "counts last": table("Token;x;y;Frequency", "{w};{x};{y};{count}"),
+    "notes": table("label\tword\tpos\tcluster\tV1\tV2", "food\t{w}\tNOUN\t{n}\t{x}\t{y}"),
+    "words last": table("d1,d2,Wort", "{x},{y},{w}"),
+    "two indexes": table(",Unnamed: 0,term,0,1", "{n},{n},{w},{x},{y}"),
+    "an index and no header": table("", "{n}\t{w}\t{x}\t{y}"),
+    "titles": table("My vectors,,\n,,\nword,x,y", "{w},{x},{y}"),
+    "excel's separator": table("sep=;\nword;x;y", '"{w}";"{x}";"{y}"'),
     "binary": binary(),
     "binary without newlines": binary(b""),
     "gzip": gzip.compress(binary()),
@@ -95,6 +113,48 @@ def test_only_line_feeds_end_rows_and_the_last_fields_are_the_numbers(read, head
     assert vectors.words == words and vectors.matrix[:, 0].tolist() == list(range(7))
 
 
+@pytest.mark.parametrize(
+    ("words", "row"),
+    [
+        (["at home.org", "route 66", "1 1/2"], "{} 0.25 -1.5"),
+        (["web 2.0", "to infinity", "at -1"], "{} 0.250000 -1.500000"),
+        (["web 2.0", "user 1", "user 2"], "{}\t0.25\t-1.5"),
+    ],
+)
+@pytest.mark.parametrize("plain", [0, 200])
+@WITHOUT_WARNINGS
+def test_a_word_may_end_in_a_number_that_is_unlike_the_vector_s(read, words, row, plain):
+    words = [*(f"w{n}" for n in range(plain + 5)), *words]
+    vectors = read("".join(row.format(word) + "\n" for word in words))
+    assert vectors.words == words and (vectors.matrix == [0.25, -1.5]).all()
+
+
+@pytest.mark.parametrize("words", [['"a"', '"b"'], ["0.5", "1.5"], ["0 a", "1 b"], ["word", "a,1,2"]])
+@WITHOUT_WARNINGS
+def test_text_with_six_decimals_is_never_taken_for_a_table(read, words):
+    assert read("".join(f"{word} 0.000000 1.000000\n" for word in words)).words == words
+
+
+@pytest.mark.parametrize("options", [{}, {"sep": "\t"}, {"sep": " "}, {"sep": ";", "decimal": ","}])
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize("words", [["the", ",", '"', "new york", "#", "\\", "null"], ["7", "12", "3"]])
+@WITHOUT_WARNINGS
+def test_what_pandas_writes_is_read(read, words, header, options):
+    matrix = np.random.default_rng(0).normal(size=(len(words), 3)).astype(np.float32)
+    vectors = read(pd.DataFrame(matrix, pd.Index(words, name="item")).to_csv(header=header, **options))
+    assert vectors.words == words and np.array_equal(vectors.matrix, matrix)
+
+
+@pytest.mark.parametrize(("name", "separator"), [("v.csv", ","), ("v.TSV", "\t"), ("v.csv.gz", ",")])
+def test_pandas_reads_our_tables_exactly(tmp_path, name, separator):
+    words = [",", '"', "null", "a b", "007", "cafe\u0301", '"a"', "x\\"]
+    vectors = Vectors(words, np.random.default_rng(0).normal(size=(8, 3)) * [1e-9, 1, 1e12])
+    vectors.save(tmp_path / name)
+    frame = pd.read_csv(tmp_path / name, sep=separator, index_col="word", keep_default_na=False)
+    for back in Vectors(frame.index, frame), read_vectors(tmp_path / name):
+        assert back.words == words and np.array_equal(back.matrix, vectors.matrix)
+
+
 def test_two_whole_numbers_above_rows_of_one_are_a_row(read):
     assert read("2 3\n4 5\na 6\n").words == ["2", "4", "a"]
     assert read("2 1\n4 5\na 6\n").words == ["4", "a"]
@@ -105,24 +165,22 @@ def test_two_whole_numbers_above_rows_of_one_are_a_row(read):
     [
         ("a 1 2\n\nb 3 4\na 5 6\n", "line 4: 'a' is repeated", ["a", "b"]),
         ("a 1 2\nb 0 0\n", "line 2: the vector of 'b' is zero", ["a", "b"]),
-        ("route 66 1 2\nb 3 4\nc 5 6\n", "line 1: took 'route 66' for a word", ["route 66", "b", "c"]),
         ("a 1 2\n 3 4\nb 5 6\n", "line 2: skipped a row that has no word", ["a", "b"]),
         ("1 2\na 1 2\n<unk> 3 4\n", "promises 1 words; read all 2", ["a", "<unk>"]),
-        ("a 1.250000 2.5", "may be cut short", ["a"]),
-        ("café 1 2\n".encode("latin-1"), "not UTF-8.*--encoding", ["café"]),
         ("3 2\na 1 2\n  3 4\nb 5 6\n", "line 3: skipped a row that has no word", ["a", "b"]),
         (
             b"2 2\na " + np.float32([1, 2]).tobytes() + b"\n " + VALUES[0].tobytes(),
             "row 2, which has no word",
             ["a"],
         ),
-        (b"caf\xc3\xa9 1 2\ncut\xc3 1 2\n", "line 2: .* not valid utf-8.*--encoding", ["café", "cut\ufffd"]),
+        ("word,x,y\na,1,2\n,3,4\nb,5,6\n", "line 3: skipped a row that has no word", ["a", "b"]),
+        (b"caf\xc3\xa9 1 2\ncut\xc3 1 2\n", "cut within a character", ["café", "cut\ufffd"]),
     ],
 )
 def test_doubtful_rows_are_reported(read, content, message, words):
     with pytest.warns(GloveWarning, match=message):
         vectors = read(content)
-    assert vectors.words == words and vectors.matrix[0, 0] in (1, 1.25) and len(vectors.matrix) == len(words)
+    assert vectors.words == words and vectors.matrix[0, 0] == 1 and len(vectors.matrix) == len(words)
 
 
 @pytest.mark.parametrize(
@@ -133,6 +191,35 @@ def test_doubtful_rows_are_reported(read, content, message, words):
         ("a 1 2\nb 3 4\nc 5", "line 3: the row for 'c' has 1 numbers"),
         ("a 1\nb 3 4\nc 5 6\n", "line 1: the row for 'a' has 1 numbers"),
         ("a 1 2\nb 3 4\nc x 6\n", "line 3: 'x' stands where"),
+        (
+            "a 0.1 0.2\nwater 0.5 0.25 -1.5\nc 0.3 0.4\n",
+            "line 2: .* more than 2 numbers, unless .*'water 0.5'",
+        ),
+        ("water 0 0.25 -1.5\nb 0.1 0.2\nc 0.3 0.4\n", "line 1: the row for 'water' has more"),
+        ("3 1\na 0.100000\nb 0.200000\nc 0.300000 0.400000\n", "line 4: the row for 'c' has more"),
+        ("a\t0.1\t0.2\nb\t0.3\t0.4\nc\t0.5\t0.6\t0.7\n", "line 3: the row for 'c' has more"),
+        ("a 1 2\nb 3 4\nroute 66 1 2\n", "line 3: .* unless its word is 'route 66'"),
+        ("a 0.1 0.2\nb 0.3 0.4c 0.5 0.6\nd 0.7 0.8\n", "line 2: the row for 'b' has more"),
+        ("a,0.1,0.2\nb,0.3,0.4,0.5\nc,0.6,0.7\n", "line 2: the row has 4 cells"),
+        ("a,0.1\nb,0.3,0.4,0.5\nc,0.6,0.7,0.8\n", "line 1: the row has 2 cells"),
+        ("word,x,y\na,0.1,0.2\nb,,0.4\n", "line 3: an empty cell stands"),
+        ("a 0.1,0.2,0.3\nb 0.4,0.5,0.6\n", "both a word and a number"),
+        ("a 1.250000 0.500000\nb 0.750000 2.5", "line 2: the file seems cut short"),
+        ("word,x,y\na,1.2500,0.5000\nb,0.7500,2", "line 3: the file seems cut short"),
+        ("word,bias,d1,d2\na,0.9,0.1,0.2\nb,0.8,0.3,0.4\n", "the column 'bias' may be a dimension"),
+        ("word,seen,x,y\na,900,0.1,0.2\nb,8,0.3,0.4\n", "the column 'seen' seems to hold counts"),
+        ("a 900 0.1 0.2\nb 8 0.3 0.4\n", "column 2 seems to hold counts"),
+        ("a,0.1,0.2,900\nb,0.3,0.4,8\n", "column 4 seems to hold counts"),
+        ("de,en,x,y\nEis,ice,0.1,0.2\nTee,tea,0.3,0.4\n", "'de' and the column 'en' both hold text"),
+        ("a 1 2\nb 3 4\na 5 6\nb 7 8\n", "line 3: 2 of the 2 words, such as 'a', have a second"),
+        ("2 20000\n水 0:0.5 17:1.25\n冰 3:2e-3\n", "sparse vectors"),
+        ("tea 1:0.5 17:1.25\nice 3:2\n", "sparse vectors"),
+        ("2 2\n水 [0.5|1.25]\n冰 [0.125|2]\n", "line 2: the text below the header"),
+        pytest.param(binary(values=VALUES.astype(">f4")), "big-endian", id="big-endian"),
+        pytest.param(binary(b"", values=(VALUES / 7).astype(">f4")), "big-endian", id="big-endian, close"),
+        pytest.param(binary(values=VALUES / np.float64(7)), "float32", id="float64"),
+        pytest.param(VALUES.astype("<f8").tobytes(), "Stanford's glove -binary.*vectors.txt", id="Stanford"),
+        pytest.param((VALUES / 7).tobytes(), "binary numbers and no words", id="bare float32"),
         ("a 1 2\nb nan 4\n", "line 2: the vector of 'b' .* not finite"),
         ("a 1 2\n\nb 1e99 4\n", "line 3: the vector of 'b' .* not finite"),
         ("1000000000 2\n" + TEXT, "promises 1,000,000,000 words"),
@@ -174,15 +261,20 @@ def test_an_encoding_is_for_words_that_are_not_utf_8(read):
         assert read("猫 1 2\n狗 3 4\n".encode(encoding), encoding="gbk").words == ["猫", "狗"]
 
 
-def test_saving_expands_the_home_folder_keeps_the_mode_and_warns_of_a_misleading_suffix(
-    tmp_path, monkeypatch
-):
+def test_other_words_have_their_encoding_guessed_or_are_refused_by_line(read):
+    words = ["который", "человек", "время", "дело", "жизнь", "работа", "слово", "место", "вопрос", "страна"]
+    content = "".join(f"{word} 1 2\n" for word in ["ok", *words]).encode("cp1251")
+    with pytest.warns(GloveWarning, match="not UTF-8"):
+        assert read(content).words[1:] == words
+    with pytest.raises(GloveError, match=r"line 2: .* not valid utf-8"):
+        read(content, encoding="utf-8")
+
+
+def test_saving_expands_the_home_folder_and_keeps_the_mode(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     (tmp_path / "v.txt").touch(0o600)
     Vectors(WORDS, VALUES).save("~/v.txt")
     assert read_vectors("~/v.txt").words == WORDS and (tmp_path / "v.txt").stat().st_mode & 0o777 == 0o600
-    with pytest.warns(GloveWarning, match=".pt promises another format"):
-        Vectors(WORDS, VALUES).save(tmp_path / "v.pt")
 
 
 def test_a_member_chooses_among_the_files_of_a_zip(tmp_path):
@@ -199,7 +291,7 @@ def test_a_member_chooses_among_the_files_of_a_zip(tmp_path):
             read_vectors(path, member=member)
 
 
-@pytest.mark.parametrize("name", ["v.txt", "v.vec", "v.bin", "v.glove", "v.bin.gz"])
+@pytest.mark.parametrize("name", ["v.txt", "v.vec", "v.bin", "v.glove", "v.bin.gz", "v.csv"])
 def test_a_large_file_round_trips_and_a_limit_keeps_its_top(tmp_path, name):
     vectors = large()
     vectors.save(tmp_path / name)
@@ -249,6 +341,10 @@ def test_numbers_are_parsed_as_python_parses_them(read):
         (["route 66"], 1, "v.txt", "misread"),
         (["a", "a"], 1, "v.txt", "two vectors"),
         (["a"], np.nan, "v.txt", "not finite"),
+        (["a", "b", "c 0.500000"], 1, "v.txt", "one of its numbers"),
+        (["a\tb"], 1, "v.tsv", "control character"),
+        (["a"], 1, "v.pt", "not written as .pt"),
+        (["a"], 1, "v.jsonl.gz", "not written as .jsonl"),
         (["a"], 1, "v.zip", "not written as .zip"),
     ],
 )
@@ -258,7 +354,7 @@ def test_what_could_not_be_read_back_is_not_written(tmp_path, words, value, name
     assert not list(tmp_path.iterdir())
 
 
-ODD_WORDS = st.text(st.sampled_from("aé1.-e \t\r\0\x85\xa0\ufeff#"), min_size=1, max_size=4)
+ODD_WORDS = st.text(st.sampled_from('aé1.-e \t\r\0\x85\xa0\ufeff#,;\\"'), min_size=1, max_size=4)
 
 
 @pytest.mark.filterwarnings("ignore::glove_core.errors.GloveWarning")
