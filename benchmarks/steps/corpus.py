@@ -49,13 +49,14 @@ def encode_shard(
 ) -> None:
     """Extract, tokenise and encode the listed files."""
     from glove_core.encode import shards
-    from glove_core.text.corpus import longest_record, read_corpus
+    from glove_core.text.corpus import is_left_out, longest_record, read_corpus
     from glove_core.text.tokenizer import tokenize_corpus
 
     meter, share = Meter(), (part[0] - 1, part[1])
     blocks = (
         block
         for origin in Listing.load(listing).origins
+        if not (isinstance(origin, Path) and is_left_out(origin))
         for block in read_corpus(
             on_disk(origin),
             format=text.format,

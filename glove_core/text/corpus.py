@@ -46,13 +46,18 @@ def expand_inputs(inputs: Sequence[str | Path]) -> list[Path]:
 def corpus_paths(inputs: Sequence[str | Path], unwanted: Sequence[Path] = ()) -> list[Path]:
     """The files of the inputs, less earlier outputs. One that is named itself is read, unless `unwanted`."""
     named, outputs = set(map(Path, inputs)), {path.resolve() for path in unwanted}
-    paths = []
-    for path in expand_inputs(inputs):
-        if (path not in named or path.resolve() in outputs) and (kind := own_kind(path)):
-            warn(f"left out of the corpus, since it holds {kind}, as from an earlier run", path=path)
-        else:
-            paths.append(path)
-    return paths
+    return [
+        path
+        for path in expand_inputs(inputs)
+        if (path in named and path.resolve() not in outputs) or not is_left_out(path)
+    ]
+
+
+def is_left_out(path: Path) -> bool:
+    """Whether a file is an earlier output. If it is, a warning names it."""
+    if kind := own_kind(path):
+        warn(f"left out of the corpus, since it holds {kind}, as from an earlier run", path=path)
+    return bool(kind)
 
 
 def matching_paths(entry: str) -> list[str]:
