@@ -17,13 +17,18 @@ _SAMPLE = 5000
 def warn_if_few_known(
     name: str, words: Sequence[str], known: np.ndarray, vocabulary: Sequence[str], few: float = 0.25
 ) -> None:
-    if (share := known.mean()) >= few:
-        return
-    unknown = list(dict.fromkeys(compress(words, ~known)))
-    cause = next(_causes(unknown[:_SAMPLE], vocabulary), "")
+    if (share := known.mean()) < few:
+        mismatch = describe_mismatch(list(compress(words, ~known)), vocabulary)
+        warn(f"the vectors know only {share:.0%} of the words of {name}. {mismatch}")
+
+
+def describe_mismatch(unknown: Sequence[str], vocabulary: Sequence[str]) -> str:
+    """Some words from each side, and the cause if one shows."""
+    distinct = list(dict.fromkeys(unknown))
+    cause = next(_causes(distinct[:_SAMPLE], vocabulary), "")
     # The commonest words of a large vocabulary are punctuation.
-    sides = f"They lack {_quoted(unknown)}, and have {_quoted(vocabulary[100:105] or vocabulary)}."
-    warn(f"the vectors know only {share:.0%} of the words of {name}. {sides} {cause}".strip())
+    known = vocabulary[100:105] or vocabulary
+    return f"They lack {_quoted(distinct)}, and have {_quoted(known)}. {cause}".strip()
 
 
 def _causes(unknown: list[str], vocabulary: Sequence[str]) -> Iterator[str]:

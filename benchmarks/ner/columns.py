@@ -1,187 +1,189 @@
 """Tagged text with a token to a line, in the column layouts that people have."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import islice, pairwise
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from glove_core.errors import GloveError, warn
-from glove_core.progress import note, say
-from glove_core.text.tables import FileOptions, find_separator, is_blank, named_columns, split_cells
+from glove_core.text.tables import Dialect, FileOptions, Row, filled, find_dialect, is_blank, read_rows
 
+from ..set_files import SEPARATORS, report_reading
 from .entities import OUTSIDE, Sentence, entities_of, split_sentences, split_tag
+from .layout import Layout, changes, could_be_token_row, find_layout, is_header, marked_starts
+from .tags import USUAL_LAYOUT
 
-_SAMPLE_LINES = 5000
 _MAX_TITLE_LINES = 5
 _LONGEST_SENTENCE = 1000
-_INDEX = re.compile(r"\d+([-.]\d+)?|(?i:sentence\W*\d+)|")
-_TOKEN_HEADING = re.compile(r"(?i)tokens?|words?|form|text")
-_TAG_HEADING = re.compile(r"(?i)((ner?|bio|iob2?|entity)[ _-]?)?(tags?|labels?)|ner?|bio|iob2?|entity")
-_SENTENCE_HEADING = re.compile(r"(?i)sent(ence)?[ _-]?(#|id|idx|no|number)?")
-# CoNLL-2003 has phrase chunks, in the same notation, before its entities.
-_CHUNK = re.compile(r"[BI]-(NP|VP|PP|NC|VC|PC)")
-_REMEDY = "Write a token and its tag (such as B-PER or O) on each line, and an empty line after a sentence."
-
-
-@dataclass(frozen=True)
-class _Columns:
-    separator: str
-    width: int
-    token: int
-    tag: int
-    bare_labels: frozenset[str]  # as in Stanford NER's files: PERSON, with no B- or I-
-    sentence: int | None  # a column that numbers the sentences, by its name
-    index: int | None  # one with no name that numbers sentences, tokens or rows
-    header: list[str]
-
-    def cells(self, line: str) -> list[str] | None:
-        """The cells of a token's line. None for any other line."""
-        if (cells := _split(line, self.separator)) == self.header:
-            return None
-        if len(cells) == 1:
-            cells = _split(line, " ")
-        if self.width == 2 and self.tag == 1 and len(cells) > 2 and not line.startswith("# "):
-            # The token holds the separator. Two tags on a line are two lines run together.
-            *parts, tag = cells
-            if not any(len(part) > 2 and split_tag(part) for part in parts):
-                cells = [self.separator.join(parts), tag]
-        # Tabs keep the columns in their places, even if the last ones are left out.
-        if self.separator != " " and len(cells) > self.token:
-            cells += [""] * (self.width - len(cells))
-        fits = len(cells) == self.width and (_is_tag(cells[self.tag]) or cells[self.tag] in self.bare_labels)
-        return cells if fits else None
+_DOCUMENT_START = "-DOCSTART-"
+_METADATA = re.compile(r"# [\w. ]+ = ")  # CoNLL-U's comments, which may end in what looks like a tag
+_RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
+_EMPTY_NODE = re.compile(r"\d+\.\d+")
+_DAMAGED_TAG = re.compile(r"[BI][-_].*|.*=.*|[0_*-]")
 
 
 def read_columns(lines: Sequence[str], path: Path, options: FileOptions | None = None) -> list[Sentence]:
-    columns, tell = _find_columns(lines, path, options or FileOptions()), say if options else note
-    tell(f"{path}: took the tokens from column {columns.token + 1}, and the tags from {columns.tag + 1}")
-    rows: list[list[str]] = []
-    blanks, documents = set[int](), set[int]()  # the rows that follow one
-    for number, line in enumerate(lines, 1):
-        if is_blank(line) or "-DOCSTART-" in line:
-            (blanks if is_blank(line) else documents).add(len(rows))
-        elif cells := columns.cells(line):
-            rows.append(cells)
-        elif line.startswith("#") or _split(line, columns.separator) == columns.header:
-            continue
-        elif not rows and number <= _MAX_TITLE_LINES:
-            warn(f"skipped {line[:60]!r}, which looks like a title", path=path, line=number)
-        else:
-            raise GloveError(
-                f"expected {columns.width} columns with a tag in column {columns.tag + 1}, not {line[:60]!r}",
-                _REMEDY,
-                path=path,
-                line=number,
-            )
+    given = options or FileOptions()
+    dialect = find_dialect(lines, could_be_token_row, given.separator, among=SEPARATORS)
+    rows = list(_rows(lines, dialect))
+    header = _header(rows, given.columns)
+    rows = [row for row in rows if filled(row.cells) != header]
+    if not (width := _width(rows)):
+        raise GloveError("the file has no tokens", USUAL_LAYOUT, path=path)
+    if width == 2:
+        rows = _with_whole_tokens(rows, dialect.separator)
+    whole = [row for row in rows if _is_whole(row, width, dialect)]
+    sample = [row for row in whole if row.cells[0] != "#" or could_be_token_row(row.cells)]
+    layout = find_layout(sample, width, header, given.columns, path)
+    report_reading(
+        path, f"took the tokens from column {layout.token + 1}, and the tags from {layout.tags}", options
+    )
 
+    tags = {row.line: tag for row in whole if (tag := layout.tag_of(row))}
+    rows = _words_only(rows, tags, layout)
+    _pass_over_titles(rows, tags, lines, layout, path)
+    rows = [row for row in rows if row.line in tags]
     sentences: list[Sentence] = []
-    for start, stop in pairwise(sorted({0, len(rows), *documents, *_starts(rows, blanks, columns, path)})):
-        tokens, tags = ([row[at] for row in rows[start:stop]] for at in (columns.token, columns.tag))
-        sentence = Sentence(tokens, entities_of(tags))
+    for start, stop in pairwise(sorted({0, len(rows), *_starts(rows, lines, layout)})):
+        tokens = [row.cells[layout.token] for row in rows[start:stop]]
+        sentence = Sentence(tokens, entities_of(tags[row.line] for row in rows[start:stop]))
         sentences += split_sentences(sentence) if len(tokens) > _LONGEST_SENTENCE else [sentence]
     if len(sentences) >= 10 and all(len(sentence.tokens) == 1 for sentence in sentences):
-        raise GloveError("an empty line follows every token", _REMEDY, path=path)
-    if not any(any(sentence.tokens) for sentence in sentences):
-        raise GloveError(f"column {columns.token + 1} has no tokens", _REMEDY, path=path)
+        raise GloveError("an empty line follows every token", USUAL_LAYOUT, path=path)
+    if all(row.cells[layout.token] in ("", "_") for row in rows):
+        raise GloveError(f"column {layout.token + 1} has no tokens", USUAL_LAYOUT, path=path)
     return sentences
 
 
-def _starts(rows: list[list[str]], blanks: set[int], columns: _Columns, path: Path) -> set[int]:
-    """The rows that start a sentence. Where sentences are numbered, an empty row within one means nothing."""
-    blanks = blanks - {0, len(rows)}
-    if columns.sentence is not None:
-        named = [(at, row[columns.sentence]) for at, row in enumerate(rows) if row[columns.sentence]]
-        return {at for (_, before), (at, name) in pairwise(named) if name != before} or blanks
-    if columns.index is None or not all(row[columns.index].isdecimal() for row in rows):
-        return blanks
-    numbers = [int(row[columns.index][:18]) for row in rows]
-    steps = {at: after - before for at, (before, after) in enumerate(pairwise(numbers), 1)}
-    changes = {at for at, step in steps.items() if step}
-    if 2 * len(changes) <= len(steps) or (len(changes) < len(steps) and min(steps.values()) == 0):
-        # With an empty row at every change, it may number documents instead.
-        return blanks if changes <= blanks else changes
-    restarts = {at for at, step in steps.items() if step <= 0}  # it numbers each sentence's tokens
-    if not (blanks or restarts):
-        cause = f"no empty line ends a sentence, and column {columns.index + 1} was taken for a row's number"
-        warn(f"{cause}. If it numbers the sentences, add a header: sentence, token, tag.", path=path)
-    return blanks or restarts
+def _rows(lines: Sequence[str], dialect: Dialect) -> Iterator[Row]:
+    """All but the empty rows, the lines of metadata and the marks of documents."""
+    if dialect.separator == " ":
+        dialect = replace(dialect, quoted=False)  # a quotation mark is a token like any other
+    for row in read_rows(lines, dialect):
+        line, cells = lines[row.line - 1], row.cells
+        if is_blank(line) or not any(cells) or _DOCUMENT_START in line or _METADATA.match(line):
+            continue
+        if len(filled(cells)) == 1:  # it may have been typed with spaces
+            cells = next(read_rows(cells[:1], Dialect(" ", quoted=False))).cells
+            if line[0] in " \t" and len(cells) == 1:
+                cells = ["", *cells]  # the token is a space
+        yield Row(row.line, cells)
 
 
-def _split(line: str, separator: str) -> list[str]:
-    cells = split_cells(line, separator)
-    if separator == " " and len(cells) == 1 and line[0] in " \t":
-        return ["", *cells]  # the token is a space
-    while len(cells) > 1 and not cells[-1]:
-        cells.pop()
-    return cells
+def _header(rows: list[Row], columns: str | None) -> list[str]:
+    top = [filled(row.cells) for row in rows if not _may_be_comment(row)][:_MAX_TITLE_LINES]
+    has_names = not re.fullmatch(r"[\d, -]*", columns or "")
+    if top and has_names and not could_be_token_row(top[0]):
+        return next(filter(is_header, top), top[0])
+    return next(filter(is_header, top), [])
 
 
-def _is_header(cells: Sequence[str]) -> bool:
-    return any(map(_TOKEN_HEADING.fullmatch, cells)) and any(map(_TAG_HEADING.fullmatch, cells))
+def _width(rows: list[Row]) -> int:
+    """The cells of a usual row, without the columns at its end that are always empty."""
+    plain = [row.cells for row in rows if not _may_be_comment(row)]
+    if not plain:
+        return 0
+    [(usual, _)] = Counter(map(len, plain)).most_common(1)
+    return max(len(filled(cells)) for cells in plain if len(cells) == usual)
 
 
-def _find_columns(lines: Sequence[str], path: Path, options: FileOptions) -> _Columns:
-    content = [line for line in lines if not (is_blank(line) or "-DOCSTART-" in line)]
-    if not content:
-        raise GloveError("the file has no tokens", _REMEDY, path=path)
-    separator = find_separator(
-        content, lambda cells: len(cells) > 1 and any(map(_is_tag, cells)), options.separator
-    )
-    rows = (_split(line, separator) for line in content if not line.startswith("#"))
-    sample = list(islice(rows, _SAMPLE_LINES))
-    header = next(filter(_is_header, sample[:_MAX_TITLE_LINES]), [])
-    if sample and not header and not re.fullmatch(r"[\d, ]*", options.columns or ""):
-        header = sample[0]
-    widths = Counter(len(row) for row in sample if row != header)
-    width = max(widths, key=widths.__getitem__, default=0)
-    columns = list(zip(*(row for row in sample if len(row) == width and row != header), strict=True))
-    sentence, token = (_named_column(header[:width], name) for name in (_SENTENCE_HEADING, _TOKEN_HEADING))
-    if options.columns:
-        if len(named := named_columns(options.columns, header, path)) != 2 or max(named) >= width:
-            cause = f"--columns {options.columns} does not name two of its {width} columns"
-            raise GloveError(cause, "Name the token's and the tag's.", path=path)
-        token, tag = named
-    else:
-        tag = _tag_column(columns, header, path)
-    indexes = [i for i in range(width) if i not in (tag, token) and all(map(_INDEX.fullmatch, columns[i]))]
-    if token is None:
-        others = [i for i in range(width) if i != tag]
-        token = next((i for i in others if i not in indexes), others[-1])
-    bare_labels: frozenset[str] = frozenset()
-    if all(cell == OUTSIDE or not split_tag(cell) for cell in columns[tag]):
-        every_row = (_split(line, separator) for line in content if not line.startswith("#"))
-        labels = {row[tag] for row in every_row if len(row) == width and row != header}
-        bare_labels = frozenset(label for label in labels if _is_tag(f"B-{label}"))
-    index = next((i for i in indexes if i < token), None)
-    return _Columns(separator, width, token, tag, bare_labels, sentence, index, header)
+def _is_whole(row: Row, width: int, dialect: Dialect) -> bool:
+    # Tabs keep the columns in their places, even if the last ones are left out.
+    return len(row.cells) == width or (dialect.separator != " " and not any(row.cells[width:]))
 
 
-def _named_column(header: Sequence[str], heading: re.Pattern[str]) -> int | None:
-    return next((i for i, cell in enumerate(header) if heading.fullmatch(cell)), None)
+def _with_whole_tokens(rows: list[Row], separator: str) -> list[Row]:
+    """With two columns, a token may hold the separator. Two tags on a line are two lines run together."""
+    labels = {row.cells[1] for row in rows if len(filled(row.cells)) == 2}
+    joined = []
+    for row in rows:
+        *parts, last = filled(row.cells)
+        is_split = len(parts) > 1 and parts[0] != "#" and (last in labels or split_tag(last))
+        if is_split and not any(len(part) > 2 and split_tag(part) for part in parts):
+            row = Row(row.line, [separator.join(parts), last])
+        joined.append(row)
+    return joined
 
 
-def _tag_column(columns: Sequence[Sequence[str]], header: Sequence[str], path: Path) -> int:
-    tagged = [i for i, column in enumerate(columns) if sum(map(_is_tag, column)) > 0.6 * len(column)]
-    if len(columns) < 2 or not (tagged or columns[-1].count(OUTSIDE) > len(columns[-1]) / 4):
-        raise GloveError("no column holds entity tags", _REMEDY, path=path)
-    tagged = (
-        [i for i in tagged if not any(map(_CHUNK.fullmatch, {*columns[i]}))] or tagged or [len(columns) - 1]
-    )
-    first, *others = [i for i in tagged if _TAG_HEADING.fullmatch("".join(header[i : i + 1]))] or tagged
-    marked = {i: [cell for cell in columns[i] if cell != OUTSIDE] for i in (first, *others)}
-    shown = " and ".join(
-        f"{i + 1} ({', '.join(sorted({*tags})[:3]) or OUTSIDE})" for i, tags in marked.items()
-    )
-    remedy = "Name the token's and the tag's, as in --columns 1,3, or in a header row: token, tag."
-    # A far sparser column after the first holds the entities that are nested in others, as in GermEval.
-    if any(4 * len(marked[i]) > len(marked[first]) for i in others):
-        raise GloveError(f"columns {shown} could each hold the entity tags", remedy, path=path)
-    if others:
-        warn(f"columns {shown} hold tags, and the first is used. {remedy}", path=path)
-    return first
+def _words_only(rows: list[Row], tags: dict[int, str], layout: Layout) -> list[Row]:
+    """Without CoNLL-U's empty nodes, such as 8.1, and its ranges, such as 3-4 above the two words of "du".
+
+    Where a range has an entity's tag and its words have none, they take it.
+    """
+    for column in range(layout.token):
+        if 2 * sum(row.cell(column).isdecimal() for row in rows) <= len(rows):
+            continue
+        words = []
+        for at, row in enumerate(rows):
+            if span := _RANGE.fullmatch(row.cell(column)):
+                parts = rows[at + 1 : at + 2 + int(span[2]) - int(span[1])]
+                if row.line in tags and all(tags.get(part.line, OUTSIDE) == OUTSIDE for part in parts):
+                    tags.update(zip((part.line for part in parts), _spread(tags[row.line]), strict=False))
+            elif not _EMPTY_NODE.fullmatch(row.cell(column)):
+                words.append(row)
+        rows = words
+    return rows
 
 
-def _is_tag(cell: str) -> bool:
-    return split_tag(cell) is not None
+def _spread(tag: str) -> Iterator[str]:
+    """The tags of the words of one token."""
+    place, kind = split_tag(tag) or ("I", tag)
+    if place in ("B", "S"):
+        yield f"B-{kind}"
+    while True:
+        yield f"I-{kind}" if kind else OUTSIDE
+
+
+def _pass_over_titles(
+    rows: list[Row], tags: dict[int, str], lines: Sequence[str], layout: Layout, path: Path
+) -> None:
+    """Refuse any row with no tag, unless it is a comment or a title."""
+    first = min(tags, default=0)
+    for row in rows:
+        line, cell = lines[row.line - 1], row.cell(layout.tags.column)
+        if row.line in tags or (
+            _may_be_comment(row) and (line.startswith("# ") or not _is_damaged(row, layout))
+        ):
+            continue
+        is_lone_word = len(filled(row.cells)) == 1 and row.line + 1 == first
+        if (
+            row.line < first
+            and row.line <= _MAX_TITLE_LINES
+            and not (is_lone_word or _is_damaged(row, layout))
+        ):
+            warn(f"skipped {line[:60]!r}, which looks like a title", path=path, line=row.line)
+            continue
+        cause = f"expected {layout.width} columns with a tag in column {layout.tags}, not {line[:60]!r}"
+        if cell and len(filled(row.cells)) == layout.width:
+            cause += f". {cell[:60]!r} is no valid tag here"
+        raise GloveError(cause, USUAL_LAYOUT, path=path, line=row.line)
+
+
+def _is_damaged(row: Row, layout: Layout) -> bool:
+    """Whether a row with no valid tag seems meant to have one."""
+    cell = row.cell(layout.tags.column)
+    if len(filled(row.cells)) != layout.width:
+        return not _may_be_comment(row) and could_be_token_row(row.cells)
+    return bool(_DAMAGED_TAG.fullmatch(cell)) or cell in layout.tags.types
+
+
+def _may_be_comment(row: Row) -> bool:
+    return row.cells[0].startswith("#")
+
+
+def _starts(rows: list[Row], lines: Sequence[str], layout: Layout) -> set[int]:
+    """The rows that start a sentence."""
+    numbers = [row.line for row in rows]
+    blanks = {bisect_left(numbers, at) for at, line in enumerate(lines, 1) if is_blank(line)} - {0, len(rows)}
+    documents = {bisect_left(numbers, at) for at, line in enumerate(lines, 1) if _DOCUMENT_START in line}
+    marked = set[int]()
+    for column in set(range(layout.token)) - {layout.tags.column}:
+        marked |= marked_starts([row.cells[column] for row in rows]) - {0}
+    # Where sentences are numbered, an empty row within one means nothing.
+    if layout.sentence is not None and (named := changes([row.cell(layout.sentence) for row in rows])):
+        return documents | marked | named
+    marks_only_documents = marked <= blanks or len(blanks - marked) > len(marked)
+    return documents | marked | blanks if marks_only_documents else documents | marked

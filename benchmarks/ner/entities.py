@@ -7,8 +7,10 @@ from typing import NamedTuple
 OUTSIDE = "O"
 # What the bare tags B and I mark, in a set with one kind of entity.
 _UNNAMED_TYPE = "ENTITY"
-_PREFIXED = re.compile(r"(?P<place>[BIESLUM])[-_](?P<type>\S(?:.*\S)?)", re.IGNORECASE)
+_PREFIXED = re.compile(r"(?P<place>[BIESLUM])[-_](?P<type>.+)", re.IGNORECASE)
 _SUFFIXED = re.compile(r"(?P<type>\S+)[-_](?P<place>[BIES])")
+# Attributes and lists of several tags are not types.
+_TYPE = re.compile(r'(?!.*[\s/+](?:[BI]-|O$))[^\W_][^=|,;"]*(?<!\s)')
 _SAME_PLACE = {"L": "E", "U": "S", "M": "I"}
 _STOPS = frozenset(".?!。？！।")
 
@@ -31,10 +33,16 @@ def split_tag(tag: str) -> tuple[str, str] | None:
         return OUTSIDE, ""
     if tag in ("B", "I", "E", "S"):
         return tag, _UNNAMED_TYPE
-    if match := _PREFIXED.fullmatch(tag) or _SUFFIXED.fullmatch(tag):
+    match = _PREFIXED.fullmatch(tag) or _SUFFIXED.fullmatch(tag)
+    if match and _TYPE.fullmatch(match["type"]):
         place = match["place"].upper()
         return _SAME_PLACE.get(place, place), match["type"]
     return None
+
+
+def is_type(label: str) -> bool:
+    """Whether a label with no B- or I- could name a type of entity."""
+    return label[:1].isalpha() and not label.endswith(("-", "_")) and bool(_TYPE.fullmatch(label))
 
 
 def entities_of(tags: Iterable[str]) -> list[Entity]:

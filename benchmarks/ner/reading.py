@@ -1,6 +1,7 @@
 """Read an NER set from a file or a folder, whichever format it has."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from glove_core.errors import GloveError, warn
@@ -53,9 +54,22 @@ def _read_folder(folder: Path, options: FileOptions | None) -> list[Sentence]:
         if len(keys) < len(files):
             warn(f"skipped {len(files) - len(keys)} file(s) with no ENAMEX tags", path=folder)
         files = keys
-    if repeats := len(files) - len({path.name for path in files}):
-        warn(f"{repeats} file name(s) recur in several subfolders, and every copy is read", path=folder)
-    return [sentence for path in files for sentence in _read_file(path, options)]
+    return [sentence for sentences in _read_once(files, options) for sentence in sentences]
+
+
+def _read_once(files: list[Path], options: FileOptions | None) -> Iterator[list[Sentence]]:
+    """Each file's sentences, without those of its copies in other subfolders."""
+    originals: dict[tuple[str, str], tuple[Path, list[Sentence]]] = {}
+    for path in files:
+        sentences = _read_file(path, options)
+        # What is taken of an ACE document depends on its annotation, and its name is enough to know it by.
+        text = "" if path.suffix == ".xml" else "".join(token for one in sentences for token in one.tokens)
+        original, of_original = originals.setdefault((path.name, text), (path, sentences))
+        if original == path:
+            yield sentences
+        elif sentences != of_original:
+            cause = f"{original} has the same text with other annotation"
+            raise GloveError(cause, "Keep one of the two in the folder.", path=path)
 
 
 def _holds(path: Path, marker: re.Pattern[str], encoding: str | None) -> bool:

@@ -13,7 +13,7 @@ from glove_core.progress import progress, say
 from glove_core.text.tables import FileOptions
 from glove_core.vectors.vectors import Vectors
 
-from ..coverage import warn_if_few_known
+from ..coverage import describe_mismatch, warn_if_few_known
 from ..scores import Score
 from ..statistics import digest
 from .embedding import find_rows, standardise
@@ -136,10 +136,11 @@ def _embedding(
     tested = {f"{one.dataset} {one.subset}": [t for s in one.sentences for t in s.tokens] for one in tests}
     rows = find_rows(vectors, chain(taught, *tested.values()))
     training_rows = sorted({rows[token] for token in taught if token in rows})
+    if not training_rows:
+        cause = "the vectors know no word of the NER training set, so the tagger would not use them"
+        raise GloveError(cause, describe_mismatch(taught, vectors.words))
     for name, tokens in ({"the NER training set": taught} | tested).items():
         warn_if_few_known(name, tokens, np.array([token in rows for token in tokens]), vectors.words, few=0.5)
-    if not training_rows:
-        return {}
     used = np.unique(list(rows.values()))
     # With one thread the last bits, and so the scores, don't depend on the number of cores.
     with threadpool_limits(1):

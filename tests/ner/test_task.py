@@ -124,9 +124,15 @@ def test_a_search_improves_poor_settings_by_the_dev_set_alone(world, monkeypatch
     assert tallied == ["dev"] * 10 + ["test"]
 
 
-def test_vectors_of_another_language_are_reported(world):
-    with pytest.warns(GloveWarning, match="only 0% of the words of"):
-        assert run(Vectors(["other"], np.ones((1, 3))), world[1])["own", "test"].scored == 0
+def test_vectors_that_know_no_token_are_refused(world):
+    with pytest.raises(GloveError, match=r"know no word of the NER training set.* Check the language"):
+        run(Vectors(["other"], np.ones((1, 3))), world[1])
+
+
+def test_vectors_that_know_few_tokens_are_reported(world):
+    with pytest.warns(GloveWarning, match=r"know only \d+% of the words of"):
+        score = run(Vectors(["steht"], np.ones((1, 3))), world[1])["own", "test"]
+    assert 0 < score.scored < score.total / 2
 
 
 def test_the_demo_sample_can_be_learned():
