@@ -5,9 +5,11 @@ from pathlib import Path
 from statistics import fmean
 
 from glove_core.errors import GloveError
+from glove_core.text.tables import Row, find_columns
 
-from .delimited import Row, number
+from .delimited import number
 
+SAMPLE_ROWS = 500
 _WORD_NAME = re.compile(
     r"(?:(?:word|wort|mot|term|token|concept|lemma|w)[ _-]?)?(?P<letter>[a-d])"
     r"|(?:word|wort|mot|palabra|parola|term|token|concept|lemma|w)[ _-]?(?P<digit>[0-4])"
@@ -27,9 +29,10 @@ _PART_OF_SPEECH = re.compile(
 
 
 class Columns:
-    """What each column holds in most of the given rows."""
+    """What each column holds in most of the given rows, judged by a sample of them."""
 
     def __init__(self, rows: list[Row], path: Path, numeric_share: float = 0.5) -> None:
+        rows = rows[:: len(rows) // SAMPLE_ROWS + 1]
         self.rows, self.path = rows, path
         self.numeric: list[int] = []
         self.text: list[int] = []
@@ -93,7 +96,9 @@ class Columns:
         if len(means := [column for column in ends if self._is_mean(column, columns)]) == 1:
             return means
         cause = f"one column of scores is needed, and {_listed(columns)} could be"
-        raise self._ambiguous(cause + " (or a decimal comma has split one)" * (len(columns) == 2), 2)
+        if len(columns) == 2:
+            cause += " (or a decimal comma has split one)"
+        raise self._ambiguous(cause, 2)
 
     def counts_rows(self, column: int) -> bool:
         """Whether the column holds rising whole numbers, as an index does."""
@@ -135,11 +140,29 @@ class Columns:
         return gap < (0.1 if is_finer else 0.01)
 
     def _ambiguous(self, cause: str, count: int) -> GloveError:
-        numbers, names = ("1,2,3", "word1, word2, score") if count == 2 else ("1,2,3,4", "a, b, c, d")
-        remedy = f"Choose them as in --columns {numbers}, or name them in a header row: {names}."
-        remedy += " Several columns of scores, as in 1,2,3-9, are averaged." * (count == 2)
+        example, names = ("1,2,3", "word1, word2, score") if count == 2 else ("1,2,3,4", "a, b, c, d")
+        remedy = f"Choose them as in --columns {example}, or name them in a header row: {names}."
+        if count == 2:
+            remedy += " Several columns of scores, as in 1,2,3-9, are averaged."
         shown = " | ".join(f"{at + 1}: {cell[:20]}" for at, cell in enumerate(self.rows[0].cells[:12]))
         return GloveError(f"{cause}. This row reads {shown}", remedy, path=self.path, line=self.rows[0].line)
+
+
+def given_columns(columns: str, counts: range, wanted: str, header: Row | None, path: Path) -> list[int]:
+    """The columns that the user named, which must be as many as one of the `counts`."""
+    named = find_columns(columns.split(","), header.cells if header else [], path)
+    if len(named) not in counts:
+        raise GloveError(f"--columns {columns} names {len(named)} columns", f"Name {wanted}.", path=path)
+    return named
+
+
+def names_numbers(row: Row, numeric: list[int]) -> bool:
+    """Whether a row has text or a gap where the others have their first numbers, as a header does."""
+    return any(number(row.cell(column)) is None for column in numeric[:2])
+
+
+def numbers(columns: list[int]) -> str:
+    return ", ".join(str(column + 1) for column in columns)
 
 
 def shape(cell: str) -> str:
@@ -161,4 +184,4 @@ def category_column_by_name(header: Row) -> int | None:
 
 
 def _listed(columns: list[int]) -> str:
-    return "columns " + ", ".join(str(column + 1) for column in columns) if columns else "none"
+    return f"columns {numbers(columns)}" if columns else "none"

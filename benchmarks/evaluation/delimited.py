@@ -1,59 +1,81 @@
-"""The rows of a word set as people save it, with titles, comments and empty rows."""
+"""The rows of a word set, and what to do with those that are no items: comments, titles and notes."""
 
 import re
+import sys
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, takewhile
 from pathlib import Path
-from typing import NamedTuple
 
 from glove_core.errors import GloveError, warn
 from glove_core.text.streams import read_lines
-from glove_core.text.tables import FileOptions, find_separator, split_cells
+from glove_core.text.tables import TITLE_ROWS, Dialect, FileOptions, Row, filled, find_dialect, read_rows
+
+from ..set_files import SEPARATORS
 
 MAX_LINES = 2_000_000
 MAX_LINE_LENGTH = 100_000
-_WARNED_ROWS = 10
+_MOST_TITLES = 10
 _LARGEST_NUMBER = 1e100
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
+_DECIMAL = re.compile(r"\d+[.,]\d+")
+_OTHER_SPACE = re.compile(r"[^\S\t ]")
 _HASHTAG = re.compile(r"#[^\s#]")
+_BEFORE_COMMENT = re.compile(r"(?:(\S+) +)?#(?: |$)")
+_FOOTNOTE = re.compile(r"(?i)(total|sum|mean|average|source|note)s?\b")
 
-Fits = Callable[[list[str]], bool]
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
+Fit = Callable[[list[str]], int]  # how well some cells fit an item, with 0 if they cannot be one
 
 
-def read_rows(path: Path, options: FileOptions, fits: Fits, nearly: Fits = lambda _: False) -> list[Row]:
-    """The rows that are neither empty nor comments. `fits` says whether some cells could be an item.
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    rows: list[Row]  # neither empty nor comments
+    comments: list[Row]  # those at the top with as many cells as a row has, without their #
 
-    `nearly` is for another layout, which decides the separator where few rows fit.
-    """
-    lines = []
-    for line, text in enumerate(read_lines(path, options.encoding), 1):
-        if line > MAX_LINES or len(text) > MAX_LINE_LENGTH:
-            cause = f"an evaluation set may have {MAX_LINES:,} lines of {MAX_LINE_LENGTH:,} characters"
-            raise GloveError(cause, "Check that this is the right file.", path=path, line=line)
-        if text.strip():
-            lines.append((line, text))
-    texts = [text for _, text in lines]
-    separator = find_separator(
-        texts, lambda cells: 2 * fits(cells) + nearly(cells), options.separator, phrases=True
-    )
+    def refusal(self, row: Row, reason: str) -> GloveError:
+        remedy = "Mend the row or put # before it, or name the --separator or --columns."
+        return GloveError(f"{_shown(row)} {reason}", remedy, path=self.path, line=row.line)
+
+    def pass_over(self, others: Sequence[Row], first: Row, last: Row, reason: str) -> None:
+        """Of the rows that are no items, allow titles above the `first` item and notes below the `last`.
+
+        Any other may be a damaged item, and a score without it would not be the set's.
+        """
+        titles = [row for row in others if row.line < first.line]
+        notes = [row for row in others if row.line > last.line]
+        if notes and notes[0].line == last.line + 1 and not _FOOTNOTE.match(" ".join(notes[0].cells).strip()):
+            notes = []
+        allowed = [*titles[:_MOST_TITLES], *notes[:TITLE_ROWS]]
+        for row in others:
+            if row not in allowed:
+                raise self.refusal(row, reason)
+        for row in allowed:
+            kind = "title or header" if row.line < first.line else "note"
+            warn(f"skipped {_shown(row)}, which seems to be a {kind}", path=self.path, line=row.line)
+
+
+def read_table(path: Path, options: FileOptions, fit: Fit, is_heading: Callable[[Row], bool]) -> Table:
+    """`is_heading` tells the rows that items follow, such as a header."""
+
+    def fit_without_comment(cells: list[str]) -> int:
+        # In "sun: moon: 7" the colons part the cells, and the spaces only pad them.
+        return 0 if sum(cell.endswith(":") for cell in cells) > 1 else fit(_before_comment(cells, fit))
+
+    lines = _lines(path, options.encoding)
+    dialect = find_dialect(lines, fit_without_comment, options.separator, among=SEPARATORS)
+    # Large sets repeat few words many times, and one copy of each will do.
     rows = [
-        Row(line, cells) for line, text in lines if any(cells := split_cells(text, separator, phrases=True))
+        Row(row.line, [sys.intern(cell) for cell in _before_comment(row.cells, fit)])
+        for row in read_rows(lines, dialect)
+        if any(row.cells)
     ]
-    if separator == "\t" and not any(" " in cell for row in rows if fits(row.cells) for cell in row.cells):
-        # Rows that were typed in later often have spaces.
-        first = next((row for row in rows if fits(row.cells)), None)
-        for row in rows:
-            if first and row.line > first.line and not fits(row.cells):
-                row.cells[:] = split_cells(" ".join(row.cells), " ", phrases=True)
-    return _without_comments(rows, fits, path)
+    rows, comments = _part_comments(rows, fit, path)
+    if dialect.separator == "\t":
+        _part_top_rows(rows, dialect.width, fit, is_heading, path)
+    top = [_without_mark(row) for row in comments if rows and row.line < rows[0].line]
+    return Table(path, rows, [row for row in top if len(filled(row.cells)) == dialect.width])
 
 
 def number(cell: str) -> float | None:
@@ -64,31 +86,78 @@ def number(cell: str) -> float | None:
     return None
 
 
-def report_skipped(skipped: list[tuple[Row, str]], kept: int, path: Path) -> None:
-    """Warn of each row that was left out, and refuse a file that is mostly such rows."""
-    if skipped and len(skipped) > (max(kept // 4, _WARNED_ROWS) if kept else 0):
-        row, reason = skipped[0]
-        cause = f"this row {reason}, and {len(skipped):,} of {len(skipped) + kept:,} rows cannot be read"
-        raise GloveError(cause, "Mend them, or name the --separator or --columns.", path=path, line=row.line)
-    for row, reason in skipped[:_WARNED_ROWS]:
-        warn(f"skipped {' '.join(row.cells).strip()[:60]!r}, which {reason}", path=path, line=row.line)
-    if rest := skipped[_WARNED_ROWS:]:
-        lines = ", ".join(str(row.line) for row, _ in rest[:50]) + (", ..." if rest[50:] else "")
-        warn(f"skipped {len(rest):,} more rows, on lines {lines}", path=path)
+def has_decimal(row: Row) -> bool:
+    return any(map(_DECIMAL.fullmatch, row.cells))
 
 
-def _without_comments(rows: list[Row], fits: Fits, path: Path) -> list[Row]:
-    # "#word" may be a hashtag.
-    tagged = {row.line for row in rows if _HASHTAG.match(row.cells[0]) and fits(row.cells)}
-    kept, doubtful = [], []
+def recurs(row: Row, rows: Sequence[Row]) -> bool:
+    """Whether other rows have half of a row's words, as they would not of a title's."""
+    words = set(filled(row.cells))
+    found = {cell for other in rows if other.line != row.line for cell in other.cells if cell in words}
+    return 2 * len(found) >= len(words)
+
+
+def _lines(path: Path, encoding: str | None) -> list[str]:
+    lines = []
+    for line, text in enumerate(read_lines(path, encoding), 1):
+        if line > MAX_LINES or len(text) > MAX_LINE_LENGTH:
+            cause = f"an evaluation set may have {MAX_LINES:,} lines of {MAX_LINE_LENGTH:,} characters"
+            raise GloveError(cause, "Check that this is the right file.", path=path, line=line)
+        lines.append(text if text.isascii() else _OTHER_SPACE.sub(" ", text))
+    return lines
+
+
+def _before_comment(cells: list[str], fit: Fit) -> list[str]:
+    """An item's cells, without a comment that follows them."""
+    for at, cell in enumerate(cells):
+        if "#" in cell and (match := _BEFORE_COMMENT.match(cell)):
+            before = filled([*cells[:at], match[1] or ""])
+            if fit(before):
+                return before
+    return cells
+
+
+def _part_comments(rows: list[Row], fit: Fit, path: Path) -> tuple[list[Row], list[Row]]:
+    """The rows that are not comments, and those that are. In a set with hashtags, "#word" is one of them."""
+    tagged = {row.line for row in rows if _HASHTAG.match(row.cells[0]) and fit(row.cells)}
+    has_hashtags = 2 * len(tagged) > len(rows) or any(_HASHTAG.match(row.cell(1)) for row in rows)
+    kept, comments = list[Row](), list[Row]()
     for row in rows:
-        if not row.cells[0].startswith(("#", "//")) or (row.line in tagged and 2 * len(tagged) >= len(rows)):
-            ends = (at for at in range(3, len(row.cells)) if row.cells[at][:2] in ("#", "# "))
-            end = next((at for at in ends if fits(row.cells[:at])), None)
-            kept.append(Row(row.line, row.cells[:end]))
-        elif row.line in tagged and row.cell(1).startswith("#"):
+        if row.cells[0].startswith(("#", "//")) and not (has_hashtags and row.line in tagged):
+            comments.append(row)
+            if kept and row.line in tagged:
+                warn(
+                    f"skipped {_shown(row)}, which starts with # as a comment does", path=path, line=row.line
+                )
+        else:
             kept.append(row)
-        elif row.line in tagged:
-            doubtful.append((row, "starts with # as a comment does"))
-    report_skipped(doubtful, len(kept), path)
-    return kept
+    return kept, comments
+
+
+def _without_mark(comment: Row) -> Row:
+    first, *rest = comment.cells
+    name = first.lstrip("#/ ")
+    return Row(comment.line, [name, *rest] if name else rest)
+
+
+def _part_top_rows(
+    rows: list[Row], width: int, fit: Fit, is_heading: Callable[[Row], bool], path: Path
+) -> None:
+    """Above the first row with tabs, a row with spaces is either a title or an item."""
+    top = list(takewhile(lambda pair: len(filled(pair[0].cells)) < width, pairwise(rows)))
+    has_heading = any(map(is_heading, rows[: len(top) + 1]))
+    for at, (row, below) in enumerate(top):
+        text = "\t".join(row.cells)
+        cells = next(read_rows([text], Dialect(" "))).cells
+        parted = Row(row.line, cells)
+        if len(cells) != width or not fit(cells):
+            continue
+        if has_heading or is_heading(parted) or "  " in text or has_decimal(parted) or recurs(parted, rows):
+            rows[at] = parted
+        elif below.line == row.line + 1:
+            cause = f"{_shown(row)} could be a title, or an item with spaces where the others have tabs"
+            raise GloveError(cause, "Put # before a title, or tabs in an item.", path=path, line=row.line)
+
+
+def _shown(row: Row) -> str:
+    return repr(" | ".join(filled(row.cells))[:60])

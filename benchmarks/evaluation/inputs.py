@@ -14,6 +14,7 @@ from glove_core.text.tables import FileOptions
 
 from ..data.datasets import DATASETS, OUT_OF_DOMAIN_NER, PAPER_ANALOGY, PAPER_SIMILARITY, locate
 from ..scores import Score, Task
+from ..set_files import BuiltInOptions
 from .sets import Items, read_set
 
 _SUFFIXES = re.compile(r"(?<=.)(\.(txt|vec|w2v|bin|glove|answers|csv|tsv|conll|gz|bz2|xz|zst|zip))+$", re.I)
@@ -40,7 +41,9 @@ def share_options(
         any(name and name not in DATASETS for name in sets) for sets in (word_sets, ner_sets)
     )
     if options.columns and not (has_words or has_ner):
-        warn("--columns applies to your own sets, and none is named")
+        raise GloveError(
+            "--columns applies to your own sets, and none is named", "Name a file, or leave it out."
+        )
     if not (options.columns and has_words and has_ner):
         return options, options
     without = replace(options, columns=None)
@@ -58,7 +61,7 @@ def read_sets(
     for task, names in named.items():
         if names:
             sets[task] = {
-                label: read_set(task, locate(name, task), None if name in DATASETS else options)
+                label: read_set(task, locate(name, task), _options_of(name, options))
                 for label, name in _labelled(names).items()
             }
     return sets
@@ -75,13 +78,16 @@ def ner_evaluator(
         return None
     from ..ner.task import evaluate_ner
 
-    users_files = [train, dev, *(Path(name) for name in tests or () if name not in DATASETS)]
-    of_files, dev_name = (
-        dict.fromkeys(filter(None, users_files), options),
-        short_name(str(dev)) if dev else None,
-    )
+    of_files = dict.fromkeys(filter(None, (train, dev)), options)
+    dev_name = short_name(str(dev)) if dev else None
+
+    def files_of(name: str) -> list[Path]:
+        files = locate(name, "ner")
+        of_files.update(dict.fromkeys(files, _options_of(name, options)))
+        return files
+
     # The last file of a built-in set is its test set.
-    others = {label: locate(name, "ner")[-1] for label, name in _labelled(tests or ()).items()}
+    others = {label: files_of(name)[-1] for label, name in _labelled(tests or ()).items()}
     if train:
         own = next((label for label in others if label not in DATASETS), None)
         name, test = (own, others.pop(own)) if own else (short_name(str(train)), None)
@@ -89,11 +95,11 @@ def ner_evaluator(
         raise GloveError("--ner-dev goes with --ner-train", "Give both, or score the file with --ner-test.")
     else:
         name = "conll2003"
-        train, dev, test = locate(name, "ner")
+        train, dev, test = files_of(name)
         others.pop(name, None)
         for other in () if tests else OUT_OF_DOMAIN_NER:
             try:
-                (others[other],) = locate(other, "ner")
+                (others[other],) = files_of(other)
             except GloveError as error:
                 warn(f"left out {other}: {error}")
     return partial(
@@ -106,6 +112,11 @@ def ner_evaluator(
         options=of_files,
         dev_name=dev_name,
     )
+
+
+def _options_of(name: str, options: FileOptions) -> FileOptions:
+    """The user's `options` apply to their own files alone."""
+    return BuiltInOptions(encoding=DATASETS[name].encoding) if name in DATASETS else options
 
 
 def _labelled(names: Sequence[str]) -> dict[str, str]:

@@ -1,24 +1,28 @@
 """A word set from its files, and a development set without the items that test sets have too."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import compress
 from pathlib import Path
 
+from glove_core.errors import GloveError
 from glove_core.text.tables import FileOptions
 
 from ..experiments import Task
-from .items import Pairs, Questions, read_pairs, read_questions
+from .pairs import Pairs, read_pairs
+from .questions import Questions, read_questions
 
 Items = Questions | Pairs
+_SET_FILE = re.compile(r"(?i)(?!\.|readme|licen[cs]e).*\.(txt|tsv|csv)(\.(gz|bz2|xz|zst))?")
 
 
 def read_set(task: Task, paths: Sequence[Path], options: FileOptions | None = None) -> Items:
     """Analogies may have a file for each relation, as BATS does, and those may be given as a folder."""
     if task == "similarity":
         return read_pairs(paths[0], options)
-    files = sorted(paths[0].rglob("*.txt")) if paths[0].is_dir() else paths
-    if len(files) < 2:
-        return read_questions([*files, *paths][0], options)
+    files = _files_in(paths[0]) if paths[0].is_dir() else paths
+    if len(files) == 1:
+        return read_questions(files[0], options)
     whole = Questions([], [])
     for path in files:
         questions = read_questions(path, options)
@@ -26,6 +30,13 @@ def read_set(task: Task, paths: Sequence[Path], options: FileOptions | None = No
         whole.categories.extend(name or path.stem for name in questions.categories)
         whole.answers.extend(questions.answers)
     return whole
+
+
+def _files_in(folder: Path) -> list[Path]:
+    files = [path for path in sorted(folder.rglob("*")) if path.is_file() and _SET_FILE.fullmatch(path.name)]
+    if not files:
+        raise GloveError("the folder has no .txt, .tsv or .csv file", "Name the set's file.", path=folder)
+    return files
 
 
 def without(items: Items, others: Iterable[Items]) -> Items:

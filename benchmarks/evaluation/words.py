@@ -1,6 +1,6 @@
 """Scoring vectors on analogy and similarity sets."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,9 +14,10 @@ from ..coverage import warn_if_few_known
 from ..scores import COMPARED_BY, MAIN_PROTOCOL, Score, Task
 from ..statistics import digest
 from .answers import HEADLINES, AnalogyAnswers, Answers, SimilarityAnswers, write_answers
-from .items import Pairs, Questions
 from .lexicon import Lexicon, rows_in_vocabulary
+from .pairs import Pairs
 from .protocols import ALTERNATIVES, Protocol, protocol
+from .questions import Questions
 from .sets import Items, read_set
 
 _COMMON = "common"
@@ -128,7 +129,7 @@ def _answer_questions(
     distinct = list(dict.fromkeys(searches.values()))
     found = dict(zip(distinct, best_answers(lexicon, rows[askable, :3], distinct, threads), strict=True))
 
-    pairs = _numbered(_pair_names(questions)).reshape(-1, 2)
+    pairs = _numbered_pairs(questions)
     categories = _numbered(questions.categories)
     lowered = ([word.lower() for word in words] for words in questions.words)
     items = digest(zip(lowered, categories.tolist(), strict=True))
@@ -155,11 +156,13 @@ def _answer_questions(
         )
 
 
-def _pair_names(questions: Questions) -> Iterator[str]:
-    """A name for each question's two word pairs, whatever the order and case of their words."""
-    for words in questions.words:
-        for pair in (words[:2], words[2:]):
-            yield "\n".join(sorted(word.lower() for word in pair))
+def _numbered_pairs(questions: Questions) -> np.ndarray:
+    """A number for each question's two word pairs, whatever the order and case of their words."""
+    words = _numbered(word.lower() for question in questions.words for word in question).reshape(-1, 2)
+    keys = words.min(axis=1).astype(np.int64) * (words.max() + 1) + words.max(axis=1)
+    _, firsts, pairs = np.unique(keys, return_index=True, return_inverse=True)
+    # In the order of their first use, which decides the weights that the bootstrap gives them.
+    return firsts.argsort().argsort().astype(np.int32)[pairs].reshape(-1, 2)
 
 
 def _answer_pairs(

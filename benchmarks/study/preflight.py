@@ -139,7 +139,8 @@ def _unreachable(plan: RunPlan, wanted: set[str]) -> Iterable[Problem]:
 
 def _unreadable(plan: RunPlan, wanted: set[str]) -> Iterable[Problem]:
     """A mistake in the user's own evaluation file should not wait until the models are trained."""
-    from ..evaluation.items import read_pairs, read_questions
+    from ..evaluation.pairs import read_pairs
+    from ..evaluation.questions import read_questions
     from ..ner.reading import read_sentences
 
     readers: dict[str, Callable[[Path], object]] = {

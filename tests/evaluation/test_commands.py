@@ -150,6 +150,11 @@ def test_compare_tests_the_items_that_both_cover():
     assert "98 of 113" in run("compare good.answers noisy.answers")
 
 
+def test_columns_are_refused_where_they_could_only_be_ignored():
+    with pytest.raises(GloveError, match="--columns applies to your own sets"):
+        run("evaluate good.bin --similarity simlex --columns 1,2,8")
+
+
 def test_compare_names_a_set_that_only_one_has_answered():
     run(f"evaluate good.bin {SETS} --answers both.answers")
     run("evaluate good.bin --similarity pairs.txt --answers pairs.answers")

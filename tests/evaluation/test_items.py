@@ -1,10 +1,13 @@
 """Evaluation sets as people save them. The words and scores are made up for these tests."""
 
+from itertools import permutations
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glove_benchmarks.evaluation.items import read_pairs, read_questions
+from glove_benchmarks.evaluation.pairs import read_pairs
+from glove_benchmarks.evaluation.questions import read_questions
 from glove_core.errors import GloveError, GloveWarning
 from glove_core.text.tables import FileOptions
 
@@ -48,6 +51,13 @@ PAIR_FILES = {
     "tabs": pairs("{a}\t{b}\t{s}"),
     "spaces": pairs("{a}  {b} {s} "),
     "tabs, then spaces": pairs("{a}\t{b}\t{s}").replace("fog\tmist\t", "fog mist "),
+    "spaces, then tabs": pairs("{a}\t{b}\t{s}").replace("kettle\tpot\t", "kettle pot "),
+    "a space and a tab": pairs("{a}\t{b}\t{s}").replace("fog\tmist", "fog mist"),
+    "lined up with tabs": pairs("{a}\t{b}\t{s}").replace("fog\t", "fog\t\t"),
+    "colons": pairs("{a}:{b}:{s}:n:n", "# Rated by 24 people\n#WORD1:WORD2:GOLDSTANDARD:POS1:POS2\n"),
+    "padded colons": pairs("{a}: {b}: {s} # checked"),
+    "header in a comment": pairs("{a}:{b}:{low}:{s}", "#WORD1:WORD2:STDDEV:GOLDSTANDARD\n"),
+    "repeated header": pairs("{a},{b},{s}", "word1,word2,score\n").replace("fog", "word1,word2,score\nfog"),
     "pipes": pairs("{a} | {b} | {s}"),
     "excel": "\ufeff" + pairs('"{a}","{b}",{s},,\r', "Word 1,Word 2,Human (mean),,\r\n,,,,\r\n"),
     "decimal commas": pairs("{a};{b};{s}").replace(".", ","),
@@ -86,14 +96,16 @@ def test_similarity_layouts_read_alike(saved, name):
     [
         (pairs("{a}\t{b}\t{s}", "Our ratings of 2020\n"), "line 1: skipped 'Our ratings of 2020'"),
         (pairs("{a};{b};{s}", "Begriff;Partner;Wert\n"), "line 1: .* title or header"),
-        (pairs("{a},{b},{s}") + "cup,mug,n/a\n", "line 7: .* lacks a word or a numeric score"),
-        (pairs("{a},{b},{s}", "word1,word2,score\ncup,mug,\n"), "line 2: .* lacks a word or a numeric score"),
+        (pairs("{a},{b},{s}") + "cup,mug,n/a\n", "line 7: left out 1 pair.* no score"),
+        (pairs("{a},{b},{s}", "word1,word2,score\ncup,mug,\n"), "line 2: left out 1 pair"),
         (pairs("{a},{b},{s}") + "cup,mug,nan\n", "line 7"),
-        (pairs("{a},{b},{s}") + "cup,mug,1e308\n", "line 7"),
+        (pairs("{a} {b} {s}", "Ratings version 2\nword1 word2 score\n"), "line 1: .* title"),
+        (pairs("{a},{b},{s}") + "Mean,,5.1\n", "line 7: .* a note"),
+        (pairs("{a},{b},{s}") + "\nRated in May\n", "line 8: .* a note"),
         (pairs("{a} {b} {s}") + "#cup mug 3\n", "line 7: .* as a comment does"),
     ],
 )
-def test_a_skipped_row_is_reported(saved, content, message):
+def test_a_row_that_rates_no_pair_is_reported(saved, content, message):
     with pytest.warns(GloveWarning, match=message):
         assert listed(read_pairs(saved(content))) == PAIRS
 
@@ -118,14 +130,71 @@ def test_analogies_may_be_pairs_and_may_have_several_answers(saved):
         assert {"hive", "nest"} <= {*read.answers[-1]}
 
 
-def test_a_score_split_by_its_comma_is_not_misread(saved):
-    with pytest.warns(GloveWarning, match="line 13: .* one number too many"):
-        assert len(read_pairs(saved(pairs("{a},{b},{s}") * 2 + "cup,mug,7,5\n")).words) == 12
+@pytest.mark.parametrize(
+    "row", ["cup,mug,7,5", "cup,mug,7..5", "cup,mug,1e308", "cup;mug;7", "cup,7.5", ",mug,7"]
+)
+@pytest.mark.parametrize("below", ["", pairs("{a},{b},{s}")])
+def test_a_damaged_pair_is_refused_with_its_line(saved, row, below):
+    with pytest.raises(GloveError, match=r"line 13: .* is not two words and a score"):
+        read_pairs(saved(pairs("{a},{b},{s}") * 2 + f"{row}\n{below}"))
 
 
-def test_a_stray_score_is_kept_and_reported(saved):
-    with pytest.warns(GloveWarning, match="line 7: the score 85 is far outside"):
-        assert read_pairs(saved(pairs("{a},{b},{s}") + "cup,mug,85\n")).scores[-1] == 85
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        ("cup,mug,7..5\n" + pairs("{a},{b},{s}"), 1),
+        (pairs("{s} {a} {b}") + "8 ice cream sorbet\n", 7),
+        (pairs("{a},{b},{low},{high}", "word1,word2,rater 1,rater 2\n") + "cup,mug,7,8x\n", 8),
+    ],
+)
+def test_a_row_is_never_read_in_part(saved, content, line):
+    with pytest.raises(GloveError, match=f"line {line}: .* is not two words and a score"):
+        read_pairs(saved(content))
+
+
+@pytest.mark.parametrize("score", [85, -99])
+def test_a_score_far_off_the_scale_is_refused(saved, score):
+    with pytest.raises(GloveError, match=f"line 7: the score {score} is far outside"):
+        read_pairs(saved(pairs("{a},{b},{s}") + f"cup,mug,{score}\n"))
+
+
+@WITHOUT_WARNINGS
+def test_a_long_tail_of_scores_is_read(saved):
+    counts = [2**power for power in range(30)]
+    assert read_pairs(saved("".join(f"fog,mist,{count}\n" for count in counts))).scores.tolist() == counts
+
+
+RELATED = [("bee", "hive"), ("fox", "den"), ("pig", "sty"), ("owl", "nest"), ("cow", "byre"), ("bat", "cave")]
+
+
+@pytest.mark.parametrize("spaced", [{0}, {3}, {5}, {1, 2, 3, 4}, {0, 1, 2, 4, 5}])
+@pytest.mark.parametrize("head", ["", ": homes\n", "word answer\n"])
+@WITHOUT_WARNINGS
+def test_related_words_may_have_tabs_in_some_rows_and_spaces_in_others(saved, spaced, head):
+    rows = [("   " if at in spaced else "\t").join(pair) for at, pair in enumerate(RELATED)]
+    expected = [(*first, *second) for first, second in permutations(RELATED, 2)]
+    assert read_questions(saved(head + "\n".join(rows))).words == expected
+
+
+@WITHOUT_WARNINGS
+def test_rows_with_spaces_split_no_phrase_of_a_row_with_tabs(saved):
+    content = "sea mist\tfog\t8\nice\tdry ice\t4\n" + pairs("{a}  {b}  {s}")
+    assert listed(read_pairs(saved(content))) == [("sea mist", "fog", 8), ("ice", "dry ice", 4), *PAIRS]
+
+
+def test_two_words_above_rows_with_tabs_could_be_a_title_or_a_row(saved):
+    rows = "".join(f"{word}\t{answer}\n" for word, answer in RELATED)
+    with pytest.raises(GloveError, match="line 1: 'Animal homes' could be a title, or an item"):
+        read_questions(saved("Animal homes\n" + rows))
+    for content in ("Animal homes\n\n", "Animal homes\nword\tanswer\n", "Animal homes\n: all\n"):
+        with pytest.warns(GloveWarning, match=r"line 1: .* title"):
+            assert len(read_questions(saved(content + rows)).words) == 30
+
+
+@WITHOUT_WARNINGS
+def test_colons_within_words_part_nothing(saved):
+    read = read_questions(saved(questions("en:{} en:{} en:{} en:{}", ": all\n")))
+    assert read.words[0] == ("en:hill", "en:hills", "en:oak", "en:oaks")
 
 
 @WITHOUT_WARNINGS
@@ -166,6 +235,9 @@ def test_an_unusual_separator_can_be_named(saved):
 QUESTION_FILES = {
     "spaces": questions("{} {} {} {}"),
     "answer after a tab": questions("{} {} {}\t{}\r"),
+    "tabs, then spaces": questions("{}\t{}\t{}\t{}").replace("two\t2\tsix\t", "two 2  six "),
+    "spaces, then tabs": questions("{}\t{}\t{}\t{}").replace("\t", " ", 3),
+    "colons": questions("{}:{}::{}:{}"),
     "no-break spaces": questions("{}\xa0{}\xa0{}\xa0{}"),
     "header": questions("{};{};{};{}", "a;b;c;d\n"),
     "answer first": questions("{3},{0},{1},{2}", "target,word1,word2,word3\n"),
@@ -188,6 +260,7 @@ def test_analogy_layouts_read_alike(saved, name):
         questions("{},{},{},{}", ": plural,,,\n").replace("one,1,two", ": digit,,,\none,1,two"),
         questions("{i},{kind},{},{},{},{}", ",type,word1,word2,word3,target\n"),
         questions("{kind}\t{}\t{}\t{}\t{}"),
+        questions("{}:{}:{}:{}", ": plural\n").replace("one:1:two", ": digit\none:1:two"),
     ],
 )
 @WITHOUT_WARNINGS
@@ -196,17 +269,26 @@ def test_categories_come_from_sections_or_a_column(saved, content):
     assert read.words == QUESTIONS and read.categories == ["plural"] * 3 + ["digit"] * 3
 
 
+def test_above_the_first_section_a_title_is_skipped_and_a_question_is_kept(saved):
+    with pytest.warns(GloveWarning, match="line 1: skipped"):
+        assert (
+            read_questions(saved(questions("{} {} {} {}", "Our own analogy set\n: all\n"))).words == QUESTIONS
+        )
+    assert len(read_questions(saved(questions("{} {} {} {}", "oak oaks hill hills\n: all\n"))).words) == 7
+
+
 @pytest.mark.parametrize(
     ("content", "line"),
     [
-        (questions("{} {} {} {}", "Our own analogy set\n: all\n"), 1),
+        (questions("{} {} {} {}", ": all\nonly three words\n"), 2),
         (questions("{} {} {} {}") + "only three words\n", 7),
         (questions("{} {} {} {}") + "new york usa oslo norway\n", 7),
+        ("bee\thive\nfox\npig\tsty\nowl\tnest\n", 2),
     ],
 )
-def test_a_row_that_is_no_question_is_reported(saved, content, line):
-    with pytest.warns(GloveWarning, match=f"line {line}: skipped"):
-        assert read_questions(saved(content)).words == QUESTIONS
+def test_a_damaged_question_is_refused_with_its_line(saved, content, line):
+    with pytest.raises(GloveError, match=f"line {line}: .* is not a"):
+        read_questions(saved(content))
 
 
 @pytest.mark.parametrize(

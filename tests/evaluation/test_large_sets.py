@@ -7,7 +7,7 @@ from evaluation_samples import planted_vectors, write_sets
 
 from glove_benchmarks import statistics
 from glove_benchmarks.evaluation import search, words
-from glove_benchmarks.evaluation.items import Questions
+from glove_benchmarks.evaluation.questions import Questions
 from glove_core import Vectors
 
 

@@ -7,9 +7,10 @@ from scipy.stats import spearmanr
 
 from glove_benchmarks.evaluation import protocols, search
 from glove_benchmarks.evaluation.answers import read_answers
-from glove_benchmarks.evaluation.items import Questions, read_pairs, read_questions
 from glove_benchmarks.evaluation.lexicon import Lexicon, rows_in_vocabulary
+from glove_benchmarks.evaluation.pairs import read_pairs
 from glove_benchmarks.evaluation.protocols import ALTERNATIVES, protocol
+from glove_benchmarks.evaluation.questions import Questions, read_questions
 from glove_benchmarks.evaluation.words import answer_items, evaluate_words, score_answers
 from glove_core.errors import GloveError
 from glove_core.vectors.vectors import Vectors

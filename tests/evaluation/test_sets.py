@@ -1,7 +1,8 @@
 import numpy as np
 from study_samples import put
 
-from glove_benchmarks.evaluation.items import Pairs, Questions
+from glove_benchmarks.evaluation.pairs import Pairs
+from glove_benchmarks.evaluation.questions import Questions
 from glove_benchmarks.evaluation.sets import read_set, without
 from glove_benchmarks.evaluation.words import evaluate_words
 from glove_core import Vectors
@@ -38,3 +39,11 @@ def test_a_development_item_goes_if_a_test_set_asks_the_same():
         Pairs([("a", "b"), ("a", "c")], np.array([1.0, 2.0])), [Pairs([("B", "a")], np.array([9.0]))]
     )
     assert (kept.words, kept.scores.tolist()) == ([("a", "c")], [2.0])
+
+
+def test_a_folder_s_tables_are_read_and_its_other_files_are_not(tmp_path):
+    put(tmp_path / "homes.txt", "bee\thive\nfox\tden\n")
+    put(tmp_path / "young.csv", "cat,kitten\ndog,puppy\n")
+    for name in ("README.txt", "._homes.txt", "metadata.json"):
+        put(tmp_path / name, "Not a set")
+    assert read_set("analogy", [tmp_path]).categories == ["homes", "homes", "young", "young"]
