@@ -23,50 +23,32 @@ _SIGNATURES = {
     b"PAR1\x15": "a Parquet table",
     b"\x93NUMPY": "a NumPy array",
 }
-_FEW_ACCENTS = 200
-_OTHER_SCRIPT = regex.compile(rb"[\x80-\xff]{3}|\0")
-_CONTROL = regex.compile(r"[\x00-\x08\x0e-\x19]")
+# Large corpora have a broken character here and there. More than this is a sign of the wrong encoding.
+_MOST_DAMAGE = 1e-4
 _MARK_PILE = regex.compile(r"(\p{M}{64})")
 
 codecs.register_error("glove-mark", lambda error: ("\0", error.end))
 
 
-def find_encoding(sample: bytes, name: str, given: str | None = None, line: int = 1) -> str:
-    """The user's encoding, or else UTF-8 if the sample is mostly that, or else chardet's guess."""
-    if given is not None:
-        try:
-            b"text".decode(given, "ignore")
-        except (LookupError, TypeError, ValueError):
-            remedy = "Use a name such as utf-8, cp1251 or shift_jis."
-            raise GloveError(f"{given!r} is not a text encoding", remedy) from None
-        return codecs.lookup(given).name.removesuffix("-sig")
-    # Large corpora have a broken character here and there, for which chardet would give up UTF-8.
-    text = codecs.getincrementaldecoder("utf-8")("replace").decode(sample, final=len(sample) < 4096)
-    faults = text.count("\ufffd") - sample.count("\ufffd".encode()) + sample.count(0)
-    if 2 * faults <= len(text) - len(text.encode("ascii", "ignore")) + sample.count(0):
-        return "utf-8"
+def find_encoding(sample: bytes, name: str, given: str | None = None) -> str:
+    """The user's encoding, or else chardet's guess."""
+    import chardet
 
-    lines, guess = sample.splitlines(), "Windows-1252"
-    # A few lone accents are too little for chardet, which may take "café" for Thai.
-    if faults > _FEW_ACCENTS or _OTHER_SCRIPT.search(sample):
-        import chardet
-
-        evidence = sample if 0 in sample else b"\n".join(each for each in lines if not each.isascii())
-        found = chardet.detect(evidence, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
-        guess = found["encoding"] or ""
-    if not guess or _is_numbers(sample[:4096], guess):
+    found = chardet.detect(sample)["encoding"] if given is None else given
+    if found is None:
         raise GloveError("this is a binary file, not plain text", "Extract its text first.", path=name)
-    if not (encoding := codecs.lookup(guess).name.removesuffix("-sig")).startswith("utf"):
-        line += next((number for number, each in enumerate(lines) if not each.isascii()), 0)
+    try:
+        b"text".decode(found, "ignore")
+    except (LookupError, TypeError, ValueError):
+        remedy = "Use a name such as utf-8, cp1251 or shift_jis."
+        raise GloveError(f"{found!r} is not a text encoding", remedy) from None
+    encoding = codecs.lookup(found).name
+    if encoding in ("ascii", "utf-8-sig"):  # UTF-8 with no accent so far, or with a mark before it
+        encoding = "utf-8"
+    if given is None and not encoding.startswith("utf"):
         remedy = "If that is wrong, name its --encoding or save it as UTF-8."
-        warn(f"this is not UTF-8, so it was read as {guess}. {remedy}", path=name, line=line)
+        warn(f"this is not UTF-8, so it was read as {found}. {remedy}", path=name)
     return encoding
-
-
-def _is_numbers(head: bytes, guess: str) -> bool:
-    """Small binary numbers look like UTF-16 without a byte order mark."""
-    text, unmarked = head.decode(guess, "ignore"), guess.lower().endswith(("-le", "-be"))
-    return (unmarked and "\0" in text) or 50 * len(_CONTROL.findall(text)) > 100 + len(head)
 
 
 def kind_of_file(head: bytes) -> str | None:
@@ -75,15 +57,15 @@ def kind_of_file(head: bytes) -> str | None:
 
 
 class Decoder:
-    """Decodes one file, or one part of it. Its encoding stays open until a byte is not plain ASCII."""
+    """Decodes one file, or one part of it."""
 
     def __init__(self, head: bytes, name: str, encoding: str | None = None) -> None:
         if kind := kind_of_file(head):
             raise GloveError(f"this is {kind}, not plain text", "Extract its text first.", path=name)
-        self.name, self.encoding, self._codec = name, "ascii", codecs.getincrementaldecoder("ascii")()
-        self._lines_read = self._lines_cleaned = self._dropped = self._first_dropped = 0
-        if encoding is not None or not _is_plain(head):
-            self._choose(head, encoding)
+        self.name, self.encoding = name, find_encoding(head, name, encoding)
+        self._is_guessed = encoding is None
+        self._codec = codecs.getincrementaldecoder(self.encoding)("glove-mark")
+        self._lines = self._bytes = self._dropped = self._first_dropped = 0
 
     @property
     def is_wide(self) -> bool:
@@ -96,11 +78,6 @@ class Decoder:
         yield self.transcode_chunk(b"", final=True)
 
     def transcode_chunk(self, chunk: bytes, final: bool = False) -> bytes:
-        if self.encoding == "ascii":
-            if chunk.isascii():
-                self._lines_read += chunk.count(b"\n")
-                return chunk
-            self._choose(chunk.replace(b"\0", b""), None)
         if self.encoding == "utf-8":
             return chunk  # `clean` checks it, several times as fast as decoding and encoding would
         try:
@@ -116,23 +93,27 @@ class Decoder:
             if b"\r" in block:
                 block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
             if not _is_clean(block):
-                lines = enumerate(block.split(b"\n"), self._lines_cleaned + 1)
+                lines = enumerate(block.split(b"\n"), self._lines + 1)
                 block = b"\n".join(self._repair(line, number, compose) for number, line in lines)
-            self._lines_cleaned += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            self._lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            self._bytes += len(block)
+            self._check_damage()
             if block:
                 yield block
         if self._dropped:
-            warn(
-                f"dropped {self._dropped:,} byte(s) that are NUL or not {self.encoding}, the first of them "
-                "on this line. If the file has another encoding, name it with --encoding.",
-                path=self.name,
-                line=self._first_dropped,
-            )
+            dropped = f"dropped {self._dropped:,} byte(s) that are NUL or not {self.encoding}"
+            warn(f"{dropped}, the first of them on this line", path=self.name, line=self._first_dropped)
 
-    def _choose(self, sample: bytes, given: str | None) -> None:
-        self.encoding = find_encoding(sample, self.name, given, self._lines_read + 1)
-        self.encoding = self.encoding.replace("ascii", "utf-8")
-        self._codec = codecs.getincrementaldecoder(self.encoding)("glove-mark")
+    def _check_damage(self) -> None:
+        """A byte that does not decode may be damage, or may show that the encoding is wrong."""
+        if self._dropped > _MOST_DAMAGE * self._bytes:
+            remedy = "Name the file's true --encoding, or mend it and save it as UTF-8."
+        elif self._dropped and self._is_guessed:
+            remedy = f"Name the file's --encoding. If that is {self.encoding}, a few such bytes are dropped."
+        else:
+            return
+        cause = f"a byte on this line is NUL or not {self.encoding}"
+        raise GloveError(cause, remedy, path=self.name, line=self._first_dropped)
 
     def _repair(self, line: bytes, number: int, compose: bool) -> bytes:
         if _is_plain(line):

@@ -44,30 +44,42 @@ def test_joined_files_lose_every_bom(read):
     assert read(TEXT.encode("utf-8-sig") * 2) == TEXT * 2
 
 
-@pytest.mark.parametrize("ascii_lines", [0, 200_000])
+GERMAN = "Über die Brücke fährt ein Müller, der süße Äpfel und größere Körbe verkaufen möchte.\n"
+
+
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        (TEXT, "cp1252"),
-        ("þar er gott að vera\n", "cp1252"),
+        (GERMAN, "cp850"),
+        (GERMAN, "mac_roman"),
+        (GERMAN, "cp1252"),
         ("Привет большой мир, как твои дела\n", "cp1251"),
         ("これは 日本語 の 文 です\n", "shift_jis"),
         ("Zażółć gęślą jaźń, powiedział do mnie mój przyjaciel\n" * 30, "cp1250"),
     ],
     ids=lambda value: value[:9],
 )
-def test_another_encoding_is_read_and_named_wherever_it_first_shows(read, ascii_lines, text, encoding):
-    text = "a line\n" * ascii_lines + text
-    with pytest.warns(GloveWarning, match=f"line {ascii_lines + 1}: this is not UTF-8.*--encoding"):
+def test_another_encoding_is_read_and_named(read, text, encoding):
+    with pytest.warns(GloveWarning, match="this is not UTF-8, so it was read as.*--encoding"):
         assert read(text.encode(encoding)) == text
     assert read(text.encode(encoding), encoding) == text
 
 
-def test_bytes_that_do_not_decode_are_reported_with_their_line(read):
-    with pytest.warns(GloveWarning, match=r"line 3: dropped 3 byte.*--encoding"):
-        assert read(WORLD.encode().replace("ते ".encode(), "ते".encode() + b"\xff\xfe \0")) == WORLD
-    with pytest.warns(GloveWarning, match="line 2: dropped 1 byte.* not cp1252"):
-        assert read(b"a\nb\x81\n", "cp1252") == "a\nb\n"
+def test_accents_far_below_the_start_are_utf_8_or_are_refused(read):
+    text = "a line\n" * 200_000 + GERMAN
+    assert read(text.encode()) == text
+    with pytest.raises(GloveError, match=r"line 200001: .* not utf-8.*--encoding"):
+        read(text.encode("cp850"))
+    assert read(text.encode("cp850"), "cp850") == text
+
+
+def test_a_named_encoding_allows_rare_damage_and_no_more(read):
+    with pytest.warns(GloveWarning, match="line 4001: dropped 3 byte"):
+        assert read(WORLD.encode() * 1000 + b"a\xff\xfe\0b\n", "utf-8") == WORLD * 1000 + "ab\n"
+    with pytest.raises(GloveError, match=r"line 2: .* not utf-8.*true --encoding"):
+        read(f"a\n{GERMAN}".encode("cp1252"), "utf-8")
+    with pytest.raises(GloveError, match=r"line 2: .* not cp1252"):
+        read(b"a\nb\x81\n", "cp1252")
     with pytest.raises(GloveError, match="not a text encoding"):
         read(b"a", "base64")
 
@@ -78,7 +90,7 @@ def test_bytes_that_do_not_decode_are_reported_with_their_line(read):
         (b"%PDF-1.4\n1 0 obj\n", "a PDF"),
         (random.Random(0).randbytes(5000), "binary"),
         (bytes(5000), "binary"),
-        (b"".join(number.to_bytes(2, "little") for number in range(128)), "binary"),
+        (b"".join(number.to_bytes(2, "little") for number in range(128)), "NUL"),
         (zipped({"[Content_Types].xml": b"<a/>", "word/document.xml": b"<b/>"}), "office document"),
         (zipped({"a": b"one", "b": b"two"}), "several files"),
         (zipped({}), "no file"),
