@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from statistics import mode
 
@@ -17,7 +17,7 @@ from .text.streams import open_binary, read_lines
 from .text.tables import TITLE_ROWS, Dialect, Row, filled, find_dialect, read_rows
 
 _WORD_NAMES = "word", "words", "token", "tokens", "term", "type", "lemma"
-_COUNT_NAMES = "count", "counts", "frequency", "freq", "n"
+_BAD_BYTE_WITHIN = re.compile("[\udc80-\udcff][^\udc80-\udcff]")
 _BLANK = re.compile(r"[ \t\n]")
 # Tables write 1200 as 1200.0 or 1.2e+03 too.
 _NUMBER = re.compile(r"[0-9]{1,18}(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?")
@@ -35,7 +35,7 @@ class Vocabulary:
 
 
 def read_vocabulary(path: Path, *, verbatim: bool = False) -> Vocabulary:
-    """Words in the order of the file. Counts may be left out, and are then 0.
+    """Words in the order of the file. A count is 0 unless it follows its word, as in Stanford's files.
 
     Words are cleaned as a corpus is. `verbatim` is for another program's ids, whose words must stay apart.
     """
@@ -64,25 +64,19 @@ def read_vocabulary(path: Path, *, verbatim: bool = False) -> Vocabulary:
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """A line's number, and its word and count."""
+    """A line's number, its word, and whatever else on the line should be its count."""
     rows = _table(list(read_lines(path)))
-    names = list[str]()
-    if header := next((row for row in rows[: TITLE_ROWS + 1] if _is_header(row.cells, rows[-1].cells)), None):
-        rows, names = [row for row in rows if row.line > header.line], [name.lower() for name in header.cells]
     width = mode([len(filled(row.cells)) for row in rows] or [1])
-    if names:
-        names = [""] * (width - len(names)) + names  # R gives its row numbers no name
-    numeric = [at for at in range(width) if all(_NUMBER.fullmatch(row.cell(at) or "0") for row in rows)]
-    first_text = next((at for at in range(width) if at not in numeric), 0)
-    word = next((at for at, name in enumerate(names) if name in _WORD_NAMES), first_text)
-    counts = [at for at, name in enumerate(names) if name in _COUNT_NAMES]
-    counts += [at for at in numeric if at > word]
+    names = list[str]()
+    if width > 1 and (header := _header(rows)):
+        rows = [row for row in rows if row.line > header.line]
+        names = [""] * (width - len(header.cells)) + header.cells  # R gives its row numbers no name
+    named = [at for at, name in enumerate(names) if name.lower() in _WORD_NAMES]
+    spelt = [at for at in range(width) if not all(_NUMBER.fullmatch(row.cell(at) or "0") for row in rows)]
+    word = (named or spelt or [0])[0]
     for row in rows:
-        if names and len(filled(row.cells)) <= len(names):
-            yield row.line, [row.cell(word), *map(row.cell, counts[:1])]
-        else:
-            # Numbers before the word are its count, as `uniq -c` writes it, unless a count follows.
-            yield row.line, [row.cell(word), *(filled(row.cells[word + 1 :]) or row.cells[:word])]
+        is_named = len(filled(row.cells)) <= len(names)
+        yield row.line, [row.cell(word), *([] if is_named else filled(row.cells[word + 1 :]))]
 
 
 def _table(lines: list[str]) -> list[Row]:
@@ -99,20 +93,32 @@ def _table(lines: list[str]) -> list[Row]:
     return [row for row in read_rows(lines, dialect) if any(row.cells)]
 
 
-def _is_header(cells: list[str], last_row: list[str]) -> bool:
-    if len(filled(cells)) < 2 or any(map(_NUMBER.fullmatch, cells)):
-        return False
-    if any(cell.lower() in _WORD_NAMES for cell in cells):
-        return True
-    return len(cells) == len(last_row) and any(map(_NUMBER.fullmatch, last_row))
+def _header(rows: list[Row]) -> Row | None:
+    """A row at the top that names the column of words, or else the last there with no number."""
+    top = rows[: TITLE_ROWS + 1]
+    top = list(takewhile(lambda row: not any(map(_NUMBER.fullmatch, row.cells)), top))
+    for row in top:
+        if len(row.cells) > 1 and any(cell.lower() in _WORD_NAMES for cell in row.cells):
+            return row
+    has_numbers = any(map(_NUMBER.fullmatch, rows[-1].cells))
+    return top[-1] if top and has_numbers and len(filled(top[-1].cells)) > 1 else None
 
 
 def _verbatim_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Stanford's tools cut a long word within a character, so a byte that is not UTF-8 is kept, as \\xNN."""
+    """Stanford's tools may cut a word within its last character, whose bytes are then kept as \\xNN."""
     with open_binary(path) as stream:
-        text = stream.read().decode("utf-8-sig", "backslashreplace")
-    rows = read_rows(re.split("\r\n?|\n", text), Dialect(" ", quoted=False))
-    return ((row.line, row.cells) for row in rows if row.cells)
+        text = stream.read().decode("utf-8-sig", "surrogateescape")
+    for row in read_rows(re.split("\r\n?|\n", text), Dialect(" ", quoted=False)):
+        if _BAD_BYTE_WITHIN.search(row.cell(0)):
+            raise GloveError("this word is not UTF-8", "Save the file as UTF-8.", path=path, line=row.line)
+        if row.cells:
+            yield (
+                row.line,
+                [
+                    cell.encode(errors="surrogateescape").decode(errors="backslashreplace")
+                    for cell in row.cells
+                ],
+            )
 
 
 def write_vocabulary(vocabulary: Vocabulary, path: Path) -> None:

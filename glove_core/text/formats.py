@@ -22,7 +22,7 @@ _SIGNATURES = {
 _MARKUP = re.compile(
     r"""(?ix) <\?xml | <!doctype | <html
     | \[ \s* (\{ \s* " | (\[\s*)? "[^"\n]*" \s* [,\]])  # an array of objects or strings
-    | ((//|\#) .* \n)+ \{"\w+":  # JSON lines below a comment"""
+    | ((//|\#|```) .* \n)+ \{"\w+":  # JSON lines below a comment or a fence"""
 )
 _MOST_UNNAMED_PAGES = 1000
 _NAMESPACE = re.compile(r'<namespace key="(-?\d+)"[^<>/]*>([^<]+)<')

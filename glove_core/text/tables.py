@@ -22,7 +22,6 @@ SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "colon":
 TITLE_ROWS = 3
 _SAMPLE_LINES = 2000
 _BLANK = re.compile(r'[\s,;|]*|""([\t,;]"")+')
-_PHRASE = re.compile(r'"[^"]*"(?!\S)|\S+')
 _BETWEEN_BLANKS = re.compile(r"[^ \t]+")
 _EXCEL_SEPARATOR = re.compile(r'"?sep=([^"])"?[\s,;]*', re.I)
 _NUMBERS = re.compile(r"([1-9]\d{0,3})(?:-(\d{1,4}))?")
@@ -236,7 +235,9 @@ def _fuses_cells(cells: list[str], lines: list[str], dialect: Dialect) -> bool:
         return False
     if '"' in rows[0] and '"' in rows[-1]:  # each is a token
         return True
-    return dialect.separator.isspace() and all(len(row) >= dialect.width and row[0] for row in rows)
+    if not dialect.separator.isspace() or any('""' in line for line in lines):  # only CSV doubles a quote
+        return False
+    return all(len(row) >= dialect.width and row[0] for row in rows)
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -257,66 +258,3 @@ def _as_typed(row: Row, dialect: Dialect, is_below_titles: bool) -> Row:
         if len(mended) != dialect.width and is_below_titles and (len(cells) == 1 or not dialect.phrases):
             mended = [part for cell in cells for part in re.split(" +", cell)]
     return row._replace(cells=mended) if len(mended) == dialect.width else row
-
-
-def find_separator(
-    lines: Sequence[str],
-    fit: Callable[[list[str]], int],
-    given: str | None = None,
-    *,
-    phrases: bool = False,
-    among: Iterable[str] = "\t;,| ",
-) -> str:
-    """The first under which the rows `fit` about as well as under any. Titles fit some by chance."""
-    if given is not None:
-        separator = SEPARATORS.get(given, given.replace("\\t", "\t"))
-        if len(separator) != 1 or separator in '"\r\n':
-            remedy = f"Give one character, or one of {', '.join(SEPARATORS)}."
-            raise GloveError(f"{given!r} is not a separator", remedy)
-        return separator
-    content = [line for line in lines if not is_blank(line) and not line.startswith("# ")]
-    sample = content[:: len(content) // 1000 + 1]
-    fits = {one: sum(fit(split_cells(line, one, phrases=phrases)) for line in sample) for one in among}
-    most = max(fits.values())
-    return next(
-        one for one, count in fits.items() if count == most or count > max(most - TITLE_ROWS - 1, most / 2)
-    )
-
-
-def split_cells(line: str, separator: str, *, phrases: bool = False) -> list[str]:
-    """Where cells are single tokens, a quotation mark may be one, and so may any space but the plain one.
-
-    Where they are `phrases`, quotes always wrap a cell.
-    """
-    if separator == " ":
-        return [*map(_unquoted, _PHRASE.findall(line))] if phrases else re.findall(r"[^ \t]+", line)
-    cells = line.split(separator)
-    if '"' in line and separator == "\t" and phrases:
-        # Tab-separated sets hold running text with unpaired quotes, so quotes there protect no tab.
-        cells = [_unquoted(cell.strip()) for cell in cells]
-    elif '"' in line and (separator != "\t" or line.rstrip().endswith('"') or '""""' in cells):
-        with suppress(csv.Error):
-            cells = next(
-                csv.reader([line.rstrip(" ")], delimiter=separator, skipinitialspace=True, strict=not phrases)
-            )
-    return [cell.strip(None if phrases else " \t") for cell in cells]
-
-
-def named_columns(columns: str, header: Sequence[str], path: Path) -> list[int]:
-    """The positions of columns given by the header's names, or by numbers from 1 and their ranges."""
-    names, positions = [name.lower() for name in header], list[int]()
-    for name in (part.strip() for part in columns.lower().split(",")):
-        if numbers := re.fullmatch(r"([1-9]\d{0,3})(?:-(\d{1,4}))?", name):
-            positions += range(int(numbers[1]) - 1, int(numbers[2] or numbers[1]))
-        elif name in names:
-            positions.append(names.index(name))
-        else:
-            remedy = "Count the columns from 1" + (f", or name them: {', '.join(names)}." if names else ".")
-            raise GloveError(f"there is no column {name!r}", remedy, path=path)
-    if len(set(positions)) < len(positions):
-        raise GloveError(f"--columns {columns} names a column twice", "Name each once.", path=path)
-    return positions
-
-
-def _unquoted(cell: str) -> str:
-    return cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell

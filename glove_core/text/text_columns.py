@@ -98,7 +98,7 @@ class ColumnReader:
 
 
 def _listed(header: Sequence[str], columns: Sequence[Sequence[Any]]) -> str:
-    numbers = (f"{number} ({str(cells[0])[:30]!r})" for number, cells in enumerate(columns, 1))
+    numbers = (f"{number} ({str(cells[0])[:30]!r})" for number, cells in enumerate(columns, 1) if cells)
     return ", ".join(filter(None, header) if header else numbers)[:300]
 
 

@@ -83,16 +83,17 @@ def _named_header(rows: list[Row], chosen: Sequence[str]) -> Row | None:
 
 
 def _likely_header(rows: list[Row], width: int) -> Row | None:
+    """A title, or a row that groups the columns, may stand above it."""
     for at, row in enumerate(rows[: TITLE_ROWS + 1]):
         if len(filled(row.cells)) >= min(width, 2) and _is_header(row.cells, rows[at + 1 :], width):
             return row
-        if len(filled(row.cells)) >= width:
+        if len(row.cells) >= width and all(row.cells):
             break
     return None
 
 
 def _is_header(names: list[str], rows: list[Row], width: int) -> bool:
-    if not rows or any(len(name.split()) > _MOST_WORDS_IN_A_NAME for name in names):
+    if any(len(name.split()) > _MOST_WORDS_IN_A_NAME for name in names):
         return False
     if any(TEXT_NAME.fullmatch(name) or _OTHER_NAME.fullmatch(name) for name in names):
         return True
@@ -101,8 +102,7 @@ def _is_header(names: list[str], rows: list[Row], width: int) -> bool:
     columns, numbers = _columns(rows, len(names)), [str(number) for number in range(len(names))]
     if names in (numbers, ["", *numbers[:-1]]):  # as pandas names columns
         return any(map(is_prose, columns))
-    heads_numbers = any(_is_numbers(cells) for cells in columns)
-    return heads_numbers and not any(map(_NUMBER.fullmatch, names))
+    return any(map(_is_numbers, columns)) and not any(map(_NUMBER.fullmatch, names))
 
 
 def _is_table(table: Table, lines: list[str], has_suffix: bool) -> bool:

@@ -38,6 +38,7 @@ TABLES = {
     "tabs, no header": table("clip{n}.mp3\t{text}"),
     "padded": table('{n}, "{text}"', "id, text\n"),
     "titles and empty rows": table('{n},"{text}"\n,', "# exported\nOur survey,\n,\nno,opinion\n"),
+    "grouped columns": table('{n},"{text}",7', "Guest,,Marks\nno,opinion,stars\n"),
     "pandas": table('{n},"{text}"', ",0\n"),
     "long dates": table('{n},Mon Apr 0{n} 22:19:45 PDT 2009,"{text}"'),
     "json": table('{{"id": {n}, "day": "2020-01-01", "opinion": "{text}"}}'),
