@@ -1,19 +1,13 @@
-"""What people do with vectors: look them up, align them, draw them, and feed them to a model."""
+"""What people do with vectors: look them up, align them and draw them."""
 
 from itertools import combinations
 
-import joblib
 import numpy as np
 import pytest
 from core_samples import glove
 from scipy.stats import ortho_group
-from sklearn.base import clone
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import make_pipeline
 
 from glove_core import GloveError, Vectors
-from glove_core.sklearn import GloveVectorizer
 from glove_core.vectors.plotting import draw
 
 VECTORS = Vectors(["tea", "café", "the"], np.float32([[1, 0], [0, 2], [3, 3]]))
@@ -38,34 +32,6 @@ def test_aligning_undoes_a_rotation_for_unshared_words_too():
     ):
         with pytest.raises(GloveError, match=cause):
             turned.aligned_to(other)
-
-
-def test_a_text_s_vector_is_the_mean_of_its_known_words():
-    texts = ["Tea, tea\nand CAFÉ", None, "milk", "the"]
-    found = GloveVectorizer(vectors=VECTORS).fit_transform(iter(texts))
-    assert found == pytest.approx(np.array([[2 / 3, 2 / 3], [0, 0], [0, 0], [3, 3]]))
-
-    weights = 1e-3 / (1e-3 + np.array([2, 1, 1]) / 4)
-    means = np.array([[2 / 3, 1 / 3, 0], [0, 0, 0], [0, 0, 0], [0, 0, 1]]) * weights @ VECTORS.matrix
-    shared = np.linalg.svd(means)[2][0]
-    found = GloveVectorizer(vectors=VECTORS, pooling="sif").fit_transform(texts)
-    assert found == pytest.approx(means - np.outer(means @ shared, shared), abs=1e-7)
-    with pytest.raises(GloveError, match="dim is for training"):
-        GloveVectorizer(vectors=VECTORS, dim=5).fit(texts)
-
-
-def test_the_vectorizer_works_in_a_search_and_survives_joblib(tmp_path):
-    random, labels = np.random.default_rng(0), np.arange(200) % 2
-    # Each class takes nine tenths of its words from its own half of the vocabulary.
-    halves = labels[:, None] ^ (random.random((200, 30)) < 0.1)
-    texts = [" ".join(f"{'ab'[half]}{random.integers(10)}" for half in row) for row in halves]
-    pipeline = make_pipeline(GloveVectorizer(x_max=10, threads=1), LogisticRegression())
-    assert clone(pipeline).get_params()["glovevectorizer__x_max"] == 10
-    grid = {"glovevectorizer__dim": [4, 8], "glovevectorizer__pooling": ["mean", "sif"]}
-    search = GridSearchCV(pipeline, grid, cv=2, error_score="raise").fit(texts, labels)
-    assert search.best_score_ > 0.95
-    joblib.dump(search.best_estimator_, tmp_path / "model")
-    assert (joblib.load(tmp_path / "model").predict_proba(texts) == search.predict_proba(texts)).all()
 
 
 def test_no_label_of_a_plot_covers_another():
