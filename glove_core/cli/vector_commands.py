@@ -7,10 +7,12 @@ import typer
 
 from ..files.output import protect
 from ..progress import say
+from ..text.own_files import VECTORS
 from ..vectors import projector
 from ..vectors.files import read_vectors
 from ..vectors.options import FORMAT_HELP, Encoding, Limit, Member
 from ..vectors.writing import VectorFormat, output_format
+from .overwriting import check_replaceable
 
 VectorFile = Annotated[
     Path,
@@ -91,6 +93,8 @@ def convert(
     else:
         format, outputs = output_format(target, format), [target]
     protect([path], outputs)
+    if format != "projector":
+        check_replaceable(VECTORS, target)
     vectors = read_vectors(path, member=member, limit=limit, encoding=encoding)
     if format == "projector":
         projector.write_projector(vectors, target)

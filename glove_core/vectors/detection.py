@@ -4,7 +4,7 @@ import codecs
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -98,9 +98,10 @@ def _refuse_models(head: bytes, path: Path) -> None:
 
 
 def _is_bare_numbers(head: bytes) -> bool:
-    """Stanford's are float64."""
+    """Stanford's are float64. Digits make floats of a usual size too, so text is ruled out first."""
     sample = head[: min(len(head) // 8 * 8, 4096)]
-    if len(sample) < 32 or (sample.isascii() and not _CONTROL.search(sample)):
+    printable = len(re.findall(rb"[ -~\t\r\n]", sample))
+    if len(sample) < 32 or printable > 0.7 * len(sample) or _HEADER.match(head):
         return False
     return any(is_usual(np.frombuffer(sample, real), 1e-12, 1e4).all() for real in ("<f8", "<f4"))
 
@@ -129,7 +130,8 @@ def _may_be_binary(body: bytes, dim: int) -> bool:
 
 
 def _first_lines(text: bytes, count: int = SAMPLE_ROWS) -> list[bytes]:
-    return [line for line in text[:MAX_ROW_BYTES].lstrip().split(b"\n", count)[:count] if line.strip()]
+    lines = (match[0] for match in re.finditer(rb"[^\n]+", text[:MAX_ROW_BYTES]))
+    return list(islice(filter(bytes.strip, lines), count))
 
 
 def _usual_width(text: bytes, lines: int = SAMPLE_ROWS) -> int:

@@ -1,6 +1,7 @@
 """The words and values in the rows of GloVe and word2vec files."""
 
 import re
+from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -50,16 +51,15 @@ def split_fields(line: bytes) -> list[str]:
 def parse_numbers(fields: list[str], path: Path, line: int) -> np.ndarray:
     """As a matrix of one row."""
     try:
-        values = list(map(float, fields))
+        values = array("f", map(float, fields))
     except ValueError:
         for field in fields:
             if not is_number(field):
                 what = shown(field.encode("latin-1")) if field else "an empty cell"
                 cause = f"{what} stands where one of the row's {len(fields)} numbers should"
                 raise GloveError(cause, "Mend or remove the row.", path=path, line=line) from None
-        values = list(map(to_float, fields))
-    with np.errstate(over="ignore"):
-        return np.array([values], np.float32)
+        values = array("f", map(to_float, fields))
+    return np.frombuffer(values, np.float32)[None]
 
 
 def one_row(word: bytes, values: np.ndarray, path: Path, line: int) -> Rows:
@@ -127,7 +127,8 @@ def _binary_rows(blocks: Iterable[bytes], format: RowFormat, path: Path) -> Iter
             values = windows[np.array(starts)].view("<f4")
             if count == 0:
                 _check_byte_order(values[:SAMPLE_ROWS], path)
-            _check_alignment(words, values, count, path)
+            ends_line = np.frombuffer(data, np.uint8).take(np.add(starts, size), mode="clip") == ord("\n")
+            _check_alignment(words, values, ends_line, count, path)
         if len(tail) > MAX_ROW_BYTES or b"\n" in b"".join(words):
             cause = f"the rows are not a word and {format.dim} float32 numbers each, as the header promises"
             raise GloveError(cause, "Correct the header, or download the file again.", path=path)
@@ -149,9 +150,11 @@ def _check_byte_order(values: np.ndarray, path: Path) -> None:
         raise GloveError(cause, "Write the file again in little-endian order, or as text.", path=path)
 
 
-def _check_alignment(words: list[bytes], values: np.ndarray, before: int, path: Path) -> None:
+def _check_alignment(
+    words: list[bytes], values: np.ndarray, ends_line: np.ndarray, before: int, path: Path
+) -> None:
     """After a word with a space, its other half would be read as numbers, of no likely size."""
-    unlikely = ~is_usual(values[:, :8]).all(axis=1)
+    unlikely = ~(ends_line | is_usual(values[:, :8]).all(axis=1))
     for row in np.flatnonzero(unlikely).tolist():
         if rest := _TEXT_THEN_SPACE.match(values[row].tobytes()):
             word = shown(words[row] + b" " + rest[0][:-1])

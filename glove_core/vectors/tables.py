@@ -15,14 +15,12 @@ from .numbers import check_last_number, is_fraction, is_number, to_float
 from .parsing import MAX_ROW_BYTES, SAMPLE_ROWS, Rows, checked_dim, one_row, parse_numbers, shown
 
 _SAMPLE_LINES = 100
-_WORD_NAMES = [  # the surer first
-    re.compile(r"words?|tokens?|terms?|vocab(ulary)?", re.I),
-    re.compile(r"vocab[a-z_]*|keys?|labels?|names?", re.I),
-]
+_WORD_NAME = re.compile(r"words?|tokens?|terms?|vocab(ulary)?", re.I)
+_KEY_NAME = re.compile(r"vocab[a-z_]*|keys?|labels?|names?", re.I)  # of the words, or of something else
 _INDEX_NAME = re.compile(r"|index|idx|unnamed: \d+|level_0|\.\.\.1", re.I)
 _ID_NAME = re.compile(r"(.*[ _.]|word|token)?(id|index|idx)", re.I)
 _COUNT_NAME = re.compile(r"(.*[ _.])?(counts?|freq|frequency|occurrences|rank)", re.I)
-_NUMBERED_NAME = re.compile(r"\D*\d+")
+_NUMBERED_NAME = re.compile(r"(?P<stem>\D*)(?P<number>\d+)")
 _MISSING = {"", "NA", "N/A", "#N/A", "NULL"}
 
 
@@ -58,7 +56,7 @@ class VectorTable:
             check_last_number([number for numbers in last_rows for number in numbers], path, row.line)
 
     def _check(self, row: Row, path: Path) -> None:
-        if len(row.cells) < self.width or len(filled(row.cells)) > self.width:
+        if len(row.cells) < self.width or any(row.cells[self.width :]):
             cause = f"the row has {len(filled(row.cells))} cells, and the others have {self.width}"
             remedy = "Mend or remove the row. A word that holds the separator needs quotes around it."
             raise GloveError(cause, remedy, path=path, line=row.line)
@@ -70,7 +68,7 @@ class VectorTable:
 def find_table(head: bytes, path: Path) -> VectorTable | None:
     """None for rows that are a word and its numbers between blanks already."""
     lines = list(_lines(head.split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES]))
-    if len(head) >= MAX_ROW_BYTES and len(lines) < _SAMPLE_LINES:
+    if len(head) >= MAX_ROW_BYTES and 1 < len(lines) < _SAMPLE_LINES:
         lines.pop()  # the head ends within it
     dialect = _dialect(lines)
     rows = [row._replace(cells=filled(row.cells)) for row in read_rows(lines, dialect) if any(row.cells)]
@@ -104,6 +102,8 @@ def _lines(records: Iterable[bytes]) -> Iterator[str]:
 
 
 def _dialect(lines: list[str]) -> Dialect:
+    if ours := re.match(r"word([,\t])d1\b", lines[0]):
+        return Dialect(ours[1])
     # Words may end in a number, so where tabs part the numbers, spaces part nothing.
     content = [line for line in lines if not is_blank(line)]
     with_tabs = sum(1 for row in read_rows(content, Dialect("\t")) if _numbers(row.cells[1:]))
@@ -112,6 +112,10 @@ def _dialect(lines: list[str]) -> Dialect:
 
 def _numbers(cells: list[str]) -> int:
     return sum(1 for cell in cells if is_number(cell))
+
+
+def _fractions(cells: list[str]) -> int:
+    return sum(1 for cell in cells if is_fraction(cell))
 
 
 def _needs_quotes(lines: list[str], words: list[str]) -> bool:
@@ -141,6 +145,8 @@ def _is_header(cells: list[str], below: list[list[str]], separator: str) -> bool
     names = [cell for cell in cells if not is_number(cell)]
     if not numbers:  # a title may have as many cells as the header below it
         return not (below[1:] and _is_header(second, below[1:], separator))
+    if len(names) > 1 and separator != " " and any(map(_WORD_NAME.fullmatch, names)):
+        return True
     if not any(numbers == [str(n) for n in range(start, start + len(numbers))] for start in (0, 1)):
         return False
     if not names:  # the column of words has a number too, or no name
@@ -153,55 +159,63 @@ def _is_header(cells: list[str], below: list[list[str]], separator: str) -> bool
 
 
 def _is_known(name: str) -> bool:
-    return any(kind.fullmatch(name) for kind in (*_WORD_NAMES, _INDEX_NAME, _ID_NAME))
+    return any(kind.fullmatch(name) for kind in (_WORD_NAME, _KEY_NAME, _INDEX_NAME, _ID_NAME))
 
 
 def _word_column(names: list[str], columns: list[list[str]], path: Path) -> int:
-    for kind in _WORD_NAMES:
-        if named := [at for at, name in enumerate(names) if kind.fullmatch(name)]:
-            return named[0]
+    for at, name in enumerate(names):
+        if _WORD_NAME.fullmatch(name) and 2 * _fractions(columns[at]) <= len(columns[at]):
+            return at
     texts = [at for at, column in enumerate(columns) if _is_text(column)]
     if len(texts) > 1:
         cause = f"{_called(texts[0], names)} and {_called(texts[1], names)} both hold text"
         raise GloveError(cause, "Name the column of words `word`, in a header row.", path=path)
     if texts:
-        word = texts[0]
-    else:  # the words are ids, which may follow a row index
-        has_ids = names and _INDEX_NAME.fullmatch(names[0]) and len(names) > 2
-        word = 1 if has_ids and not _NUMBERED_NAME.fullmatch(names[1]) and _are_whole(columns[1]) else 0
-    words = columns[word]
-    is_dimension = names and not texts and _NUMBERED_NAME.fullmatch(names[word]) and not _are_whole(words)
-    if is_dimension or (not texts and 2 * sum(1 for each in words if is_fraction(each)) > len(words)):
+        return texts[0]
+    if all(re.search(r"[ \t]\[?-?\d+\.\d+$", cell) for cell in columns[0]):
+        cause = f"the first cell, {_shown(columns[0][0])}, holds both a word and a number"
+        raise GloveError(cause, "Use one separator between all the cells.", path=path, line=1)
+    if keys := [at for at, name in enumerate(names) if _KEY_NAME.fullmatch(name)]:
+        return keys[0]
+    if 2 * _fractions(columns[0]) > len(columns[0]) or not all(map(any, columns)):
         remedy = "Put each row's word before its numbers. A projector's words are in its metadata file."
         raise GloveError("the rows have numbers and no words", remedy, path=path, line=1)
-    if not names and all(re.search(r"[ \t]\[?-?\d+\.\d+$", each) for each in words):
-        cause = f"the first cell, {_shown(words[0])}, holds both a word and a number"
-        raise GloveError(cause, "Use one separator between all the cells.", path=path, line=1)
-    return word
+    # The words are ids, which may follow a row index.
+    has_index = len(names) > 2 and _INDEX_NAME.fullmatch(names[0]) and not _NUMBERED_NAME.fullmatch(names[1])
+    return 1 if has_index and _are_whole(columns[1]) and not _COUNT_NAME.fullmatch(names[1]) else 0
 
 
 def _dimensions(names: list[str], columns: list[list[str]], word: int, path: Path) -> list[int]:
     """The columns that are not words, ids, counts or other notes on the words."""
     others = [at for at in range(len(columns)) if at != word]
     if names:
-        notes = _INDEX_NAME, _ID_NAME, _COUNT_NAME
-        others = [at for at in others if not any(kind.fullmatch(names[at]) for kind in notes)]
-        numbered = [at for at in others if _NUMBERED_NAME.fullmatch(names[at])]
-        others = [at for at in others if at in numbered or _numbers(columns[at]) or not _is_text(columns[at])]
+        others = [at for at in others if not _is_note(names[at], columns[at])]
+        numbered = {at: match for at in others if (match := _NUMBERED_NAME.fullmatch(names[at]))}
         if len(numbered) > 1:
-            for at in sorted({*others} - {*numbered}):
-                if not _are_whole(columns[at]):
-                    cause = f"{_called(at, names)} may be a dimension, like {names[numbered[0]]!r}, or not"
-                    raise GloveError(cause, "Remove it, or name it as the dimensions are named.", path=path)
-            return numbered
+            if doubtful := [at for at in others if at not in numbered and not _are_whole(columns[at])]:
+                cause = (
+                    f"{_called(doubtful[0], names)} may be a dimension, like {_shown(names[min(numbered)])}"
+                )
+                raise GloveError(cause, "Remove it, or name it as the dimensions are named.", path=path)
+            if len({match["stem"] for match in numbered.values()}) > 1:
+                return list(numbered)
+            return sorted(numbered, key=lambda at: float(numbered[at]["number"]))
     elif word == 1 and _has_index(columns):
         others.remove(0)
-    for at in {*others[:1], *others[-1:]}:
+    for at in others[:1] + others[-1:]:
         if _are_counts(columns[at], [cell for other in others if other != at for cell in columns[other]]):
             cause = f"{_called(at, names)} seems to hold counts or ids, such as {columns[at][0]}"
             remedy = "Remove it. If it is a dimension, write its numbers with a decimal point."
             raise GloveError(cause, remedy, path=path)
     return others
+
+
+def _is_note(name: str, cells: list[str]) -> bool:
+    if _INDEX_NAME.fullmatch(name):
+        return not _fractions(cells)
+    if _ID_NAME.fullmatch(name) or _COUNT_NAME.fullmatch(name):
+        return True
+    return _is_text(cells) and not _numbers(cells)
 
 
 def _has_index(columns: list[list[str]]) -> bool:
@@ -219,7 +233,10 @@ def _are_counts(cells: list[str], beside: list[str]) -> bool:
 
 
 def _is_text(cells: list[str]) -> bool:
-    texts = [cell for cell in cells if cell not in _MISSING and not is_number(cell)]
+    """A number that is missing, or written in some odd way, is no text."""
+    texts = [
+        cell for cell in cells if not (cell in _MISSING or is_number(cell) or re.search(r"\d\.\d", cell))
+    ]
     return 2 * len(texts) >= len(cells)
 
 
@@ -228,7 +245,7 @@ def _are_whole(cells: list[str]) -> bool:
 
 
 def _are_measured(cells: list[str]) -> bool:
-    return sum(1 for cell in cells if is_fraction(cell)) > 0.9 * len(cells)
+    return _fractions(cells) > 0.9 * len(cells)
 
 
 def _called(column: int, names: list[str]) -> str:

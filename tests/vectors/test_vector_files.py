@@ -85,6 +85,9 @@ SAVED_AS = {
     "counts between spaces": table("word freq 0 1", "{w} {count} {x} {y}"),
     "counts last": table("Token;x;y;Frequency", "{w};{x};{y};{count}"),
     "notes": table("label\tword\tpos\tcluster\tV1\tV2", "food\t{w}\tNOUN\t{n}\t{x}\t{y}"),
+    "shuffled": table("d10,word,d9", "{y},{w},{x}"),
+    "numbered classes": table(",label,0,1", "{w},{n},{x},{y}"),
+    "one name for the numbers": table("word\tvector", "{w}\t{x}\t{y}"),
     "words last": table("d1,d2,Wort", "{x},{y},{w}"),
     "two indexes": table(",Unnamed: 0,term,0,1", "{n},{n},{w},{x},{y}"),
     "an index and no header": table("", "{n}\t{w}\t{x}\t{y}"),
@@ -155,6 +158,11 @@ def test_pandas_reads_our_tables_exactly(tmp_path, name, separator):
         assert back.words == words and np.array_equal(back.matrix, vectors.matrix)
 
 
+@WITHOUT_WARNINGS
+def test_text_is_not_taken_for_binary_numbers(read):
+    assert read("é 12345678901234.000000 12345678901234.000000\n").words == ["é"]
+
+
 def test_two_whole_numbers_above_rows_of_one_are_a_row(read):
     assert read("2 3\n4 5\na 6\n").words == ["2", "4", "a"]
     assert read("2 1\n4 5\na 6\n").words == ["4", "a"]
@@ -207,6 +215,8 @@ def test_doubtful_rows_are_reported(read, content, message, words):
         ("a 1.250000 0.500000\nb 0.750000 2.5", "line 2: the file seems cut short"),
         ("word,x,y\na,1.2500,0.5000\nb,0.7500,2", "line 3: the file seems cut short"),
         ("word,bias,d1,d2\na,0.9,0.1,0.2\nb,0.8,0.3,0.4\n", "the column 'bias' may be a dimension"),
+        ("word,,d2,d3\na,0.9,0.1,0.2\nb,0.8,0.3,0.4\n", "column 2 may be a dimension"),
+        ("\t0.1\t0.2\n\t0.3\t0.4\n", "numbers and no words"),
         ("word,seen,x,y\na,900,0.1,0.2\nb,8,0.3,0.4\n", "the column 'seen' seems to hold counts"),
         ("a 900 0.1 0.2\nb 8 0.3 0.4\n", "column 2 seems to hold counts"),
         ("a,0.1,0.2,900\nb,0.3,0.4,8\n", "column 4 seems to hold counts"),

@@ -149,6 +149,11 @@ def test_the_commands_convert_a_file_and_query_it(tmp_path):
     run("convert", tmp_path / "v.bin", "-o", tmp_path / "v.txt", "--format", "word2vec", "--limit", 7)
     assert np.array_equal(read_vectors(tmp_path / "v.bin").matrix, VECTORS.matrix)
     assert (tmp_path / "v.txt").read_text().startswith("7 8\nw0 ")
+    for _ in range(2):
+        run("convert", tmp_path / "v.bin", tmp_path / "v.csv")
+    (tmp_path / "notes.txt").write_text("Some notes.\n")
+    with pytest.raises(GloveError, match="would be replaced"):
+        run("convert", tmp_path / "v.bin", tmp_path / "notes.txt")
     nearest = run("neighbours", tmp_path / "v.bin", "w3", "-n", 2).splitlines()
     assert nearest == [f"{word}\t{cosine:.4f}" for word, cosine in VECTORS.neighbours("w3", 2)]
     assert (
