@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from glove_core.hashing import stream
+from glove_core.mixing import read_stretch, stretch_count
 from glove_core.tokens import LINE_END, Tokens
 
 _BATCH_WORDS = 10_001  # gensim reads lines until it has more than 10,000 words
@@ -32,32 +34,32 @@ def word_codes(size: int) -> list[str]:
     return [code.decode() for code in _codes(np.arange(size)).view(f"S{_CODE_WIDTH}").ravel()]
 
 
-def write_corpus(tokens: Tokens, path: Path, workers: int) -> CorpusSize:
-    """Batches are dealt out in turn, so that the workers go through the text side by side."""
-    rounds = -(-sum(1 for _ in _batches(tokens)) // workers)
-    batches = chain(_batches(tokens), repeat(np.empty(0, np.uint32)))
+def write_corpus(tokens: Tokens, path: Path, workers: int, seed: int) -> CorpusSize:
+    """Writes the lines in a mixed order, and then empty batches until each worker has as many."""
     codes = _codes(np.arange(len(tokens.vocabulary.words)))
-    lines = 0
+    batches = lines = 0
     with path.open("wb") as file:
-        for number, ids in zip(range(rounds * workers), batches, strict=False):
+        for ids in chain(_batches(tokens, seed), repeat(np.empty(0, np.uint32))):
+            if not len(ids) and batches % workers == 0:
+                break
             is_word = ids != LINE_END
             ends_line = np.append(~is_word, True)[1:][is_word]
             text = np.full((_BATCH_WORDS, _CODE_WIDTH + 1), _PADDING, np.uint8)
             text[: len(ends_line), :-1] = codes.take(ids[is_word], axis=0)
             text[:, -1] = ord(" ")
             text[np.append(np.flatnonzero(ends_line), -1), -1] = ord("\n")
-            turn, worker = divmod(number, workers)
-            file.seek((worker * rounds + turn) * text.nbytes)
             file.write(text.data)
+            batches += 1
             lines += int(ends_line.sum()) + 1
-    return CorpusSize(rounds * workers * _BATCH_WORDS, lines)
+    return CorpusSize(batches * _BATCH_WORDS, lines)
 
 
-def _batches(tokens: Tokens) -> Iterator[np.ndarray]:
-    """Runs of whole lines. Only a line too long for a batch is cut."""
+def _batches(tokens: Tokens, seed: int) -> Iterator[np.ndarray]:
+    """Runs of whole lines, none of them empty. Only a line too long for a batch is cut."""
+    tokens.store.verify()
     pending = np.empty(0, np.uint32)
-    for chunk in tokens.chunks():
-        pending = np.concatenate([pending, chunk])
+    for number in range(stretch_count(tokens)):
+        pending = np.concatenate([pending, read_stretch(tokens, number, stream(seed, number))])
         while len(pending) > _MOST_REAL_WORDS:
             ends = np.flatnonzero(pending[:_MOST_REAL_WORDS] == LINE_END)
             cut = ends[-1] + 1 if len(ends) else _MOST_REAL_WORDS

@@ -67,7 +67,7 @@ def train_word2vec(tokens: Tokens, *, settings: Word2vecSettings, threads: int |
     model.build_vocab_from_freq(dict(zip(codes, counts.clip(min=1).tolist(), strict=True)))
 
     with scratch_folder(tokens.path) as folder, threadpool_limits(1):
-        size = write_corpus(tokens, folder / "corpus", workers)
+        size = write_corpus(tokens, folder / "corpus", workers, settings.seed)
         trained, read = model.train(
             corpus_file=str(folder / "corpus"),
             epochs=epochs,

@@ -1,7 +1,8 @@
 """Training from Python. `glove_core` exports these, and docs/training.md describes them."""
 
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,8 @@ from .declaring import spread
 from .encode.corpus import Corpus, encode_corpus
 from .errors import GloveError
 from .files.output import scratch_folder
-from .limits import check_ordered
+from .limits import check_flag, check_ordered
+from .progress import say, showing_progress
 from .recipe import Recipe
 from .settings import Machine, TextSettings, TrainSettings, VocabularySettings
 from .text.texts import Texts
@@ -32,12 +34,14 @@ def fit(
     cuts: VocabularySettings,
     recipe: Recipe,
     machine: Machine,
+    progress: bool = False,
 ) -> Model:
-    """Train on files, folders or globs, or on an iterable of token lists, which are only put in NFC.
+    """Train on files, folders or globs, or on an iterable of lists of tokens, which are strings or integers.
 
     The keywords are the options of `glove fit`. Token ids and counts wait in the temporary folder.
+    With `progress`, it prints what that command does, such as the settings that the preset chose.
     """
-    return _fit(corpus, text, cuts, recipe, machine)
+    return _fit(corpus, text, cuts, recipe, machine, progress)
 
 
 @spread
@@ -48,40 +52,60 @@ def fit_texts(
     cuts: VocabularySettings,
     recipe: Recipe,
     machine: Machine,
+    progress: bool = False,
 ) -> Model:
     """Train on strings, such as a pandas column, with the keywords of `fit`. Missing values are skipped."""
     if text.column or text.encoding or text.format != "auto":
         raise GloveError(
             "column, encoding and format are for files", "Give the strings of one column, or use fit."
         )
-    return _fit(Texts(texts), text, cuts, recipe, machine)
+    return _fit(Texts(texts), text, cuts, recipe, machine, progress)
 
 
 def _fit(
-    corpus: Corpus, text: TextSettings, cuts: VocabularySettings, recipe: Recipe, machine: Machine
+    corpus: Corpus,
+    text: TextSettings,
+    cuts: VocabularySettings,
+    recipe: Recipe,
+    machine: Machine,
+    progress: bool,
 ) -> Model:
-    with scratch_folder(Path(tempfile.gettempdir(), "glove")) as scratch:
+    with _workspace(progress) as scratch:
         tokens = encode_corpus(corpus, scratch / "tokens", text, cuts, machine)
-        recipe.fit_to(tokens.total)
+        say(tokens.summary())
+        recipe.fit_to(tokens)
         check_memory(len(tokens.vocabulary), recipe.training, machine.memory)
         if recipe.method != "glove":
             return train(tokens, recipe.training, **asdict(machine))
         counts = count(tokens, scratch / "counts", **asdict(recipe.counting), **asdict(machine))
+        say(counts.summary())
         return train(counts, recipe.training, start=recipe.start, **asdict(machine))
 
 
 @spread
 def fit_matrix(
-    matrix: Any, words: Sequence[str] | None = None, *, training: TrainSettings, machine: Machine
+    matrix: Any,
+    words: Sequence[str] | None = None,
+    *,
+    training: TrainSettings,
+    machine: Machine,
+    progress: bool = False,
 ) -> Model:
     """Train on a square SciPy sparse matrix of counts. `words` names its rows: by default, their numbers."""
     cells = matrix_cells(matrix)
     names = _names(range(cells.shape[0]) if words is None else words)
     check_memory(len(names), training, machine.memory)
-    with scratch_folder(Path(tempfile.gettempdir(), "glove")) as scratch:
+    with _workspace(progress) as scratch:
         vocabulary = Vocabulary(names, np.zeros(len(names), np.int64))
         counts = import_matrix(cells, vocabulary, scratch / "counts", machine.threads, machine.memory)
         return train(counts, training, **asdict(machine))
+
+
+@contextmanager
+def _workspace(progress: bool) -> Iterator[Path]:
+    shown = showing_progress() if check_flag("progress", progress) else nullcontext()
+    with shown, scratch_folder(Path(tempfile.gettempdir(), "glove")) as scratch:
+        yield scratch
 
 
 def _names(words: Iterable[object]) -> list[str]:

@@ -21,7 +21,7 @@ import typer
 
 from .declaring import Setting, spread
 from .errors import GloveError, GloveWarning
-from .progress import alert, log_to, note, show_progress
+from .progress import alert, log_to, note, showing_progress
 
 _REMEDIES = {
     errno.ENOENT: "Check the path.",
@@ -41,7 +41,6 @@ def command_line() -> Iterator[None]:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    show_progress()
     warnings.simplefilter("always", GloveWarning)
     warnings.showwarning = lambda message, *_, **__: alert(f"warning: {message}")
     # A scheduler's SIGTERM unwinds like Ctrl-C does, so that scratch files go.
@@ -50,7 +49,8 @@ def command_line() -> Iterator[None]:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     try:
-        yield
+        with showing_progress():
+            yield
     except GloveError as error:
         _fail(str(error))
     except BrokenPipeError:
@@ -60,7 +60,7 @@ def command_line() -> Iterator[None]:
         place = f"{error.filename}: " if error.filename else ""
         _fail(f"{place}{error.strerror or error}. {_REMEDIES.get(error.errno or 0, '')}".rstrip())
     except MemoryError:
-        _fail("out of memory. Use a smaller vocabulary or dimension, or a larger machine.")
+        _fail("out of memory. Use a smaller input or dimension, or a larger machine.")
     except KeyboardInterrupt:
         alert("interrupted")
         sys.exit(128 + signal.SIGINT)

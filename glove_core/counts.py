@@ -50,6 +50,9 @@ class Counts:
         """Tile (a, b) holds the records from `tile_starts[a * blocks + b]` to the next start."""
         return self.store.read("tile starts")
 
+    def summary(self) -> str:
+        return f"{self.nonzeros:,} non-zero cells, which sum to {self.total:,.3f}"
+
     def row_lengths(self) -> np.ndarray:
         """The number of non-zero cells of each word."""
         return self.store.read("row lengths")[self.tiling.slot_of_word].astype(np.int64)

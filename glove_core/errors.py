@@ -25,6 +25,14 @@ class MissingExtraError(GloveError, ImportError):
     """An optional package is not installed."""
 
 
+class NoPairsError(GloveError):
+    def __init__(self) -> None:
+        super().__init__(
+            "no two words of the vocabulary occur together",
+            "Windows end at line breaks, so put a sentence or a paragraph on each line.",
+        )
+
+
 class GloveWarning(UserWarning):
     """Something in the input was skipped, cut or looks wrong, and the work went on."""
 

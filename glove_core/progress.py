@@ -1,4 +1,4 @@
-"""Progress: a bar on a terminal, occasional lines in a pipe or a log, and silence in a library."""
+"""Progress: a bar on a terminal, occasional lines in a notebook, a pipe or a log, or else silence."""
 
 import sys
 import time
@@ -11,14 +11,20 @@ from typing import TYPE_CHECKING, TextIO
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_LOG_INTERVAL_SECONDS = 20
+_FIRST_LINE_SECONDS = 2
+_LONGEST_WAIT_SECONDS = 20
 _shown = False
 _log: TextIO | None = None
 
 
-def show_progress() -> None:
+@contextmanager
+def showing_progress() -> Iterator[None]:
     global _shown
-    _shown = True
+    before, _shown = _shown, True
+    try:
+        yield
+    finally:
+        _shown = before
 
 
 def log_to(path: Path) -> None:
@@ -65,13 +71,13 @@ def progress(description: str, total: float | None = None) -> Iterator[Callable[
                 bars.stop()
         return
 
-    done, last_line = 0.0, time.monotonic()
+    done, last_line, wait = 0.0, time.monotonic(), _FIRST_LINE_SECONDS
 
     def advance(amount: float) -> None:
-        nonlocal done, last_line
+        nonlocal done, last_line, wait
         done += amount
-        if time.monotonic() - last_line > _LOG_INTERVAL_SECONDS:
-            last_line = time.monotonic()
+        if time.monotonic() - last_line > wait:
+            last_line, wait = time.monotonic(), min(2 * wait, _LONGEST_WAIT_SECONDS)
             say(f"{description}: {done / total:.0%}" if total else f"{description}: {done:,.0f}")
 
     yield advance

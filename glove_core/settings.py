@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 from .declaring import Settings, same_as, setting
 from .errors import GloveError
 from .limits import MAX_DIM, MAX_VOCABULARY, MAX_WINDOW
-from .machine.resources import parse_size
+from .machine.resources import parse_memory
 
 Tokenizer = Literal["ptb", "whitespace"]
 CorpusFormat = Literal["auto", "text", "wikiextractor", "mediawiki", "gigaword", "wet", "gutenberg"]
@@ -16,6 +16,7 @@ Weighting = Literal["harmonic", "flat"]
 # "row" keeps one accumulator for a whole row.
 UpdateRule = Literal["2014", "2020", "row"]
 VectorKind = Literal["sum", "word", "context", "all"]
+WORD2VEC_RATES = {"sg": 0.025, "cbow": 0.05}  # word2vec.c's. gensim would start CBOW at half of that
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,10 @@ class TextSettings(Settings):
     format: CorpusFormat = setting("auto", "How the files hold their text.")
     encoding: str | None = setting(None, "The files' encoding.", unset="detected")
     column: list[str] | None = setting(
-        None, "The column of a CSV, TSV, JSON lines or Parquet file with the text. Repeatable.", added=True
+        None,
+        "The column with the text, by name or number, in a CSV, TSV, JSON lines or Parquet file. Repeatable.",
+        unset="its one column of prose",
+        added=True,
     )
     unwrap: bool = setting(False, "Join hard-wrapped lines, up to each empty one.", added=True)
 
@@ -61,7 +65,7 @@ class TrainSettings(Settings):
     iterations: int | None = setting(
         None, "Passes over the counts.", least=1, unset="50, or 100 from 300 dimensions"
     )
-    x_max: float = setting(100.0, "Counts from here up have full weight. Use 10 on a small corpus.", above=0)
+    x_max: float = setting(100.0, "Counts from here up have full weight.", above=0)
     alpha: float = setting(0.75, "The exponent of the weighting function.", least=0)
     eta: float = setting(0.05, "The initial learning rate. sg starts from 0.025.", above=0)
     update_rule: UpdateRule = setting(
@@ -72,7 +76,9 @@ class TrainSettings(Settings):
     floor: float = setting(
         0.0, "Visit a cell that weighs less than this only now and then.", least=0, most=1, added=True
     )
-    decay: float = setting(0.0, "The share of eta that is lost by the end.", least=0, most=1, added=True)
+    decay: float = setting(
+        0.0, "The share of eta that is lost by the end: 1 for sg and cbow.", least=0, most=1, added=True
+    )
     l2: float = setting(
         0.0, "Shrink the vectors by this much. Needs the rule row.", least=0, most=1, added=True
     )
@@ -106,6 +112,7 @@ class Word2vecSettings(Settings):
     sample: float = setting(1e-4, "Thin out words more frequent than this; 0 for none.", least=0, below=1)
     eta: float | None = setting(None, "The initial learning rate.", above=0, unset="0.025, or 0.05 for cbow")
     seed: int = same_as(TrainSettings, "seed")
+    decay: float = same_as(TrainSettings, "decay", default=1.0)
 
 
 @dataclass(frozen=True)
@@ -120,8 +127,7 @@ class Word2vecRun(Word2vecSettings):
 
     @property
     def rate(self) -> float:
-        """By default word2vec.c's. gensim's would start CBOW at half of it."""
-        return self.eta or {"sg": 0.025, "cbow": 0.05}[self.method]
+        return self.eta or WORD2VEC_RATES[self.method]
 
 
 @dataclass(frozen=True)
@@ -130,9 +136,9 @@ class Machine(Settings):
 
     threads: int | None = setting(None, "Cores to use. The result is the same.", least=1, unset="all")
     memory: int | None = setting(
-        None, "Peak resident memory, like 2G. The result is the same.", parse=parse_size
+        None, "Peak resident memory, like 2G. The result is the same.", parse=parse_memory
     )
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "memory", None if self.memory is None else parse_size(self.memory))
+        object.__setattr__(self, "memory", None if self.memory is None else parse_memory(self.memory))
         super().__post_init__()

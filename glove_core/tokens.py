@@ -33,6 +33,21 @@ class Tokens:
     def chunks(self, start: int = 0, stop: int | None = None) -> Iterator[np.ndarray]:
         return self.store.chunks("ids", _CHUNK, start, stop)
 
+    def summary(self) -> str:
+        dropped = 1 - self.kept / self.total
+        sizes = f"{self.total:,} tokens, {len(self.vocabulary):,} words"
+        return f"{sizes}; {dropped:.2%} of the tokens are dropped as outside the vocabulary"
+
+    def has_pairs(self) -> bool:
+        """Whether any line has two tokens."""
+        last = np.full(1, LINE_END, np.uint32)
+        for ids in self.chunks():
+            is_word = np.concatenate([last, ids]) != LINE_END
+            if (is_word[1:] & is_word[:-1]).any():
+                return True
+            last = ids[-1:]
+        return False
+
     def write_text(self, path: Path) -> None:
         """Tokens between single spaces, a line for each line."""
         spellings = np.array([f" {word}".encode() for word in self.vocabulary.words] + [b"\n"], object)

@@ -31,7 +31,10 @@ KNOWN = {
     "ner": {2: [3, 55.556, 50.6, 60.511, 66]},
     "glove": {1: [0.063907, 7.8698, 0.075369, 5.6194, 0.03697, 5.6761]},
     "svd": {1: [0.033925, 77.592]},
-    "word2vec": {1: [8.1701, 416.72, 32.914, 1351.5, 8.7975, 433.63, 5.7222, 417.52]},
+    "word2vec": {
+        1: [8.1701, 416.72, 32.914, 1351.5, 8.7975, 433.63, 5.7222, 417.52],
+        2: [7.8879, 421.26, 28.539, 1308.3, 9.2727, 446.11, 5.7827, 419.78],
+    },
 }
 TEXT = "\"Don't,\" said Dr. O'Neil-Smith (aged 3.5) — it's £1,000 at http://example.org/a…\n"
 RUN = json.dumps({"id": "a", "model": "a", "label": "a", "method": "supplied", "kind": "supplied"})
@@ -55,8 +58,8 @@ step word2vec tokens -o sg.glove --dim 8 --threads 1 --epochs 3
 step word2vec tokens -o cbow.glove --dim 8 --threads 1 --epochs 3 --architecture cbow --sample 0.01
 count tokens -o thinned --window 3 --sample 0.01
 train thinned -o glove-row.glove --dim 8 --iterations 5 --x-max 5 --update-rule row --floor 0.3 --l2 0.01
-train tokens -o sg-tiled.glove --dim 8 --method sg --sample 0.01
-train tokens -o cbow-tiled.glove --dim 8 --method cbow --sample 0.01
+train tokens -o sg-tiled.glove --dim 8 --preset classic --method sg --sample 0.01
+train tokens -o cbow-tiled.glove --dim 8 --preset classic --method cbow --sample 0.01
 """
 
 

@@ -69,11 +69,20 @@ def text_options(task: Task) -> list[object]:
 def measure_ours(task: Task, folder: Path) -> tuple[Measured, Path]:
     """Returns the figures and the path of the vectors, and leaves the counts in `folder`."""
     text = text_options(task)
-    training = ["--x-max", task.x_max, "--threads", task.threads, "--report", "run.json"]
+    training = [
+        "--preset",
+        "classic",
+        "--x-max",
+        task.x_max,
+        "--threads",
+        task.threads,
+        "--report",
+        "run.json",
+    ]
 
     # Kernels compile once for each installation, so that is kept off the clock.
     (folder / "warm-up.txt").write_text("a b\n" * task.min_count)
-    run([*GLOVE, "fit", "warm-up.txt", "-o", "vectors.txt", *text, "--dim", 2, "--iterations", 1], folder)
+    run([*GLOVE, "fit", "warm-up.txt", "-o", "vectors.txt", *text, *training, "--dim", 2], folder)
 
     counting = ["--window", task.window, "--threads", task.threads]
     run([*GLOVE, "encode", task.corpus, "-o", "tokens", *text], folder)

@@ -11,7 +11,7 @@ from glove_core.progress import say
 from ..data.datasets import locate
 from .contenders import BENCH, GLOVE, Task, run, text_options
 
-_USUAL_RECIPE = "--dim 100 --x-max 10 --iterations 15"
+_USUAL_RECIPE = "--update-rule 2020 --dim 100 --x-max 10 --iterations 15"
 _FIVE_PASSES = "--dim 100 --negatives 5 --epochs 5 --sample 0.0001"
 WORD2VEC = {
     "sg": ("sg", _FIVE_PASSES),
@@ -57,7 +57,7 @@ def run_races(task: Task, names: Sequence[str], seeds: int, earlier: Path | None
         if name in WORD2VEC:
             method, options = WORD2VEC[name]
             shared = ["tokens", *options.split(), *window]
-            ours = Runner([*GLOVE, "train", *shared, "--method", method])
+            ours = Runner([*GLOVE, "train", *shared, "--method", method, "--preset", "classic"])
             gensim = Runner([*BENCH, "step", "word2vec", *shared, "--architecture", method])
             races.append(Race(f"--method {method} {options}", ours, "gensim", gensim))
         else:

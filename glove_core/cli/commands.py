@@ -3,22 +3,18 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from ..errors import GloveError
-from ..files.output import check_outputs, is_stream, scratch_folder, write_text
+from ..files.output import check_outputs, write_text
 from ..machine.resources import usable_threads
 from ..machine.usage import Meter
 from ..progress import note, say
-from ..recipe import Recipe, TrainingRecipe
+from ..recipe import Recipe
 from ..settings import CountSettings, Machine, TextSettings, VocabularySettings
 from .options import Corpora, TrainingFiles, VectorOutput
-
-if TYPE_CHECKING:
-    from ..counts import Counts
-    from ..tokens import Tokens
 
 
 def fit(
@@ -32,7 +28,6 @@ def fit(
     machine: Machine,
 ) -> None:
     """Train vectors on text. After an interruption, the same command resumes."""
-    from ..count.counting import count
     from ..encode.corpus import encode_corpus
     from .overwriting import corpus_files, protect
     from .training_run import TrainingRun
@@ -40,17 +35,14 @@ def fit(
     run = TrainingRun(recipe, output, files, machine)
     protect([cuts.vocab, recipe.init], run.outputs())
     paths = corpus_files(corpus, vectors=run.vector_files(), report=files.report, stored=files.checkpoint)
-    with scratch_folder(output if is_stream(output) else output.resolve()) as scratch:
+    with run.scratch_folder() as scratch:
         with run.timed("encode"):
-            tokens = _said_tokens(encode_corpus(paths, scratch / "tokens", text, cuts, machine))
-        recipe.fit_to(tokens.total)
-        run.check(len(tokens.vocabulary))
-        if recipe.method != "glove":
-            return run.train(tokens, asdict(text) | asdict(cuts))
-        with run.timed("count"):
-            counts = count(tokens, scratch / "counts", **asdict(recipe.counting), **asdict(machine))
+            tokens = encode_corpus(paths, scratch / "tokens", text, cuts, machine)
+        say(tokens.summary())
+        source = run.prepare(tokens, scratch)
+        if source is not tokens:
             tokens.path.unlink()
-        run.train(_said_counts(counts), asdict(text) | asdict(cuts))
+        run.train(source, asdict(text) | asdict(cuts))
 
 
 def encode(
@@ -70,7 +62,8 @@ def encode(
     check_outputs(save_vocab, files=[output])
     protect([cuts.vocab], [output, save_vocab])
     paths = corpus_files(corpus, vocabulary=save_vocab, stored=output)
-    tokens = _said_tokens(encode_corpus(paths, output, text, cuts, machine))
+    tokens = encode_corpus(paths, output, text, cuts, machine)
+    say(tokens.summary())
     if save_vocab:
         write_vocabulary(tokens.vocabulary, save_vocab)
 
@@ -107,7 +100,8 @@ def count(
             raise GloveError("--part takes a K from 1 to N, and neither --gather nor --save-records")
         counting.count_shard(Tokens(tokens), output, part=(part[0] - 1, part[1]), **options)
     else:
-        counts = _said_counts(counting.count(Tokens(tokens), output, parts=gather or (), **options))
+        counts = counting.count(Tokens(tokens), output, parts=gather or (), **options)
+        say(counts.summary())
         if save_records:
             write_records(counts, save_records)
     if report:
@@ -115,12 +109,12 @@ def count(
 
 
 def train(
-    counts: Annotated[
+    source: Annotated[
         Path,
         typer.Argument(
             metavar="INPUT",
-            help="For GloVe, the output of `glove count`, or of Stanford's cooccur or shuffle. "
-            "For sg and cbow, that of `glove encode`.",
+            help="The output of `glove encode`. For GloVe, also that of `glove count`, or of Stanford's "
+            "cooccur or shuffle.",
         ),
     ],
     output: VectorOutput,
@@ -128,11 +122,11 @@ def train(
         Path | None, typer.Option(help="The vocabulary of Stanford's co-occurrence file.")
     ] = None,
     *,
-    recipe: TrainingRecipe,
+    recipe: Recipe,
     files: TrainingFiles,
     machine: Machine,
 ) -> None:
-    """Train vectors on counts or token ids. After an interruption, the same command resumes."""
+    """Train vectors on token ids or counts. After an interruption, the same command resumes."""
     from ..count.stanford import import_records
     from ..counts import Counts
     from ..files.store import stored_kind
@@ -143,32 +137,23 @@ def train(
     from .training_run import TrainingRun
 
     run = TrainingRun(recipe, output, files, machine)
-    protect([counts, vocab, recipe.init], run.outputs())
-    if stored_kind(counts) == TOKENS and recipe.method == "glove":
-        remedy = "For GloVe, run `glove count` on it first. For word2vec, add --method sg or --method cbow."
-        raise GloveError("this holds token ids, not co-occurrence counts", remedy, path=counts)
-    if stored_kind(counts) or not counts.exists() or recipe.method != "glove":
-        source = Counts(counts) if recipe.method == "glove" else Tokens(counts)
-        if vocab:
-            raise GloveError("this file holds its own vocabulary", "Leave out --vocab.", path=counts)
-        return run.train(source, {})
+    protect([source, vocab, recipe.init], run.outputs())
+    kind = stored_kind(source)
+    if kind and vocab:
+        raise GloveError("this file holds its own vocabulary", "Leave out --vocab.", path=source)
+    if kind == TOKENS or recipe.method != "glove":
+        with run.scratch_folder() as scratch:
+            return run.train(run.prepare(Tokens(source), scratch), {})
+    recipe.fit_to_counts()
+    if kind or not source.exists():
+        return run.train(Counts(source), {})
     if not vocab:
         remedy = "If it is Stanford's co-occurrence file, give its vocabulary with --vocab."
-        raise GloveError("this was not written by `glove count`", remedy, path=counts)
+        raise GloveError("this was not written by `glove count`", remedy, path=source)
     vocabulary = read_vocabulary(vocab, verbatim=True)
     run.check(len(vocabulary))
-    with scratch_folder(output) as scratch:
+    with run.scratch_folder() as scratch:
         with run.timed("count"):
-            imported = import_records(counts, vocabulary, scratch / "counts", **asdict(machine))
-        run.train(_said_counts(imported), {})
-
-
-def _said_tokens(tokens: "Tokens") -> "Tokens":
-    dropped = 1 - tokens.kept / tokens.total
-    say(f"{tokens.total:,} tokens, {len(tokens.vocabulary):,} words; {dropped:.2%} of the tokens are dropped")
-    return tokens
-
-
-def _said_counts(counts: "Counts") -> "Counts":
-    say(f"{counts.nonzeros:,} non-zero cells, which sum to {counts.total:,.3f}")
-    return counts
+            imported = import_records(source, vocabulary, scratch / "counts", **asdict(machine))
+        say(imported.summary())
+        run.train(imported, {})

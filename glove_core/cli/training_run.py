@@ -3,15 +3,16 @@
 import json
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..count.counting import count
 from ..counts import Counts
 from ..declaring import declared
 from ..errors import GloveError, warn
-from ..files.output import check_outputs, is_stream, write_text
+from ..files.output import check_outputs, is_stream, scratch_folder, write_text
 from ..limits import check_range
 from ..machine.resources import usable_threads
 from ..progress import say
@@ -40,7 +41,7 @@ class TrainingRun:
         self.threads = usable_threads(self.machine.threads)
         if self.snapshots and is_stream(self.output):
             raise GloveError("snapshots are named after the output", "Name a file for it.", path=self.output)
-        self._check_snapshots(None if self.recipe.preset else self.recipe.training.passes)
+        self._check_snapshots(self.recipe.training.passes if self.recipe.preset == "classic" else None)
         check_outputs(*self.vector_files(), self.files.report, files=[self.files.checkpoint])
 
     def vector_files(self) -> list[Path]:
@@ -58,6 +59,20 @@ class TrainingRun:
         started = time.perf_counter()
         yield
         self.seconds[stage] = self.seconds.get(stage, 0) + time.perf_counter() - started
+
+    def scratch_folder(self) -> AbstractContextManager[Path]:
+        return scratch_folder(self.output if is_stream(self.output) else self.output.resolve())
+
+    def prepare(self, tokens: Tokens, scratch: Path) -> Counts | Tokens:
+        """Lets the preset choose its settings, and returns what the method trains on."""
+        self.recipe.fit_to(tokens, steady=self.files.checkpoint is not None)
+        self.check(len(tokens.vocabulary))
+        if self.recipe.method != "glove":
+            return tokens
+        with self.timed("count"):
+            counts = count(tokens, scratch / "counts", **asdict(self.recipe.counting), **asdict(self.machine))
+        say(counts.summary())
+        return counts
 
     def check(self, words: int) -> None:
         """What can be known once the vocabulary is."""
@@ -101,9 +116,6 @@ class TrainingRun:
         model.vectors(self.files.vectors).save(self.output, self.format)
         if self.files.save_context:
             model.vectors("context").save(self.files.save_context, self.format)
-        if isinstance(source, Counts):
-            say(f"{model.share_above_x_max:.2%} of the cells are above x_max")
-        say(f"cost {model.costs[-1]:.6f} after {model.iteration} iterations, in {model.seconds:.1f} s")
         say(f"wrote {len(model.words):,} vectors to {self.output}")
         if self.files.report:
             report = self._describe(source, model, earlier_settings, snapshots)
@@ -130,7 +142,7 @@ class TrainingRun:
                 "share_of_cells_above_x_max": above,
             }
             used = {name: getattr(source, name) for name in declared(CountSettings)} | asdict(settings)
-            used |= {"iterations": settings.passes, "method": "glove", "preset": self.recipe.preset}
+            used |= {"iterations": settings.passes, "method": "glove"}
             used |= {"init": self.recipe.init, "anchor": start.anchor} if (start := self.recipe.start) else {}
         else:
             assert isinstance(settings, Word2vecRun)
@@ -148,6 +160,7 @@ class TrainingRun:
             "settings": {
                 **earlier,
                 **used,
+                "preset": self.recipe.preset,
                 "vectors": self.files.vectors or settings.usual_vectors,
                 "threads": self.threads,
                 "memory": self.machine.memory,

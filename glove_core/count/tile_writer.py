@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import counts
 from ..counts import RECORD, Counts
-from ..errors import GloveError
+from ..errors import NoPairsError
 from ..files.output import scratch_folder
 from ..files.store import write_store
 from ..vocabulary import Vocabulary, store_vocabulary
@@ -62,10 +62,7 @@ def write_counts(
                 writer.append("records", np.concatenate([band.tile(column_block) for band in bands]))
             del bands
         if not tile_sizes.any():
-            raise GloveError(
-                "no two words of the vocabulary occur together",
-                "Windows end at line breaks, so put a sentence or a paragraph on each line.",
-            )
+            raise NoPairsError
         writer.append("tile starts", np.concatenate([[0], np.cumsum(tile_sizes)]))
         writer.append("row lengths", row_lengths)
         store_vocabulary(writer, vocabulary)

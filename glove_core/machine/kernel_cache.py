@@ -19,7 +19,9 @@ from typing import Any
 
 import numpy as np
 from numba import config, njit
-from numba.core import caching
+from numba.core import caching, event
+
+from ..progress import say
 
 _LOCATORS = ",".join(f"{__name__}.{name}" for name in ("_InGivenFolder", "_BesideSource", "_InUserCache"))
 _CONSTANTS = (int, float, complex, str, bytes, tuple, type(None), np.generic, np.dtype, Enum)
@@ -39,6 +41,23 @@ def compiled(function: Callable[..., Any] | None = None, **options: Any) -> Any:
             return njit(nogil=True, **options)(function)
         finally:
             config.CACHE_LOCATOR_CLASSES = usual
+
+
+class _CompilingNotice(event.Listener):
+    """Explains the first wait. numba sends no event for a kernel that it loads from the cache."""
+
+    given = False
+
+    def on_start(self, started: event.Event) -> None:
+        if not self.given and started.data["dispatcher"].py_func.__module__.startswith("glove_"):
+            self.given = True
+            say("compiling the kernels for this processor, which later runs will not repeat")
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _CompilingNotice())
 
 
 class _Fingerprinted:

@@ -32,6 +32,15 @@ def parse_size(size: str | int) -> int:
     return int(float(match[1]) * _UNITS[match[2]])
 
 
+def parse_memory(size: str | int) -> int:
+    """As `parse_size`, but it refuses a small bare number, which other tools take for G or M."""
+    number = str(size).strip().removesuffix(".0")
+    if re.fullmatch(r"\d{1,6}(\.\d+)?", number):
+        unit = "G" if float(number) <= 1024 else "M"
+        raise GloveError(f"a memory of {size} would be {number} bytes", f"Give a unit, as in {number}{unit}.")
+    return parse_size(size)
+
+
 def format_size(size: float) -> str:
     for unit in "TGMK":
         if size >= _UNITS[unit]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..counts import Counts
-from ..declaring import stated
+from ..declaring import as_flags, declared, stated
 from ..errors import GloveError
 from ..files.store import Store, write_store
 from ..limits import check_choice
@@ -74,6 +74,7 @@ class Model:
     def __init__(self, source: Counts | Tokens, settings: Settings, lanes: int, tiling: Tiling) -> None:
         self.settings = settings
         self.words = source.vocabulary.words
+        self._counts = source.vocabulary.counts  # zeros where they are unknown
         # The mean during each pass: of f(X) error^2 / 2, as Stanford has it, or of word2vec's loss.
         self.costs: list[float] = []
         self.seconds = self.cpu_seconds = 0.0
@@ -129,7 +130,7 @@ class Model:
             else:
                 chosen = word + context if kind == "sum" else word if kind == "word" else context
                 matrix[ids] = chosen[:, :dim]
-        return Vectors(self.words, matrix)
+        return Vectors(self.words, matrix, counts=self._counts if self._counts.any() else None)
 
     def _rows(self) -> Rows:
         words, contexts = (side.ctypes.data for side in self._parameters)
@@ -145,7 +146,7 @@ class Model:
         )
 
     def _save(self, path: Path) -> None:
-        names = _HISTORY + _WITHIN_A_PASS * bool(self._position)
+        names = _HISTORY + _WITHIN_A_PASS if self._position else _HISTORY
         with write_store(path, KIND, VERSION) as writer:
             writer.meta.update(run=self._run(), history={name: getattr(self, name) for name in names})
             for name, (side, part) in _ARRAYS.items():
@@ -156,27 +157,37 @@ class Model:
         store = Store(path, KIND, VERSION)
         saved, run, history = store.meta["run"], self._run(), store.meta["history"]
         different = [name for name in run | saved if saved.get(name) != run.get(name)]
-        if len(history["costs"]) > self.settings.passes and not {"epochs", "iterations"} & {*different}:
-            different.append("iterations")
         if different:
             raise GloveError(
                 f"this is the checkpoint of a run with other {' and '.join(different)}",
-                "Delete it to start again, or name another checkpoint.",
+                f"To go on from it, {self._how_to_repeat(saved, different)}. "
+                "To start again, delete it or name another checkpoint.",
                 path=path,
             )
+        if (done := len(history["costs"])) > self.settings.passes:
+            cause = f"this checkpoint has {done} passes, and the run is to end after {self.settings.passes}"
+            raise GloveError(cause, "Ask for more, or name another checkpoint.", path=path)
         store.verify()
         for name, (side, part) in _ARRAYS.items():
             for ids, slots in self._batches():
                 self._put(side, part, slots, store.read_rows(name, ids.start, ids.stop))
-        for name in _HISTORY + _WITHIN_A_PASS * ("_position" in history):
+        for name in history.keys() & {*_HISTORY, *_WITHIN_A_PASS}:
             setattr(self, name, history[name])
+
+    def _how_to_repeat(self, saved: dict[str, Any], different: list[str]) -> str:
+        settings = declared(type(self.settings))
+        if not settings.keys() >= {*different}:
+            return "use its text and options. A run that had no preset is repeated by --preset classic"
+        values = {name: saved.get(name, settings[name].default) for name in different}
+        return "add " + " ".join(as_flags(type(self.settings), values))
 
     def _run(self) -> dict[str, object]:
         """What a checkpoint must share with the run that resumes it. At a steady rate, it may be longer."""
         settings = stated(self.settings)
-        settings.pop("iterations", None)
-        if "decay" in settings:
-            settings["iterations"] = self.settings.passes
+        passes = "epochs" if isinstance(self.settings, Word2vecRun) else "iterations"
+        del settings[passes]
+        if self.settings.decay:
+            settings[passes] = self.settings.passes
         return settings | self._source
 
     def _batches(self, rows: int | None = None) -> Iterator[tuple[slice, np.ndarray]]:

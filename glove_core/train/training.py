@@ -12,7 +12,7 @@ import numpy as np
 
 from ..counts import Counts
 from ..declaring import stated
-from ..errors import GloveError
+from ..errors import GloveError, NoPairsError, warn
 from ..files.output import check_writable
 from ..machine.parallel import Team
 from ..machine.resources import spare_memory, usable_threads
@@ -20,6 +20,7 @@ from ..machine.simd import KERNELS, Lanes, available_kernels
 from ..progress import note, progress, say
 from ..settings import Word2vecRun
 from ..tokens import Tokens
+from ..vocabulary import Vocabulary
 from .anchoring import Anchoring, Start
 from .glove import GloveTrainer
 from .model import Model, Passed, Settings, model_bytes, source_identity
@@ -51,6 +52,8 @@ def train(
         tiling, kind, size = source.tiling, GloveTrainer, f"{source.nonzeros:,} cells"
     else:
         assert isinstance(settings, Word2vecRun)
+        if not source.has_pairs():
+            raise NoPairsError
         tiling, kind, size = tiling_for(source, settings), Word2vecTrainer, f"{source.kept:,} tokens"
     check_memory(tiling.slots, settings, memory, 28 * tiling.slots * settings.dim if start else 0)
     model = Model(source, settings, len(lanes), tiling)
@@ -63,6 +66,7 @@ def train(
             say(f"resuming after iteration {model.iteration}{within} from {checkpoint}")
     note(f"{settings}, on {size} of {len(model.words):,} words")
     source.store.verify()
+    _warn_of_untrained(source.vocabulary, start)
     kind = partial(kind, anchoring=Anchoring(model, start)) if start else kind
     with (
         Team(min(usable_threads(threads), tiling.blocks)) as team,
@@ -83,11 +87,14 @@ def train(
             if (last or snapshot or due) and not model._finite():
                 passed = Passed(np.nan, passed.blank_cost if passed else np.inf)
             if passed:
-                # Given vectors may fit far worse than zeros at first.
-                lowest = min([1e30 if start else passed.blank_cost, *model.costs])
-                # word2vec's loss grows slowly with the weights, so a smaller rise already means divergence.
-                ceiling = 1.5 * passed.blank_cost if isinstance(settings, Word2vecRun) else np.inf
-                _check_cost(passed.cost, lowest, ceiling, model.iteration + 1, checkpoint)
+                if isinstance(settings, Word2vecRun):
+                    # Its loss grows slowly with the weights, and on a short text it varies much by chance.
+                    usual, ceiling = passed.blank_cost, 1.5 * passed.blank_cost
+                else:
+                    # Given vectors may fit far worse than zeros at first. The margin lets a tiny cost wander.
+                    usual = min([1e30 if start else passed.blank_cost, *model.costs])
+                    ceiling = 4 * usual + 0.05
+                _check_cost(passed.cost, usual, ceiling, model.iteration + 1, checkpoint)
                 model.costs.append(passed.cost)
                 note(f"iteration {model.iteration}: cost {passed.cost:.6f}, after {model.seconds:.1f} s")
             if snapshot and on_snapshot:
@@ -95,6 +102,9 @@ def train(
             if checkpoint and due:
                 model._save(checkpoint)
                 saved = time.perf_counter()
+    if isinstance(source, Counts):
+        say(f"{model.share_above_x_max:.2%} of the cells are above x_max")
+    say(f"cost {model.costs[-1]:.6f} after {model.iteration} iterations, in {model.seconds:.1f} s")
     return model
 
 
@@ -115,11 +125,21 @@ def check_memory(words: int, settings: Settings, memory: int | None, more: int =
     spare_memory(memory, needed, f"a model of {words:,} words by {settings.dim} dimensions")
 
 
-def _check_cost(cost: float, lowest: float, ceiling: float, iteration: int, checkpoint: Path | None) -> None:
-    # The margin lets a cost near zero wander.
-    if not cost <= min(4 * lowest + 0.05, ceiling):
+def _warn_of_untrained(vocabulary: Vocabulary, start: Start | None) -> None:
+    """A user's own vocabulary may have words that never occur. Where no word has a count, none is known."""
+    absent = [vocabulary.words[word] for word in np.flatnonzero(vocabulary.counts == 0)]
+    untrained = [word for word in absent if not start or word not in start.vectors]
+    if untrained and len(absent) < len(vocabulary):
+        warn(
+            f"{len(untrained):,} of the vocabulary's words, such as {untrained[0]!r}, are not in the corpus, "
+            "so their vectors will stay random. Check the tokeniser and the letter case."
+        )
+
+
+def _check_cost(cost: float, usual: float, ceiling: float, iteration: int, checkpoint: Path | None) -> None:
+    if not cost <= ceiling:
         kept = f" The last good checkpoint is {checkpoint}." if checkpoint and checkpoint.exists() else ""
         raise GloveError(
-            f"training diverged in iteration {iteration}: the cost went from {lowest:.4g} to {cost:.4g}",
+            f"training diverged in iteration {iteration}: the cost went from {usual:.4g} to {cost:.4g}",
             f"Lower eta.{kept}",
         )

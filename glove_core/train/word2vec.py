@@ -3,13 +3,16 @@
 import math
 import time
 from collections.abc import Callable, Iterator
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import numpy as np
 
+from ..errors import GloveError
 from ..hashing import stream
 from ..machine.parallel import Team, ordered_map
 from ..machine.simd import KERNELS, Lanes, available_kernels
+from ..mixing import STRETCH, read_stretch, stretch_count
+from ..progress import say
 from ..settings import Word2vecRun
 from ..subsampling import keep_chances, keep_limits, thin
 from ..tiling import Tiling
@@ -21,10 +24,9 @@ from .noise import Noise
 from .schedule import Schedule
 from .windows import TOKEN, frame
 
-STRETCH = 1 << 20  # tokens between the points at which a checkpoint can be taken
-SWEEPS = 32
 BATCH_PAIRS = 1 << 22
 LEAST_BATCHES = 64  # in a pass, since the learning rate stands still during each
+_SHORTEST_BATCH = 256  # tokens. Starting the threads would take longer than the work
 # A step of CBOW is so long that the most frequent word comes about this often in it.
 STEP_OCCURRENCES = 32
 _FULL_PACE_SHARE = 1 / 3  # of an average block
@@ -32,7 +34,7 @@ _LONGEST_STEP = 2048
 _MOST_BLOCKS = 64
 _LEAST_RATE = 1e-4  # of the first
 _STRETCHES_AHEAD = 3
-_THINNING, _REACH, _NOISE = range(2, 5)  # the purposes of random draws
+_THINNING, _REACH, _NOISE, _MIXING = range(2, 6)  # the purposes of random draws
 
 
 def tiling_for(tokens: Tokens, settings: Word2vecRun) -> Tiling:
@@ -54,11 +56,6 @@ def paces(kept: np.ndarray, blocks: int) -> np.ndarray:
     return np.minimum(_FULL_PACE_SHARE * kept.sum() / blocks / kept.clip(min=1), 1)
 
 
-def reading_order(length: int) -> list[int]:
-    """Where each stretch starts. A long text is swept several times, so that no source comes last."""
-    return sorted(range(0, length, STRETCH), key=lambda start: start // STRETCH % SWEEPS)
-
-
 def working_bytes(words: int, settings: Word2vecRun) -> int:
     steps = 12 * (_LONGEST_STEP + 2 * settings.window) * (settings.dim + 32)
     batch = BATCH_PAIRS * PAIR.itemsize * 9 // 8 if settings.method == "sg" else steps
@@ -77,13 +74,15 @@ class Word2vecTrainer:
         counts, self._tiling = tokens.vocabulary.counts, model._tiling
         self._limits = keep_limits(counts, settings.sample)
         self._noise = Noise.of(counts, self._tiling, settings.negatives)
+        kept = counts * keep_chances(counts, settings.sample)
+        say(f"subsampling keeps {kept.sum() / counts.sum():.0%} of the vocabulary's tokens in each pass")
         if settings.method == "sg":
-            kept = counts * keep_chances(counts, settings.sample)
             for side in WORD, CONTEXT:
                 model._put(
                     side, ACCUMULATORS, self._tiling.slot_of_word, paces(kept, self._tiling.blocks)[:, None]
                 )
-            self._batch = max(1, min(BATCH_PAIRS // (settings.window + 1), int(kept.sum()) // LEAST_BATCHES))
+            share = max(int(kept.sum()) // LEAST_BATCHES, _SHORTEST_BATCH)
+            self._batch = min(BATCH_PAIRS // (settings.window + 1), share)
             self._train, self._pairs = self._skipgram, np.empty(0, PAIR)
         else:
             self._batch = step_tokens(tokens, settings)
@@ -91,44 +90,51 @@ class Word2vecTrainer:
             self._scratch = huge_zeros((3, self._batch + 2 * settings.window, model._parameters.shape[2]))
             self._scratch[:] = 1  # an average takes its whole error
         # An empty stretch compiles or loads the kernels, off the training clock.
-        self._train(self._read((0, tokens.length)), (0.0, 0.0), (0, 0))
+        self._train(self._windows(np.empty(0, np.uint32), (0, 0)), (0.0, 0.0), (0, 0))
 
     def work(self, advance: Callable[[float], None]) -> Iterator[Passed | None]:
         """Yields after each stretch, and gives the cost if it ended a pass."""
-        model, length, settings = self._model, self._tokens.length, self._settings
-        starts = reading_order(length)
-        sizes = [min(STRETCH, length - start) for start in starts]
+        model, length, stretches = self._model, self._tokens.length, stretch_count(self._tokens)
+        edges = [length * number // stretches for number in range(stretches + 1)]
         places = [
-            (epoch, start)
-            for epoch in range(model.iteration, settings.epochs)
-            for start, done in zip(starts, accumulate(sizes), strict=True)
-            if (epoch, done) > (model.iteration, model._position)
+            (epoch, number)
+            for epoch in range(model.iteration, self._settings.epochs)
+            for number in range(stretches)
+            if (epoch, edges[number + 1]) > (model.iteration, model._position)
         ]
         advance(model._position / length)
         texts = ordered_map(self._read, places, min(self._team.size, _STRETCHES_AHEAD), _STRETCHES_AHEAD)
-        for (epoch, start), text in zip(places, texts, strict=True):
-            size = min(STRETCH, length - start)
-            done = model._position + size
-            first, last = (
-                settings.rate * (1 - (epoch + at / length) / settings.epochs) for at in (done - size, done)
-            )
-            sums = self._train(text, (first, max(last, settings.rate * _LEAST_RATE)), (epoch, start))
+        for (epoch, number), text in zip(places, texts, strict=True):
+            before, done = model._position, edges[number + 1]
+            rates = self._rate(epoch + before / length), self._rate(epoch + done / length)
+            sums = self._train(text, rates, (epoch, number))
             model._position, model._sums = done, (sums.sum(axis=0)[:4] + model._sums).tolist()
-            advance(size / length)
+            advance((done - before) / length)
             yield self._end_pass() if done == length else None
 
+    def _rate(self, passes_done: float) -> float:
+        settings = self._settings
+        return settings.rate * max(1 - settings.decay * passes_done / settings.epochs, _LEAST_RATE)
+
     def _end_pass(self) -> Passed:
-        sums, self._model._position, self._model._sums = self._model._sums, 0, [0.0] * 4
-        cost = sums[PULL] / max(sums[PULLED], 1) + sums[PUSH] / max(sums[PUSHED], 1)
-        return Passed(cost, blank_cost=(1 + self._settings.negatives) * math.log(2))
+        model, blank = self._model, (1 + self._settings.negatives) * math.log(2)
+        sums, model._position, model._sums = model._sums, 0, [0.0] * 4
+        if sums[PULLED]:
+            return Passed(sums[PULL] / sums[PULLED] + sums[PUSH] / max(sums[PUSHED], 1), blank)
+        # Subsampling left no pair in this pass, so the model and its cost are as they were.
+        if model.iteration + 1 == self._settings.epochs and not model._parameters[CONTEXT, :, 0].any():
+            raise GloveError("subsampling left no two words on a line", "Use a larger sample, or 0.")
+        return Passed(model.costs[-1] if model.costs else blank, blank)
 
     def _read(self, place: tuple[int, int]) -> np.ndarray:
-        (epoch, start), seed, tiling = place, self._settings.seed, self._tiling
-        ids = self._tokens.store.read_rows("ids", start, min(start + STRETCH, self._tokens.length))
-        ids = thin(ids, start, self._limits, stream(seed, _THINNING, epoch))
-        return frame(
-            ids, tiling.slot_of_word, tiling.blocks, self._settings.window, stream(seed, _REACH, *place)
-        )
+        """`place` is a pass, and the number of a stretch."""
+        ids = read_stretch(self._tokens, place[1], stream(self._settings.seed, _MIXING, *place))
+        return self._windows(ids, place)
+
+    def _windows(self, ids: np.ndarray, place: tuple[int, int]) -> np.ndarray:
+        seed, window, tiling = self._settings.seed, self._settings.window, self._tiling
+        ids = thin(ids, 0, self._limits, stream(seed, _THINNING, *place))
+        return frame(ids, tiling.slot_of_word, tiling.blocks, window, stream(seed, _REACH, *place))
 
     def _skipgram(self, text: np.ndarray, rates: tuple[float, float], place: tuple[int, int]) -> np.ndarray:
         sums = np.zeros((self._tiling.blocks, 8))

@@ -57,13 +57,22 @@ def test_no_length_of_line_loses_or_repeats_tokens(tmp_path, runs, length):
 
 
 def test_the_corpus_file_holds_each_line_once(topical, tmp_path):
-    size = write_corpus(topical, tmp_path / "corpus", 3)
+    size = write_corpus(topical, tmp_path / "corpus", 3, seed=0)
     words = topical.vocabulary.words
     spelling = dict(zip(word_codes(len(words)), words, strict=True))
     lines = [line.split() for line in (tmp_path / "corpus").read_text().splitlines()]
     assert size == (sum(map(len, lines)), len(lines))
     real = Counter(tuple(spelling[code] for code in line) for line in lines if line[0] in spelling)
     assert real == Counter(map(tuple, lines_of(topical)))
+
+
+def test_a_worker_s_share_draws_on_every_source(tmp_path):
+    tokens = encode("first source\n" * 15_000 + "second origin\n" * 15_000, tmp_path)
+    write_corpus(tokens, tmp_path / "corpus", 3, seed=0)
+    first = word_codes(4)[tokens.vocabulary.words.index("first")]
+    lines = [line for line in (tmp_path / "corpus").read_text().splitlines() if "~" not in line]
+    shares = np.reshape([first in line for line in lines], (30, -1)).mean(axis=1)
+    assert shares == pytest.approx(0.5, abs=0.07)
 
 
 def test_codes_are_distinct_and_suffice_for_the_largest_vocabulary():

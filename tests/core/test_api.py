@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from glove_core import GloveError, Vectors, fit, fit_matrix, fit_texts, read_vectors, tokenize
+from glove_core import GloveError, GloveWarning, Vectors, fit, fit_matrix, fit_texts, read_vectors, tokenize
 
 VECTORS = Vectors(["a", "b", "c"], np.eye(3))
 ODD_VALUES = [
@@ -76,6 +76,9 @@ def test_no_argument_of_any_type_gives_another_exception(function, good):
         (lambda: fit("corpus.txt", threads=1.5), "whole number"),
         (lambda: fit("corpus.txt", symmetric="no"), "True or False"),
         (lambda: fit_matrix(np.array([[1, -1], [0, 1]])), r"cell \(0, 1\)"),
+        (lambda: fit("corpus.txt", memory=8000), "as in 8000M"),
+        (lambda: fit_matrix(np.triu(np.ones((3, 3)), 1)), r"X \+ X\.T"),
+        (lambda: fit_matrix(np.tril(np.ones((3, 3)))), r"X \+ X\.T"),
         (lambda: fit_matrix(np.ones((2, 3))), "square"),
         (lambda: fit_matrix(np.ones((2, 2)) * 1j), "real numbers"),
         (lambda: fit_matrix(np.ones((2, 2)), ["a", "a"]), "repeated"),
@@ -87,6 +90,28 @@ def test_no_argument_of_any_type_gives_another_exception(function, good):
 def test_bad_input_is_explained(call, cause):
     with pytest.raises(GloveError, match=cause):
         call()
+
+
+def test_progress_is_shown_only_for_the_call_that_asks_for_it(capsys):
+    fit("corpus.txt", min_count=1, progress=True, **SMALL)
+    said = capsys.readouterr()
+    assert "3 tokens" in said.err and "the preset best chose" in said.err and "after 1 iterations" in said.err
+    fit("corpus.txt", min_count=1, **SMALL)
+    assert capsys.readouterr() == ("", "")
+
+
+def test_gensim_gets_the_counts_of_the_corpus():
+    vectors = fit([["a", "b", "a"]], min_count=1, **SMALL).vectors().to_gensim()
+    assert [vectors.get_vecattr(word, "count") for word in "ab"] == [2, 1]
+    assert fit_matrix(np.ones((2, 2)), **SMALL).vectors().counts is None
+
+
+def test_only_a_word_with_neither_text_nor_a_start_is_said_to_stay_random(tmp_path):
+    (tmp_path / "vocab").write_text("a\nb\nkept\nlost\n")
+    start = Vectors(["a", "kept"], [[1, 0], [0.5, -2]])
+    with pytest.warns(GloveWarning, match="^1 of the vocabulary's words, such as 'lost'"):
+        model = fit("corpus.txt", vocab="vocab", init=start, **SMALL)
+    assert model.vectors()["kept"] == pytest.approx([0.5, -2])
 
 
 def test_the_keywords_mean_what_the_options_do(tmp_path):

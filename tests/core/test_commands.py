@@ -15,7 +15,7 @@ from scipy.sparse import dok_array
 import glove_core
 
 LINES = zipf_lines(300, 200)
-SMALL = "--dim", 8, "--iterations", 3
+SMALL = "--dim", 8, "--iterations", 3, "--preset", "classic"
 
 
 @pytest.fixture(scope="module")
@@ -108,9 +108,9 @@ def test_the_python_api_gives_the_vectors_of_the_command(corpus, fitted):
     for cell, value in naive_counts(LINES, words, 10).items():
         matrix[cell] = value
     for model in (
-        glove_core.fit(corpus, dim=8, iterations=3),
-        glove_core.fit([str(corpus)], dim=8, iterations=3, memory="64G"),
-        glove_core.fit(iter(LINES), dim=8, iterations=3),
+        glove_core.fit(corpus, dim=8, iterations=3, preset="classic"),
+        glove_core.fit([str(corpus)], dim=8, iterations=3, preset="classic", memory="64G"),
+        glove_core.fit(iter(LINES), dim=8, iterations=3, update_rule="2020"),
         glove_core.fit_matrix(matrix, words, dim=8, iterations=3),
     ):
         assert model.words == expected.words
@@ -127,7 +127,7 @@ def wait_for(condition, process):
     ("method", "passes"), [("glove", "iterations"), ("sg", "epochs"), ("cbow", "epochs")]
 )
 def test_after_a_kill_the_same_command_resumes_and_leaves_nothing_else(corpus, tmp_path, method, passes):
-    times = 20 if method == "sg" else 300
+    times = 100 if method == "sg" else 300
     command = [*GLOVE, "fit", corpus, "-o", "vectors.glove", "--dim", "8", f"--{passes}", str(times)]
     command += ["--method", method, "--checkpoint-seconds", "0.02"]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as process:
@@ -170,6 +170,7 @@ def test_a_file_size_limit_leaves_the_old_output(corpus, fitted, tmp_path, limit
     ("arguments", "cause"),
     [
         (["--memory", "20M"], "the memory budget is 20.0M"),
+        (["--memory", "4.0"], "Give a unit, as in 4G."),
         (["--window", 10**6], "from 1 to 1,000"),
         (["--eta", 1e6], "diverged in iteration 1"),
         (["missing.txt"], "missing.txt: no such file"),
@@ -190,7 +191,7 @@ def test_the_corpus_is_never_overwritten(corpus):
 def test_a_model_too_large_for_the_budget_is_refused_before_counting(tmp_path):
     (tmp_path / "text").write_text(" ".join(map(str, range(20_000))))
     done = glove("fit", "text", "-o", "v", "--min-count", 1, "--dim", 5000, "--memory", "1G", cwd=tmp_path)
-    assert "20,000 words by 5000 dimensions needs 2." in done.stderr and "non-zero" not in done.stderr
+    assert "20,000 words by 5000 dimensions needs 1." in done.stderr and "non-zero" not in done.stderr
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
@@ -218,7 +219,7 @@ def test_a_budget_bounds_resident_memory_and_changes_no_byte(fitted, tmp_path, m
 def test_a_limit_on_the_address_space_is_a_quick_refusal(tmp_path):
     (tmp_path / "text").write_text("".join(f"w{n} v{n}\n" for n in range(40_000)))
     done = glove(
-        *("fit", "text", "-o", "v.glove", "--min-count", 1, "--dim", 3000),
+        *("fit", "text", "-o", "v.glove", "--min-count", 1, "--dim", 3000, "--preset", "classic"),
         cwd=tmp_path,
         timeout=120,
         env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},

@@ -182,11 +182,13 @@ def test_records_are_written_from_small_batches_to_the_same_bytes(tmp_path, monk
 
 
 def test_a_huge_sparse_matrix_stays_sparse_and_its_keys_do_not_wrap(tmp_path):
-    np.array([(70_001, 70_001, 2.5), (400_000, 1, 1e-3)], stanford.RECORD).tofile(tmp_path / "records")
+    np.array([(70_001, 70_001, 2.5), (400_000, 1, 1e-3), (1, 2, 1)], stanford.RECORD).tofile(
+        tmp_path / "records"
+    )
     vocabulary = Vocabulary([str(word) for word in range(400_000)], np.zeros(400_000))
     counts = stanford.import_records(tmp_path / "records", vocabulary, tmp_path / "counts")
     assert (counts.nonzeros, counts.row("70000")[70_000], counts.row("399999")[0]) == (
-        2,
+        3,
         2.5,
         np.float32(1e-3),
     )

@@ -52,6 +52,13 @@ def kept(folder):
     return sorted(path.name.partition("-")[0] for path in Path(folder).rglob("*.nb[ic]"))
 
 
+def test_progress_tells_of_compiling_and_not_of_loading():
+    program = "from glove_core import probe, progress\nwith progress.showing_progress(): probe.probe()"
+    command, environment = [sys.executable, "-B", "-c", program], os.environ | {"NUMBA_CACHE_DIR": ""}
+    first, second = (subprocess.run(command, env=environment, capture_output=True).stderr for _ in range(2))
+    assert (first.count(b"compiling the kernels"), second) == (1, b"")
+
+
 def test_a_kernel_is_compiled_again_just_when_what_it_builds_in_changes():
     assert run() == [2000, "compiled"]
     edit("limits.py", "Use ", "Please use ")

@@ -1,33 +1,98 @@
 import json
 
+import numpy as np
 import pytest
 from core_samples import as_text, glove, zipf_lines
 
 from glove_core import GloveError, fit, read_vectors
-from glove_core.recipe import preset_settings
+from glove_core.presets import CorpusSize, preset_settings
+from glove_core.settings import TrainSettings, Word2vecRun
 
 LINES = zipf_lines(200, 60)
+every_method = pytest.mark.parametrize("method", ["glove", "sg", "cbow"])
 
 
-@pytest.mark.parametrize("preset", ["fast", "best"])
-def test_the_flags_that_a_preset_prints_give_its_vectors(tmp_path, preset):
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "text").write_text(as_text(LINES))
-    command = "fit", "text", "--dim", 8, "--eta", 0.1
-    said = glove(*command, "--preset", preset, "-o", "a.glove", "--report", "r", cwd=tmp_path).stderr
-    flags = said.split(f"the preset {preset} chose ")[1].splitlines()[0].split()
-    assert {"--x-max", "--iterations"} <= {*flags}
-    assert json.loads((tmp_path / "r").read_text())["settings"]["eta"] == 0.1
-    glove(*command, *flags, "-o", "b.glove", cwd=tmp_path)
-    assert (tmp_path / "a.glove").read_bytes() == (tmp_path / "b.glove").read_bytes()
-    in_python = fit(tmp_path / "text", dim=8, eta=0.1, preset=preset).vectors()
-    assert (in_python.matrix == read_vectors(tmp_path / "a.glove").matrix).all()
 
 
+def matrix(path):
+    return read_vectors(path).matrix.tobytes()
+
+
+@every_method
+def test_the_default_is_best_and_the_flags_that_it_prints_give_its_vectors(tmp_path, method):
+    options = "--method", method, "--dim", 8, "--eta", 0.04
+    said = glove("fit", "text", *options, "-o", "a.glove", "--report", "report").stderr
+    flags = said.split("the preset best chose ")[1].splitlines()[0].split()
+    assert "--sample" in flags and "--eta" not in flags
+    report = json.loads((tmp_path / "report").read_text())
+    assert {"eta": 0.04, "preset": "best"}.items() <= report["settings"].items()
+    assert ("nonzeros" in report) == (method == "glove")
+
+    glove("encode", "text", "-o", "tokens", check=True)
+    glove("train", "tokens", *options, "-o", "b.glove", check=True)
+    glove("fit", "text", *options, "--preset", "classic", *flags, "-o", "c.glove", check=True)
+    in_python = fit("text", method=method, dim=8, eta=0.04).vectors().matrix.tobytes()
+    assert matrix("a.glove") == matrix("b.glove") == matrix("c.glove") == in_python
+
+
+def test_classic_and_stanford_s_rules_keep_the_fixed_defaults():
+    assert fit(LINES, dim=4, preset="classic").settings == TrainSettings(dim=4)
+    assert fit(LINES, dim=4, update_rule="2014").settings == TrainSettings(dim=4, update_rule="2014")
+    assert fit(LINES, dim=4, preset="classic", method="sg").settings == Word2vecRun(dim=4)
+
+
+def test_finished_counts_take_no_preset_and_no_option_of_counting(tmp_path):
+    glove("encode", "text", "-o", "tokens", check=True)
+    glove("count", "tokens", "-o", "counts", check=True)
+    assert "glove encode" in glove("train", "counts", "-o", "v.txt", "--preset", "best").stderr
+    assert "glove count" in glove("train", "counts", "-o", "v.txt", "--window", 3).stderr
+    assert not (tmp_path / "v.txt").exists()
+
+
+@pytest.mark.parametrize(("method", "passes"), [("glove", "--iterations"), ("cbow", "--epochs")])
+def test_a_kept_checkpoint_trains_on_as_if_the_run_had_been_longer(method, passes):
+    command = "fit", "text", "--method", method, "--dim", 8
+    glove(*command, passes, 2, "--checkpoint", "first", "-o", "a.glove", check=True)
+    assert "resuming" in glove(*command, passes, 5, "--checkpoint", "first", "-o", "b.glove").stderr
+    glove(*command, passes, 5, "--checkpoint", "second", "-o", "c.glove", check=True)
+    assert matrix("a.glove") != matrix("b.glove") == matrix("c.glove")
+
+
+def test_the_checkpoint_of_a_run_without_a_preset_names_classic():
+    command = "fit", "text", "--dim", 4, "--checkpoint", "kept", "-o", "v.glove"
+    glove(*command, "--preset", "classic", check=True)
+    assert "--preset classic" in glove(*command).stderr.splitlines()[-1]
+
+
+@every_method
 @pytest.mark.parametrize("preset", ["fast", "best"])
-def test_more_text_raises_x_max_and_needs_fewer_iterations(preset):
-    small, large = preset_settings(preset, 10**6), preset_settings(preset, 10**8)
-    assert small["x_max"] < large["x_max"]
-    assert small["iterations"] > large["iterations"]
+def test_more_text_needs_fewer_passes(method, preset):
+    sizes = CorpusSize(30, 12, 2), CorpusSize(10**7, 50_000, 14), CorpusSize(4 * 10**10, 2 * 10**6, 150)
+    chosen = [preset_settings(preset, method, size, steady=False) for size in sizes]
+    few, some, most = (each["iterations" if method == "glove" else "epochs"] for each in chosen)
+    assert few > some > most >= 1
+
+
+@every_method
+@pytest.mark.parametrize("preset", ["fast", "best"])
+def test_the_items_of_baskets_lie_beside_those_of_their_kind(method, preset):
+    random = np.random.default_rng(1)
+    baskets = [[f"{item}-{n % 6}" for item in random.choice(12, 4, replace=False)] for n in range(900)]
+    baskets += [[f"{random.integers(12)}-{random.integers(6)}" for _ in range(4)] for _ in range(300)]
+    vectors = fit(baskets, method=method, preset=preset, dim=16).vectors()
+    same = [near[-1] == item[-1] for item in vectors.words for near, _ in vectors.neighbours(item, 5)]
+    assert np.mean(same) > 0.9
+
+
+@pytest.mark.parametrize("method", ["sg", "cbow"])
+def test_word2vec_learns_from_a_few_sentences(method):
+    sentences = ["red fox runs far", "red wolf runs far", "old ship sails on", "old boat sails on"]
+    vectors = fit(map(str.split, sentences), method=method, min_count=1, dim=20).vectors()
+    assert [vectors.neighbours(word, 1)[0][0] for word in ("fox", "ship")] == ["wolf", "boat"]
 
 
 def test_a_keyword_overrides_the_preset_even_with_the_usual_default():
@@ -38,7 +103,6 @@ def test_a_keyword_overrides_the_preset_even_with_the_usual_default():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"method": "sg", "preset": "fast"}, "preset does not apply to the method sg"),
         ({"method": "cbow", "x_max": 100}, "x_max does not apply"),
         ({"method": "sg", "iterations": 3}, "iterations does not apply"),
         ({"epochs": 3}, "epochs does not apply to the method glove.*sg and cbow"),
@@ -48,17 +112,3 @@ def test_a_keyword_overrides_the_preset_even_with_the_usual_default():
 def test_an_option_of_another_method_is_refused_before_the_corpus_is_read(options, cause):
     with pytest.raises(GloveError, match=cause):
         fit("no such file", **options)
-
-
-def test_train_on_tokens_equals_fit_and_its_report_has_no_key_about_counts(tmp_path):
-    (tmp_path / "text").write_text(as_text(LINES))
-    glove("encode", "text", "-o", "tokens", cwd=tmp_path)
-    glove("train", "tokens", "--method", "sg", "--dim", 8, "-o", "a.glove", "--report", "r", cwd=tmp_path)
-    assert (
-        read_vectors(tmp_path / "a.glove").matrix == fit(LINES, method="sg", dim=8).vectors().matrix
-    ).all()
-    report = json.loads((tmp_path / "r").read_text())
-    assert {"negatives": 5, "epochs": 5, "sample": 1e-4}.items() <= report["settings"].items()
-    assert len(report["cost"]) == 5
-    assert "nonzeros" not in report
-    assert "--method" in glove("train", "tokens", "-o", "b.glove", cwd=tmp_path).stderr

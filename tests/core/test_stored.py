@@ -16,9 +16,10 @@ from glove_core.counts import Counts
 from glove_core.encode.merging import merge_shards
 from glove_core.files.output import atomic_file, scratch_folder
 from glove_core.files.store import MAGIC, write_store
-from glove_core.settings import TrainSettings
+from glove_core.settings import TrainSettings, Word2vecRun
 from glove_core.tokens import Tokens
 from glove_core.train.training import train
+from glove_core.train.word2vec import Word2vecTrainer
 
 STORED = Path(__file__).parent / "stored"
 WORDS = list(string.ascii_lowercase)
@@ -55,6 +56,16 @@ def test_version_1_of_checkpoints():
     )
     longer = train(counts, TrainSettings(2, 4), checkpoint=checkpoint)
     assert longer.costs == pytest.approx(train(counts, TrainSettings(2, 4)).costs, rel=1e-3)
+
+
+def test_version_1_of_word2vec_s_checkpoints_goes_on_from_the_middle_of_a_pass(monkeypatch):
+    tokens, settings = Tokens(STORED / "version1.tokens"), Word2vecRun(dim=2, epochs=2, sample=0)
+    resumed = train(tokens, settings, checkpoint=STORED / "version1.word2vec")
+    assert (resumed.iteration, resumed.costs[0]) == (2, 4.04261241384915)
+    monkeypatch.setattr(Word2vecTrainer, "_rate", lambda *_: 1e-20)
+    stored = train(tokens, settings, checkpoint=STORED / "version1.word2vec").vectors("all")["c"]
+    assert stored == pytest.approx([-0.42221168, -0.48031223, 0, -0.01961916, -0.02973251, 0])
+    assert 0 < np.abs(resumed.vectors("all")["c"] - stored).max() < 0.1
 
 
 def test_a_newer_version_and_another_kind_are_named(tmp_path):

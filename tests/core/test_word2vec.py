@@ -8,7 +8,7 @@ import pytest
 from core_samples import encode, every_kernel, zipf_lines
 from scipy.special import expit
 
-from glove_core import GloveError
+from glove_core import GloveError, mixing
 from glove_core.hashing import draw, stream
 from glove_core.machine.parallel import Team
 from glove_core.machine.simd import KERNELS, available_kernels
@@ -171,28 +171,23 @@ def test_bytes_depend_on_the_seed_and_not_on_threads(tmp_path, monkeypatch, meth
     assert len({model.vectors("all").matrix.tobytes() for model in (one, two, five)}) == 1
 
 
-def test_a_long_text_is_read_once_and_each_part_of_a_pass_draws_on_all_of_it():
-    order = np.array(word2vec.reading_order(1000 * word2vec.STRETCH - 1)) // word2vec.STRETCH
-    assert sorted(order) == list(range(1000))
-    assert (order < 250).reshape(10, 100).mean(axis=1) == pytest.approx(0.25, abs=0.07)
-
-
 @both_methods
 def test_a_run_resumes_in_the_middle_of_a_pass(tokens, tmp_path, monkeypatch, method):
-    monkeypatch.setattr(word2vec, "STRETCH", 200)
-    monkeypatch.setattr(word2vec, "SWEEPS", 3)
+    monkeypatch.setattr(mixing, "STRETCH", 200)
+    monkeypatch.setattr(mixing, "PIECE", 50)
     settings, save = Word2vecRun(dim=8, epochs=3, sample=0.01, method=method), Model._save
     options = {"checkpoint": tmp_path / "checkpoint", "checkpoint_seconds": 0}
 
     def save_and_stop(model, path):
         save(model, path)
-        if (model.iteration, model._position) == (1, 400):
+        if model.iteration == 1 and model._position > 300:
             raise KeyboardInterrupt
 
     monkeypatch.setattr(Model, "_save", save_and_stop)
     with pytest.raises(KeyboardInterrupt):
         train(tokens, settings, **options)
-    with pytest.raises(GloveError, match="other epochs"):
+    monkeypatch.setattr(Model, "_save", save)
+    with pytest.raises(GloveError, match="other epochs.* add --epochs 3"):
         train(tokens, replace(settings, epochs=4), **options)
     resumed, unbroken = train(tokens, settings, **options), train(tokens, settings)
     assert resumed.costs == unbroken.costs
@@ -209,10 +204,27 @@ def test_words_of_one_topic_become_neighbours(tmp_path, method):
 
 
 @both_methods
-@pytest.mark.parametrize("lines", [[["a"]], [["a", "a"]], [["a"], ["b"]], [["a"] * 5000 + ["b"]]])
+@pytest.mark.parametrize("lines", [[["a", "a"]], [["a"], ["b", "a"]], [["a"] * 5000 + ["b"]]])
 def test_the_least_corpora_give_finite_vectors(tmp_path, method, lines):
     model = train(encode(tmp_path, lines), Word2vecRun(dim=3, epochs=2, sample=0, method=method))
     assert np.isfinite(model.vectors("all").matrix).all()
+
+
+@both_methods
+def test_a_text_with_no_pair_is_refused(tmp_path, method):
+    with pytest.raises(GloveError, match="no two words of the vocabulary occur together"):
+        train(encode(tmp_path, [["a"], ["b"], ["a"]]), Word2vecRun(dim=3, sample=0, method=method))
+
+
+@both_methods
+def test_subsampling_may_empty_a_pass_but_not_all_of_them(tmp_path, method):
+    tokens = encode(tmp_path, [["a", "b", "c"]] * 2)
+    model = train(tokens, Word2vecRun(dim=3, epochs=40, sample=0.02, method=method))
+    assert len(set(model.costs)) < 30  # an empty pass repeats the cost before it
+    assert min(model.costs) > 1
+    assert model.vectors("context").matrix.any(axis=1).all()
+    with pytest.raises(GloveError, match="subsampling left no two words"):
+        train(tokens, Word2vecRun(dim=3, sample=1e-9, method=method))
 
 
 @both_methods
