@@ -34,7 +34,7 @@ def fit(
 
     run = TrainingRun(recipe, output, files, machine)
     protect([cuts.vocab, recipe.init], run.outputs())
-    paths = corpus_files(corpus, vectors=run.vector_files(), report=files.report, stored=files.checkpoint)
+    paths = corpus_files(corpus, run.outputs())
     with run.scratch_folder() as scratch:
         with run.timed("encode"):
             tokens = encode_corpus(paths, scratch / "tokens", text, cuts, machine)
@@ -56,12 +56,16 @@ def encode(
 ) -> None:
     """Tokenise text, choose the vocabulary, and store the text as token ids."""
     from ..encode.corpus import encode_corpus
+    from ..text.own_files import VOCABULARY
+    from ..tokens import KIND as TOKENS
     from ..vocabulary import write_vocabulary
-    from .overwriting import corpus_files, protect
+    from .overwriting import check_replaceable, corpus_files, protect
 
     check_outputs(save_vocab, files=[output])
     protect([cuts.vocab], [output, save_vocab])
-    paths = corpus_files(corpus, vocabulary=save_vocab, stored=output)
+    paths = corpus_files(corpus, [output, save_vocab])
+    check_replaceable(TOKENS, output)
+    check_replaceable(VOCABULARY, save_vocab)
     tokens = encode_corpus(paths, output, text, cuts, machine)
     say(tokens.summary())
     if save_vocab:
@@ -87,12 +91,18 @@ def count(
 ) -> None:
     """Count co-occurrences."""
     from ..count import counting
+    from ..count.runs import KIND as PARTIAL_COUNTS
     from ..count.stanford import write_records
+    from ..counts import KIND as COUNTS
+    from ..text.own_files import RECORDS, REPORT
     from ..tokens import Tokens
-    from .overwriting import protect
+    from .overwriting import check_replaceable, protect
 
     check_outputs(report, files=[output, save_records])
     protect([tokens, *(gather or [])], [output, save_records, report])
+    check_replaceable(PARTIAL_COUNTS if part else COUNTS, output)
+    check_replaceable(RECORDS, save_records)
+    check_replaceable(REPORT, report)
     note(str(settings))
     meter, options = Meter(usable_threads(machine.threads)), asdict(settings) | asdict(machine)
     if part:

@@ -30,7 +30,7 @@ class TrainingFiles(Settings):
         None, "Write W + W~, W, W~, or all of w, b, w~ and b~ in a row.", unset="sum, or word for sg and cbow"
     )
     output_format: VectorFormat | None = setting(None, "The vectors' format.", unset="by suffix")
-    save_context: Path | None = setting(None, "Also write W~ here, in the same format.")
+    save_context: Path | None = setting(None, "Also write W~ here.")
     report: Path | None = setting(None, "Write sizes, costs, times and settings here, as JSON.")
     checkpoint: Path | None = setting(
         None, "Save progress here, and resume from it.", unset="beside the output, until the end"

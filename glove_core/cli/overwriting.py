@@ -6,7 +6,7 @@ from pathlib import Path
 from ..errors import GloveError
 from ..files.output import is_stream, protect
 from ..text.corpus import corpus_paths
-from ..text.own_files import DAMAGED, REPORT, VECTORS, VOCABULARY, own_kind
+from ..text.own_files import DAMAGED, own_kind
 
 
 def check_replaceable(kind: str, *outputs: Path | None) -> None:
@@ -19,20 +19,9 @@ def check_replaceable(kind: str, *outputs: Path | None) -> None:
             raise GloveError(cause, "Name another output, or delete the file first.", path=path)
 
 
-def corpus_files(
-    corpus: Sequence[str],
-    *,
-    vectors: Sequence[Path] = (),
-    report: Path | None = None,
-    vocabulary: Path | None = None,
-    stored: Path | None = None,
-) -> list[Path]:
-    """The files of a corpus, none of which these outputs would replace."""
-    outputs = [*vectors, *filter(None, [report, vocabulary, stored])]
+def corpus_files(corpus: Sequence[str], outputs: Sequence[Path | None]) -> list[Path]:
+    """The files of a corpus, none of which the outputs would replace."""
     # The shell turns folder/* into names, and so names the outputs of the last run too.
-    files = corpus_paths(corpus, unwanted=outputs if corpus[1:] else ())
+    files = corpus_paths(corpus, unwanted=[*filter(None, outputs)] if corpus[1:] else ())
     protect(files, outputs)
-    check_replaceable(VECTORS, *vectors)
-    check_replaceable(REPORT, report)
-    check_replaceable(VOCABULARY, vocabulary)
     return files

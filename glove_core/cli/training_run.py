@@ -18,11 +18,13 @@ from ..machine.resources import usable_threads
 from ..progress import say
 from ..recipe import Recipe
 from ..settings import CountSettings, Machine, Word2vecRun
+from ..text.own_files import REPORT, VECTORS
 from ..tokens import Tokens
 from ..train.model import Model
 from ..train.training import check_memory, own_checkpoint, train
 from ..vectors.writing import output_format
 from .options import TrainingFiles
+from .overwriting import check_replaceable
 
 REPORT_VERSION = 1
 
@@ -37,12 +39,17 @@ class TrainingRun:
 
     def __post_init__(self) -> None:
         self.format = output_format(self.output, self.files.output_format)
+        context, self.context_format = self.files.save_context, self.format
+        if context and context.suffix:
+            self.context_format = output_format(context, self.files.output_format)
         self.snapshots = sorted(set(self.files.snapshot or ()))
         self.threads = usable_threads(self.machine.threads)
         if self.snapshots and is_stream(self.output):
             raise GloveError("snapshots are named after the output", "Name a file for it.", path=self.output)
         self._check_snapshots(self.recipe.training.passes if self.recipe.preset == "classic" else None)
         check_outputs(*self.vector_files(), self.files.report, files=[self.files.checkpoint])
+        check_replaceable(VECTORS, *self.vector_files())
+        check_replaceable(REPORT, self.files.report)
 
     def vector_files(self) -> list[Path]:
         return [
@@ -115,7 +122,7 @@ class TrainingRun:
             model._save(self.files.checkpoint)
         model.vectors(self.files.vectors).save(self.output, self.format)
         if self.files.save_context:
-            model.vectors("context").save(self.files.save_context, self.format)
+            model.vectors("context").save(self.files.save_context, self.context_format)
         say(f"wrote {len(model.words):,} vectors to {self.output}")
         if self.files.report:
             report = self._describe(source, model, earlier_settings, snapshots)

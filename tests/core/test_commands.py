@@ -156,14 +156,14 @@ def test_ctrl_c_is_quiet_and_leaves_nothing(corpus, tmp_path):
 
 @pytest.mark.parametrize("limit", [5_000, 50_000, 200_000])  # token ids, counts, vectors
 def test_a_file_size_limit_leaves_the_old_output(corpus, fitted, tmp_path, limit):
-    (tmp_path / "vectors.txt").write_text("old")
+    (tmp_path / "vectors.txt").write_text("old -0.5\n")
     done = glove(
         *("fit", corpus, "-o", "vectors.txt", "--iterations", 1),
         cwd=tmp_path,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
     )
     assert done.returncode == 1 and "ulimit" in done.stderr and "Traceback" not in done.stderr
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"vectors.txt": "old"}
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"vectors.txt": "old -0.5\n"}
 
 
 @pytest.mark.parametrize(

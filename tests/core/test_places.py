@@ -52,8 +52,8 @@ def test_standard_output_is_written_in_place(name, capfd):
         ("fit corpus -o - --snapshot 1", "named after the output"),
         ("fit corpus -o - --report /dev/stdout", "same path"),
         ("encode corpus -o x --save-vocab x", "same path"),
-        ("fit corpus -o corpus/a.txt", "also an input"),
-        ("fit corpus -o x --report corpus/a.txt", "also an input"),
+        ("fit corpus -o corpus/a.txt", "holds something else"),
+        ("fit corpus -o x --report corpus/a.txt", "holds something else"),
         ("encode corpus -o x --save-vocab corpus/a.txt", "also an input"),
     ],
 )
@@ -68,7 +68,7 @@ def test_an_input_is_known_under_another_name():
     """A hard link stands in for a file system that ignores letter case."""
     Path("other.txt").hardlink_to("corpus/a.txt")
     with pytest.raises(GloveError, match="also an input"):
-        glove(f"{FIT} -o other.txt")
+        glove("encode corpus -o other.txt")
 
 
 def test_convert_does_not_replace_what_it_reads():
@@ -137,7 +137,12 @@ def test_a_file_of_vectors_is_read_as_text_if_it_is_named():
         "fit corpus -o v.txt --report other",
         "fit corpus -o v.txt --save-context other",
         "fit corpus -o v.txt --min-count 1 --checkpoint other",
+        "encode -o other corpus/a.txt",
         "encode corpus -o tokens --save-vocab other",
+        "count tokens -o other",
+        "count tokens -o other --part 1 2",
+        "count tokens -o counts --save-records other",
+        "train counts -o other",
     ],
 )
 @pytest.mark.parametrize("text", [TEXT, "17 4 9\n4 9 3\n"])
@@ -155,8 +160,11 @@ def test_an_output_replaces_an_empty_file_and_one_of_its_own_kind():
         glove(f"{FIT} -o v.txt --report run")
         glove("encode corpus -o tokens --save-vocab words --min-count 1")
         glove("count tokens -o counts --save-records records --report cost")
+        glove("count tokens -o part --part 1 2 --report cost")
         glove("train counts -o v.txt --dim 3 --iterations 1 --output-format word2vec-binary")
     assert glove_core.read_vectors("v.txt").matrix.shape == (8, 3)
+    with pytest.raises(GloveError, match="holds co-occurrence counts, and would be replaced with token ids"):
+        glove("encode corpus -o counts")
 
 
 def test_stanford_s_words_stay_apart_when_they_differ_only_in_their_bytes():
