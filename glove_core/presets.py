@@ -61,7 +61,7 @@ def _glove(preset: Preset, size: CorpusSize, steady: bool) -> dict[str, Any]:
 
 
 def _word2vec(preset: Preset, method: Method, size: CorpusSize, steady: bool) -> dict[str, Any]:
-    epochs = size.scaled(11, -1 / 2, 3, 30) if preset == "best" else size.scaled(4, -1 / 2, 1, 30)
+    epochs = size.scaled(11, -1 / 3, 3, 30) if preset == "best" else size.scaled(4, -1 / 3, 1, 30)
     # Most words of prose are rare. Among ids all are common, and many passes learn their lines by heart.
     epochs = min(epochs, max(600 / size.median_count, 5))
     if size.tokens * epochs < 10_000:  # a few sentences would hardly move from their random start

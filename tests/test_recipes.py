@@ -23,12 +23,12 @@ from glove_benchmarks.steps.recipes import RECIPES
 from glove_core import cli, console, read_vectors
 
 KNOWN = {
-    "encode": {2: "340e132c16061c6c"},
+    "encode": {3: "340e132c16061c6c"},
     "count": {1: "d6830c370f86261b"},
     "export": {1: "19431eab3f0c302e"},
     "describe": {1: "1511aac490f93461"},
-    "words": {2: [16.0, -8.8879, -18.192, 10.191, 35.0]},
-    "ner": {2: [3, 55.556, 50.6, 60.511, 66]},
+    "words": {3: [16.0, -8.8879, -18.192, 10.191, 35.0]},
+    "ner": {3: [3, 55.556, 50.6, 60.511, 66]},
     "glove": {1: [0.063907, 7.8698, 0.075369, 5.6194, 0.03697, 5.6761]},
     "svd": {1: [0.033925, 77.592]},
     "word2vec": {

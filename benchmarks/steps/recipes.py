@@ -4,4 +4,4 @@ Raise one whenever the same inputs and settings give another result: Snakemake t
 all that follows it. tests/test_recipes.py fails until you do.
 """
 
-RECIPES = {"encode": 2, "count": 1, "export": 1, "describe": 1, "words": 2, "ner": 2}
+RECIPES = {"encode": 3, "count": 1, "export": 1, "describe": 1, "words": 3, "ner": 3}
