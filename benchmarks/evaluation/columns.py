@@ -55,7 +55,7 @@ class Columns:
             return named
         columns = self.text
         if len(columns) < count:  # some words are numbers
-            columns = sorted(self.text + [column for column in self.numeric if not self.counts_rows(column)])
+            columns = sorted(self.text + [column for column in self.numeric if self._may_be_words(column)])
         for is_other in (self._is_tag, self._is_sentence, self._is_identifier):
             if len(rest := [column for column in columns if not is_other(column)]) >= count:
                 columns = rest
@@ -88,7 +88,7 @@ class Columns:
                     return named
         after = [column for column in columns if column > min(words)]
         columns = after or columns
-        columns = [column for column in columns if not self.counts_rows(column)] or columns
+        columns = [column for column in columns if not self._counts_rows(column)] or columns
         series = {re.sub(r"\d+", "0", header.cell(column).lower()) for column in columns} if header else set()
         if len(columns) == 1 or (len(series) == 1 and _RATER_NAME.search(min(series))):
             return columns
@@ -100,13 +100,19 @@ class Columns:
             cause += " (or a decimal comma has split one)"
         raise self._ambiguous(cause, 2)
 
-    def counts_rows(self, column: int) -> bool:
+    def _counts_rows(self, column: int) -> bool:
         """Whether the column holds rising whole numbers, as an index does."""
         cells = [cell for cell in self._cells[column] if number(cell) is not None]
         if len(cells) < 2 or not all(cell.isdecimal() and len(cell) < 19 for cell in cells):
             return False
         values = [int(cell) for cell in cells]
         return values == sorted(set(values))
+
+    def _may_be_words(self, column: int) -> bool:
+        """Numbers that are words are mostly whole, and come in no order."""
+        cells = self._cells[column]
+        fractions = sum(not cell.isalnum() for cell in cells)
+        return 2 * fractions < len(cells) and not self._counts_rows(column)
 
     def _distinct(self, column: int) -> int:
         return len(set(self._cells[column]))

@@ -71,7 +71,14 @@ def read_table(path: Path, options: FileOptions, fit: Fit, is_heading: Callable[
         for row in read_rows(lines, dialect)
         if any(row.cells)
     ]
-    rows, comments = _part_comments(rows, fit, path)
+    rows, comments = _part_comments(rows, fit)
+    for row in comments:
+        if _HASHTAG.match(row.cells[0]) and fit(row.cells) and not is_heading(_without_mark(row)):
+            warn(f"skipped {_shown(row)}, which starts with # as a comment does", path=path, line=row.line)
+    if dialect.separator == " " and _may_have_title(rows, fit, is_heading):
+        cause = f"{_shown(rows[0])} could be a title, or an item"
+        remedy = "Put # before a title, or remove the empty line below an item."
+        raise GloveError(cause, remedy, path=path, line=rows[0].line)
     if dialect.separator == "\t":
         _part_top_rows(rows, dialect.width, fit, is_heading, path)
     top = [_without_mark(row) for row in comments if rows and row.line < rows[0].line]
@@ -117,18 +124,14 @@ def _before_comment(cells: list[str], fit: Fit) -> list[str]:
     return cells
 
 
-def _part_comments(rows: list[Row], fit: Fit, path: Path) -> tuple[list[Row], list[Row]]:
+def _part_comments(rows: list[Row], fit: Fit) -> tuple[list[Row], list[Row]]:
     """The rows that are not comments, and those that are. In a set with hashtags, "#word" is one of them."""
     tagged = {row.line for row in rows if _HASHTAG.match(row.cells[0]) and fit(row.cells)}
     has_hashtags = 2 * len(tagged) > len(rows) or any(_HASHTAG.match(row.cell(1)) for row in rows)
-    kept, comments = list[Row](), list[Row]()
+    kept, comments = [], []
     for row in rows:
         if row.cells[0].startswith(("#", "//")) and not (has_hashtags and row.line in tagged):
             comments.append(row)
-            if kept and row.line in tagged:
-                warn(
-                    f"skipped {_shown(row)}, which starts with # as a comment does", path=path, line=row.line
-                )
         else:
             kept.append(row)
     return kept, comments
@@ -138,6 +141,15 @@ def _without_mark(comment: Row) -> Row:
     first, *rest = comment.cells
     name = first.lstrip("#/ ")
     return Row(comment.line, [name, *rest] if name else rest)
+
+
+def _may_have_title(rows: list[Row], fit: Fit, is_heading: Callable[[Row], bool]) -> bool:
+    """Whether the first row stands apart from the next two, though it has as many words as an item."""
+    if len(rows) < 3 or len(rows[0].cells) != len(rows[1].cells) or any(map(is_heading, rows[:2])):
+        return False
+    first, second = rows[:2]
+    stands_apart = second.line > first.line + 1 and rows[2].line == second.line + 1
+    return stands_apart and bool(fit(first.cells)) and not has_decimal(first) and not recurs(first, rows)
 
 
 def _part_top_rows(

@@ -17,6 +17,7 @@ from .delimited import Table, has_decimal, number, read_table
 
 _HEADER_WORD = re.compile(r"word|score|sim|human|rating|mean", re.I)
 _NO_RATING = re.compile(r"(?i)#?n[/.]?a\.?|nan|null|none|missing|[-–—?.]*")
+_DAMAGED_SCORE = re.compile(r"(?i)^\d|\d[.,]\d|^#|^[-+]?inf(inity)?$")
 _TOP_OF_SCALE = 10  # of most sets
 
 
@@ -70,7 +71,7 @@ def read_pairs(path: Path, options: FileOptions | None = None) -> Pairs:
             scores.append(fmean(ratings))
         elif all(pair) and not cells and not has_more(row) and number(pair[1]) is None:
             unrated.append(row)
-        elif is_above and all(pair) and cells and cells[0][0].isdigit():
+        elif is_above and all(pair) and any(map(_DAMAGED_SCORE.search, cells)):
             raise table.refusal(row, "is not two words and a score")
         else:
             others.append(row)

@@ -47,7 +47,7 @@ def read_questions(path: Path, options: FileOptions | None = None) -> Questions:
     report_reading(path, f"took the words from columns {numbers(columns)}{also}", options)
     known = {*layout.text, *layout.numeric, *columns, *range(len(header.cells) if header else 0)}
     start = body[0].line
-    if names_numbers(body[0], [column for column in layout.numeric if column not in columns]):
+    if not header and names_numbers(body[0], [column for column in layout.numeric if column not in columns]):
         start += 1
 
     questions, kept, others, section = Questions([], []), [], [], ""
@@ -77,7 +77,7 @@ def _header_and_body(
     """The header if there is one, and the rows below it and the titles that could be questions."""
     body = [row for row in table.rows if row.line not in sections and _may_be_question(row.cells)]
     if not body:
-        remedy = "Put four words on each line (a is to b as c is to d), or name the --separator."
+        remedy = "Put four words on each line (a is to b as c is to d), or a word and its answers alone."
         raise GloveError("there are no analogy questions in the file", remedy, path=table.path)
     first_section = min(sections, default=body[-1].line + 1)
     top = [row for row in body[: TITLE_ROWS + 1] if row.line < first_section]

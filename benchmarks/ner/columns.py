@@ -19,7 +19,7 @@ from .tags import USUAL_LAYOUT
 _MAX_TITLE_LINES = 5
 _LONGEST_SENTENCE = 1000
 _DOCUMENT_START = "-DOCSTART-"
-_METADATA = re.compile(r"# [\w. ]+ = ")  # CoNLL-U's comments, which may end in what looks like a tag
+_METADATA = re.compile(r"#\s[\w.\s]+\s=\s")  # CoNLL-U's comments, which may end in what looks like a tag
 _RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
 _EMPTY_NODE = re.compile(r"\d+\.\d+")
 _DAMAGED_TAG = re.compile(r"[BI][-_].*|.*=.*|[0_*-]")
@@ -36,7 +36,7 @@ def read_columns(lines: Sequence[str], path: Path, options: FileOptions | None =
     if width == 2:
         rows = _with_whole_tokens(rows, dialect.separator)
     whole = [row for row in rows if _is_whole(row, width, dialect)]
-    sample = [row for row in whole if row.cells[0] != "#" or could_be_token_row(row.cells)]
+    sample = [row for row in whole if not _may_be_comment(row) or could_be_token_row(row.cells)]
     layout = find_layout(sample, width, header, given.columns, path)
     report_reading(
         path, f"took the tokens from column {layout.token + 1}, and the tags from {layout.tags}", options
@@ -53,8 +53,8 @@ def read_columns(lines: Sequence[str], path: Path, options: FileOptions | None =
         sentences += split_sentences(sentence) if len(tokens) > _LONGEST_SENTENCE else [sentence]
     if len(sentences) >= 10 and all(len(sentence.tokens) == 1 for sentence in sentences):
         raise GloveError("an empty line follows every token", USUAL_LAYOUT, path=path)
-    if all(row.cells[layout.token] in ("", "_") for row in rows):
-        raise GloveError(f"column {layout.token + 1} has no tokens", USUAL_LAYOUT, path=path)
+    if 2 * sum(row.cells[layout.token] in ("", "_") for row in rows) > len(rows):
+        raise GloveError(f"column {layout.token + 1} has no tokens in most rows", USUAL_LAYOUT, path=path)
     return sentences
 
 
@@ -67,7 +67,7 @@ def _rows(lines: Sequence[str], dialect: Dialect) -> Iterator[Row]:
         if is_blank(line) or not any(cells) or _DOCUMENT_START in line or _METADATA.match(line):
             continue
         if len(filled(cells)) == 1:  # it may have been typed with spaces
-            cells = next(read_rows(cells[:1], Dialect(" ", quoted=False))).cells
+            cells = next(read_rows(cells[:1], Dialect(" ", quoted=False))).cells or cells
             if line[0] in " \t" and len(cells) == 1:
                 cells = ["", *cells]  # the token is a space
         yield Row(row.line, cells)

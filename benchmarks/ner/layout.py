@@ -15,7 +15,7 @@ from .tags import NAME_COLUMNS, TAG_HEADING, USUAL_LAYOUT, TagSource, attributes
 _TOKEN_HEADING = re.compile(r"(?i)tokens?|words?|form|text")
 _SENTENCE_HEADING = re.compile(r"(?i)sent(ence)?[ _-]?(#|id|idx|no|number)?")
 _NUMBERING = re.compile(r"\W*\d[\d\W]*|(?i:sentence\W*\d+)|")
-_NUMBER = re.compile(r"\d{1,18}")
+_NUMBER = re.compile(r"(\d{1,18})(?:\.0$)?")  # pandas writes 3.0 in a column with empty cells
 _WORD = re.compile(r"[^\W\d_][^\d=]*")
 
 Column = Sequence[str]
@@ -72,7 +72,7 @@ def marked_starts(column: Column) -> set[int]:
         return starts if len(names) > len(starts) or all(map(_NUMBER.search, names)) else set()
     restarts = {at for at, step in steps.items() if step < 0}
     firsts = {at for at, number in enumerate(numbers) if number == numbers[0]}
-    if restarts <= firsts:
+    if restarts and restarts <= firsts and 2 * len(firsts) <= len(numbers):
         return firsts
     return restarts if 4 * len(restarts) < len(numbers) else set()
 
@@ -103,8 +103,13 @@ def _token_column(columns: dict[int, list[str]], header: list[str], tag: int, pa
     if (named := _named(header, _TOKEN_HEADING)) is not None and named in columns:
         return named
     candidates = [at for at, column in columns.items() if not _is_reference(column)]
-    if not candidates:
-        return tag - 1 if tag else 1
+    if not candidates:  # the tokens may be numbers
+        token = tag - 1 if tag else 1
+        if len(columns[token]) >= 10 and _is_numeric(columns[token]) and _counts(columns[token]):
+            raise GloveError(
+                f"no column holds tokens, and column {token + 1} only numbers them", USUAL_LAYOUT, path=path
+            )
+        return token
     token, *others = candidates
     words = {at: sum(bool(_WORD.fullmatch(cell)) for cell in set(columns[at])) for at in candidates}
     # Parts of speech that stand before the tokens have far fewer different words than those.
@@ -118,12 +123,19 @@ def _is_reference(column: Column) -> bool:
     """Whether a column tells where each token is from: its document, sentence, number or offset."""
     if set(column) == {"_"}:
         return False  # the tokens are withheld, and the next column must not pass for them
-    if _is_name(column) or all(map(_NUMBERING.fullmatch, set(column))):
-        return True
-    if not (numbers := _last_numbers(column)):
-        return False
+    is_identifier = bool(_last_numbers(column)) and len(set(column)) == len(column)
+    return is_identifier or _is_name(column) or _is_numeric(column) or _counts(column)
+
+
+def _is_numeric(column: Column) -> bool:
+    return sum(bool(_NUMBERING.fullmatch(cell)) for cell in column) >= 0.9 * len(column)
+
+
+def _counts(column: Column) -> bool:
+    """Whether each cell has a number, which nearly always stays, goes up by one or starts again."""
+    numbers = _last_numbers(column)
     counted = sum(after in (before, before + 1, numbers[0]) for before, after in pairwise(numbers))
-    return counted >= 0.9 * (len(column) - 1) or len(set(column)) == len(column)
+    return bool(numbers) and counted >= 0.9 * (len(column) - 1)
 
 
 def _is_name(column: Column) -> bool:

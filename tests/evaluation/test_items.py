@@ -143,6 +143,7 @@ def test_a_damaged_pair_is_refused_with_its_line(saved, row, below):
     ("content", "line"),
     [
         ("cup,mug,7..5\n" + pairs("{a},{b},{s}"), 1),
+        (pairs("{a},{b},{s}", "word1,word2,score\ncup,mug,about 7.5\n"), 2),
         (pairs("{s} {a} {b}") + "8 ice cream sorbet\n", 7),
         (pairs("{a},{b},{low},{high}", "word1,word2,rater 1,rater 2\n") + "cup,mug,7,8x\n", 8),
     ],
@@ -189,6 +190,12 @@ def test_two_words_above_rows_with_tabs_could_be_a_title_or_a_row(saved):
     for content in ("Animal homes\n\n", "Animal homes\nword\tanswer\n", "Animal homes\n: all\n"):
         with pytest.warns(GloveWarning, match=r"line 1: .* title"):
             assert len(read_questions(saved(content + rows)).words) == 30
+
+
+def test_words_that_stand_apart_above_rows_with_spaces_could_be_a_title(saved):
+    with pytest.raises(GloveError, match=r"line 1: .* could be a title, or an item"):
+        read_questions(saved(questions("{} {} {} {}", "Our own analogy set\n\n")))
+    assert len(read_questions(saved(questions("{} {} {} {}", "oak oaks hill hills\n\n"))).words) == 7
 
 
 @WITHOUT_WARNINGS
@@ -296,6 +303,7 @@ def test_a_damaged_question_is_refused_with_its_line(saved, content, line):
     [
         (read_pairs, ""),
         (read_pairs, "word1,word2,score\n"),
+        (read_pairs, pairs("{i},{a},{s}")),
         (read_pairs, b"%PDF-1.7\n"),
         (read_questions, "a,b,c,d\n"),
         (read_questions, pairs("{a} {b} {s}")),

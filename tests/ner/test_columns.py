@@ -70,6 +70,7 @@ LAYOUTS = {
         "\tO\n", "\t_\n"
     ),
     "row and sentence numbers": table("{s}{i},{s},{quoted},{tag}", between=""),
+    "numbers with a point": table("{i}.0,{quoted},{tag}", between=""),
     "zero for O": PLAIN.replace(" O\n", " 0\n"),
     "tabs and spaces": table("{word}\t{tag}").replace("Zürich\t", "Zürich ").replace("Bern\t", "Bern   "),
     "conll-u": CONLLU,
@@ -216,6 +217,7 @@ def test_a_file_that_recurs_in_a_folder_counts_once(tmp_path):
         ("Rome 5\nfell 0\n", "no column holds entity tags"),
         ("It O\nrained O\n", "no entity is marked"),
         (table("{i}\t_\t_\tNOUN\tNE={tag}"), "column 2 has no tokens"),
+        (table("{s} {tag}"), "no column holds tokens"),
         ("Rome\n" + PLAIN, "line 1: expected 2 columns"),
         ("Rome LOC\n" + PLAIN, "line 1: expected 2 columns"),
         (PLAIN + "#Rome B-\n", "line 14: expected 2 columns"),
