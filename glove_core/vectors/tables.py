@@ -20,7 +20,7 @@ _KEY_NAME = re.compile(r"vocab[a-z_]*|keys?|labels?|names?", re.I)  # of the wor
 _INDEX_NAME = re.compile(r"|index|idx|unnamed: \d+|level_0|\.\.\.1", re.I)
 _ID_NAME = re.compile(r"(.*[ _.]|word|token)?(id|index|idx)", re.I)
 _COUNT_NAME = re.compile(r"(.*[ _.])?(counts?|freq|frequency|occurrences|rank)", re.I)
-_NUMBERED_NAME = re.compile(r"(?P<stem>\D*)(?P<number>\d+)")
+_NUMBERED_NAME = re.compile(r"(?P<stem>\D*)(?P<number>\d+)(\.0)?")
 _MISSING = {"", "NA", "N/A", "#N/A", "NULL"}
 
 
@@ -212,7 +212,7 @@ def _dimensions(names: list[str], columns: list[list[str]], word: int, path: Pat
 
 def _is_note(name: str, cells: list[str]) -> bool:
     if _INDEX_NAME.fullmatch(name):
-        return not _fractions(cells)
+        return not _fractions([cell.removesuffix(".0") for cell in cells])
     if _ID_NAME.fullmatch(name) or _COUNT_NAME.fullmatch(name):
         return True
     return _is_text(cells) and not _numbers(cells)

@@ -88,6 +88,7 @@ SAVED_AS = {
     "shuffled": table("d10,word,d9", "{y},{w},{x}"),
     "numbered classes": table(",label,0,1", "{w},{n},{x},{y}"),
     "one name for the numbers": table("word\tvector", "{w}\t{x}\t{y}"),
+    "an index of floats": table(",word,0.0,1.0", "{n}.0,{w},{x},{y}"),
     "words last": table("d1,d2,Wort", "{x},{y},{w}"),
     "two indexes": table(",Unnamed: 0,term,0,1", "{n},{n},{w},{x},{y}"),
     "an index and no header": table("", "{n}\t{w}\t{x}\t{y}"),
