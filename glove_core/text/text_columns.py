@@ -36,6 +36,8 @@ class ColumnReader:
         return prose
 
     def table_texts(self, table: Table, lines: Iterator[str], longest: int) -> Iterator[str]:
+        if not table.width:  # the file is empty
+            return
         positions, width = self.choose(table.header, table.columns), table.width
         for row in read_rows(lines, table.dialect, longest):
             # Files that were joined repeat their header.

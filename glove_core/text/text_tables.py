@@ -17,6 +17,9 @@ _ROWS_ABOVE_A_HEADER = 30  # where the user names its columns
 _MOST_WORDS_IN_A_NAME = 4
 _LEAST_WORDS_IN_PROSE = 3
 _TABLE_SUFFIX = re.compile(r"(?i)\.[ct]sv(\.\w+)?$")
+# Prose seldom has a tab, a pipe, a comma within a word, or a line that opens with a number and a comma.
+_SIGN_OF_CELLS = re.compile(r'(?m)[\t|]|[,;]"?[^\W\d]|[^\d\s][,;]\d|^"?\d+"?[,;]')
+_TOP_CHARACTERS = 10_000
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")  # or a date
 _THOUSANDS = re.compile(r"(?<=\d),\d{3}\b")
 
@@ -46,11 +49,13 @@ class Table:
 
 def find_table(head: str, name: str, chosen: Sequence[str]) -> Table | None:
     """The table that a file starts with. None for what may be plain text, unless columns are `chosen`."""
-    lines = head.split("\n")
+    lines, has_suffix = head.split("\n"), bool(_TABLE_SUFFIX.search(name))
+    if not (chosen or has_suffix or _SIGN_OF_CELLS.search(head, 0, _TOP_CHARACTERS)):
+        return None  # quickly, since a corpus may have a great many files
     tables = [_read(lines, Dialect(separator), chosen) for separator in _SEPARATORS]
     # Text is full of commas, but only the true separator finds a header, or gives each row as many cells.
     table = max(tables, key=lambda one: (len(one.header), one.regularity if one.width > 1 else 0))
-    if not chosen and not _is_table(table, lines, bool(_TABLE_SUFFIX.search(name))):
+    if not chosen and not _is_table(table, lines, has_suffix):
         return None
     dialect = find_dialect(lines, lambda cells: len(cells) >= table.width, table.dialect.separator)
     return replace(table, dialect=replace(dialect, mends_rows=False))

@@ -58,6 +58,10 @@ def test_the_column_is_named_in_a_message(read, monkeypatch, capsys):
     assert capsys.readouterr().err.endswith("took the text from column 'opinion'\n")
 
 
+def test_a_table_may_have_no_rows(read):
+    assert read("", column=["text"]) == read("id,text\n", "a.csv") == ""
+
+
 def test_a_csv_file_may_have_one_column(read):
     assert read(table('"{text}"', "text\n"), "a.csv") == PROSE
     assert read(table("{text}", "opinion\n"), column=["opinion"]) == PROSE
