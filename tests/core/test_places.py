@@ -93,7 +93,9 @@ def test_token_ids_in_a_pipe_are_explained():
 def test_a_rerun_does_not_read_its_own_output():
     output = Path("corpus/vectors.txt")
     line = f"{FIT} -o {output} --report corpus/run.json --snapshot 1"
-    glove(f"{line} --checkpoint corpus/left.checkpoint")
+    glove(f"{FIT} -o other.txt --checkpoint kept")
+    glove(line)
+    Path("kept").rename("corpus/left.checkpoint")
     first = output.read_bytes()
     with pytest.warns(GloveWarning, match="earlier run") as warned:
         glove(line)
@@ -170,7 +172,7 @@ def test_an_output_replaces_an_empty_file_and_one_of_its_own_kind():
 def test_stanford_s_words_stay_apart_when_they_differ_only_in_their_bytes():
     words = ["\u00e9", "e\u0301", "the", "\ufeffthe", "\ufeff"]
     Path("vocab").write_bytes("".join(f"{word} 7\n" for word in words).encode() + b"\xc3 5\n")
-    np.array([(1, 6, 2.0)], RECORD).tofile("records")
+    np.array([(1, 6, 2.0), (6, 1, 2.0)], RECORD).tofile("records")
     glove("train records -o vectors.txt --vocab vocab --dim 2 --iterations 1")
     assert glove_core.read_vectors("vectors.txt").words == [*words, "\\xc3"]
 
