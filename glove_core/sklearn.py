@@ -44,6 +44,8 @@ class GloveVectorizer(TransformerMixin, BaseEstimator):
     A text is a string or a list of tokens. `tokenizer` may be a function from the one to the other.
     """
 
+    progress = None  # which a vectorizer that release 1.1 pickled lacks
+
     # `fit` sets those that apply.
     _tokenizer: Tokenizer | None = None
     _spellings: dict[str, str] | None = None  # for matching words in any case

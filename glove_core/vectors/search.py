@@ -4,14 +4,15 @@ Nothing is kept from one search to the next, since users change their matrix in 
 """
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from ..machine.parallel import ordered_map
 from ..machine.resources import usable_threads
 
 _FEW_TARGETS = 4
-_VALUES_PER_THREAD = 1 << 22
+_VALUES_PER_BLOCK = 1 << 20
+_VALUES_PER_THREAD = 1 << 21
 _COSINES_AT_ONCE = 1 << 24
 
 
@@ -51,8 +52,19 @@ def _cosines_in_one_pass(target: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     """Reading the matrix is most of the work, so the rows are measured as they are multiplied."""
     from .kernels import row_cosines
 
-    target, shares = target.astype(np.float32), matrix.size // _VALUES_PER_THREAD
-    if shares < 2 or (threads := usable_threads(shares)) == 1:
-        return row_cosines(matrix, target)
-    parts = ordered_map(lambda rows: row_cosines(rows, target), np.array_split(matrix, threads), threads)
-    return np.concatenate(list(parts))
+    target, cosines = target.astype(np.float32), np.empty(len(matrix), np.float32)
+    step = max(_VALUES_PER_BLOCK // len(target), 1)
+    starts = iter(range(0, len(matrix), step))
+
+    def take_blocks() -> None:
+        # Each thread takes the next block, so one that shares its core holds up no other.
+        for start in starts:
+            cosines[start : start + step] = row_cosines(matrix[start : start + step], target)
+
+    threads = usable_threads(max(matrix.size // _VALUES_PER_THREAD, 1))
+    with ThreadPoolExecutor(threads) as pool:
+        others = [pool.submit(take_blocks) for _ in range(threads - 1)]
+        take_blocks()
+        for other in others:
+            other.result()
+    return cosines

@@ -164,7 +164,8 @@ def _is_known(name: str) -> bool:
 
 def _word_column(names: list[str], columns: list[list[str]], path: Path) -> int:
     for at, name in enumerate(names):
-        if _WORD_NAME.fullmatch(name) and 2 * _fractions(columns[at]) <= len(columns[at]):
+        # "word vector" above rows of three cells looks like R's header, which starts at the second.
+        if _WORD_NAME.fullmatch(name) and (at == 0 or 2 * _fractions(columns[at]) <= len(columns[at])):
             return at
     texts = [at for at, column in enumerate(columns) if _is_text(column)]
     if len(texts) > 1:

@@ -164,6 +164,11 @@ def test_text_is_not_taken_for_binary_numbers(read):
     assert read("é 12345678901234.000000 12345678901234.000000\n").words == ["é"]
 
 
+def test_words_that_are_fractions_come_back_from_a_table(tmp_path):
+    Vectors(["0.5", "2.0"], np.eye(2)).save(tmp_path / "v.csv")
+    assert read_vectors(tmp_path / "v.csv").words == ["0.5", "2.0"]
+
+
 def test_two_whole_numbers_above_rows_of_one_are_a_row(read):
     assert read("2 3\n4 5\na 6\n").words == ["2", "4", "a"]
     assert read("2 1\n4 5\na 6\n").words == ["4", "a"]

@@ -59,6 +59,7 @@ def test_nearest_never_holds_all_the_cosines(monkeypatch):
 def test_threads_change_no_answer(monkeypatch):
     alone = VECTORS.neighbours("w3", 99)
     monkeypatch.setattr(search, "_VALUES_PER_THREAD", 56)
+    monkeypatch.setattr(search, "_VALUES_PER_BLOCK", 24)
     assert VECTORS.neighbours("w3", 99) == alone
 
 
