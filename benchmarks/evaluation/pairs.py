@@ -18,6 +18,7 @@ from .delimited import Table, has_decimal, number, read_table
 _HEADER_WORD = re.compile(r"word|score|sim|human|rating|mean", re.I)
 _NO_RATING = re.compile(r"(?i)#?n[/.]?a\.?|nan|null|none|missing|[-–—?.]*")
 _DAMAGED_SCORE = re.compile(r"(?i)^\d|\d[.,]\d|^#|^[-+]?inf(inity)?$")
+_NO_PAIR = "is not two words and a score"
 _TOP_OF_SCALE = 10  # of most sets
 
 
@@ -40,54 +41,50 @@ def read_pairs(path: Path, options: FileOptions | None = None) -> Pairs:
         columns = layout.words(2, header)
         rated = layout.scores(columns, header)
     source = numbers(rated) if len(rated) == 1 else f"the mean of {numbers(rated)}"
-    report_reading(
-        path, f"took the words from columns {numbers(columns)}, and the score from {source}", options
-    )
-    last = max(layout.numeric + layout.text)
-
-    def has_more(row: Row) -> bool:
-        """A further word or number may be part of a cell that the separator has split."""
-        more = row.cell(last + 1)
-        if given.columns or not more:
-            return False
-        return last in columns or (last in rated and number(more) is not None)
+    reading = f"took the words from columns {numbers(columns)}, and the score from {source}"
+    report_reading(path, reading, options)
 
     kept, scores, unrated, others = [], [], [], []
     for row in table.rows:
-        pair = [row.cell(column) for column in columns]
-        cells = [row.cell(column) for column in rated if not _NO_RATING.fullmatch(row.cell(column))]
-        ratings = [rating for cell in cells if (rating := number(cell)) is not None]
         is_above = row.line < body[0].line
-        if is_above and _heads_pairs(row):
+        if is_above and (_heads_pairs(row) or (row is header and len(rated) > 1)):
             continue
-        if header and row.cells == header.cells and (not is_above or len(rated) > 1):
-            continue
+        if not is_above and header and row.cells == header.cells:
+            continue  # where two files were joined
         if not any(row.cells[1:]) and 0 in layout.numeric and row.cells[0].isdecimal():
             continue  # an empty row with its number
-        if header and row.line < header.line:
+        first, second = (row.cell(column) for column in columns)
+        cells = [row.cell(column) for column in rated if not _NO_RATING.fullmatch(row.cell(column))]
+        ratings = [rating for cell in cells if (rating := number(cell)) is not None]
+        is_title = header and row.line < header.line
+        is_split = not given.columns and _is_split(row, layout, columns, rated)
+        if is_title or is_split or not (first and second):
             others.append(row)
-        elif all(pair) and ratings and len(ratings) == len(cells) and not has_more(row):
+        elif ratings and len(ratings) == len(cells):
             kept.append(row)
             scores.append(fmean(ratings))
-        elif all(pair) and not cells and not has_more(row) and number(pair[1]) is None:
+        elif not cells and number(second) is None:
             unrated.append(row)
-        elif is_above and all(pair) and any(map(_DAMAGED_SCORE.search, cells)):
-            raise table.refusal(row, "is not two words and a score")
+        elif is_above and any(map(_DAMAGED_SCORE.search, cells)):
+            raise table.refusal(row, _NO_PAIR)
         else:
             others.append(row)
     if len(unrated) > len(kept) or not kept:
-        raise table.refusal(
-            [*unrated, *others, *body][0], "is not two words and a score, and nor are most rows"
-        )
-    table.pass_over(others, kept[0], kept[-1], "is not two words and a score")
+        raise table.refusal([*unrated, *others, *body][0], f"{_NO_PAIR}, and nor are most rows")
+    table.pass_over(others, kept[0], kept[-1], _NO_PAIR)
     _refuse_outliers(np.array(scores), kept, path)
     if unrated:
-        warn(
-            f"left out {len(unrated):,} pair(s) with no score, from this line on",
-            path=path,
-            line=unrated[0].line,
-        )
+        message = f"left out {len(unrated):,} pair(s) with no score, the first of them on this line"
+        warn(message, path=path, line=unrated[0].line)
     return Pairs([(row.cells[columns[0]], row.cells[columns[1]]) for row in kept], np.array(scores))
+
+
+def _is_split(row: Row, layout: Columns, words: list[int], rated: list[int]) -> bool:
+    """Whether a row goes on with what may be the rest of its last word or score."""
+    last = max(layout.numeric + layout.text)
+    if not (more := row.cell(last + 1)):
+        return False
+    return last in words or (last in rated and number(more) is not None)
 
 
 def _header_and_body(table: Table) -> tuple[Row | None, list[Row]]:
