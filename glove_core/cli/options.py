@@ -19,7 +19,8 @@ VectorOutput = Annotated[
     typer.Option(
         "--output",
         "-o",
-        help="The vectors: GloVe text, or by suffix word2vec (.vec, .bin) or native (.glove); - is stdout.",
+        help="The vectors: GloVe text, or by suffix word2vec (.vec, .bin), a table (.csv, .tsv) or native "
+        "(.glove); - is stdout.",
     ),
 ]
 

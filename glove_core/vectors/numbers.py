@@ -28,7 +28,8 @@ def is_usual(values: np.ndarray, least: float = 1e-15, most: float = 1e15) -> np
 def has_extra_numbers(word: Sequence[str], numbers: Sequence[str]) -> bool:
     """Whether what precedes a row's numbers holds more of them: "water 0.5" does, and "route 66" not."""
     if all(map(is_printed, numbers)):
-        extra = [bool(is_printed(field)) for field in word[1:]]
+        # Among six decimals, "web 2.0" is a name. No name ends in a fraction under 1.
+        extra = [bool(is_printed(field) or re.fullmatch(r"-?0\.\d+", field)) for field in word[1:]]
     elif any(map(is_fraction, numbers)):
         extra = [bool(is_number(field)) and not re.fullmatch(r"[2-9]|\d\d+", field) for field in word[1:]]
     else:

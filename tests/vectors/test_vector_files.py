@@ -209,6 +209,7 @@ def test_doubtful_rows_are_reported(read, content, message, words):
             "a 0.1 0.2\nwater 0.5 0.25 -1.5\nc 0.3 0.4\n",
             "line 2: .* more than 2 numbers, unless .*'water 0.5'",
         ),
+        ("a 0.100000 0.200000\nc 0.300000 0.400000\nwater 0.5 0.250000 -1.500000\n", "line 3: .* more than"),
         ("water 0 0.25 -1.5\nb 0.1 0.2\nc 0.3 0.4\n", "line 1: the row for 'water' has more"),
         ("3 1\na 0.100000\nb 0.200000\nc 0.300000 0.400000\n", "line 4: the row for 'c' has more"),
         ("a\t0.1\t0.2\nb\t0.3\t0.4\nc\t0.5\t0.6\t0.7\n", "line 3: the row for 'c' has more"),
