@@ -29,12 +29,12 @@ def fit(
 ) -> None:
     """Train vectors on text. After an interruption, the same command resumes."""
     from ..encode.corpus import encode_corpus
-    from .overwriting import corpus_files, protect
+    from .overwriting import corpus_files
     from .training_run import TrainingRun
 
     run = TrainingRun(recipe, output, files, machine)
-    protect([cuts.vocab, recipe.init], run.outputs())
     paths = corpus_files(corpus, run.outputs())
+    run.protect(cuts.vocab, recipe.init)
     with run.scratch_folder() as scratch:
         with run.timed("encode"):
             tokens = encode_corpus(paths, scratch / "tokens", text, cuts, machine)
@@ -143,11 +143,10 @@ def train(
     from ..tokens import KIND as TOKENS
     from ..tokens import Tokens
     from ..vocabulary import read_vocabulary
-    from .overwriting import protect
     from .training_run import TrainingRun
 
     run = TrainingRun(recipe, output, files, machine)
-    protect([source, vocab, recipe.init], run.outputs())
+    run.protect(source, vocab, recipe.init)
     kind = stored_kind(source)
     if kind and vocab:
         raise GloveError("this file holds its own vocabulary", "Leave out --vocab.", path=source)

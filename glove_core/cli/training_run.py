@@ -12,7 +12,7 @@ from ..count.counting import count
 from ..counts import Counts
 from ..declaring import declared
 from ..errors import GloveError, warn
-from ..files.output import check_outputs, is_stream, scratch_folder, write_text
+from ..files.output import check_outputs, is_stream, protect, scratch_folder, write_text
 from ..limits import check_range
 from ..machine.resources import usable_threads
 from ..progress import say
@@ -48,6 +48,10 @@ class TrainingRun:
             raise GloveError("snapshots are named after the output", "Name a file for it.", path=self.output)
         self._check_snapshots(self.recipe.training.passes if self.recipe.preset == "classic" else None)
         check_outputs(*self.vector_files(), self.files.report, files=[self.files.checkpoint])
+
+    def protect(self, *inputs: Path | None) -> None:
+        """Refuses outputs that would replace one of the inputs, or a file of another kind."""
+        protect(inputs, self.outputs())
         check_replaceable(VECTORS, *self.vector_files())
         check_replaceable(REPORT, self.files.report)
 

@@ -205,7 +205,7 @@ def test_a_budget_bounds_resident_memory_and_changes_no_byte(fitted, tmp_path, m
     program = [sys.executable, "-c", f"{measure}; from glove_core.cli import main; main()"]
     passes = ["--iterations", "1"] if method == "glove" else ["--epochs", "1", "--sample", "1e-5"]
     fit = [*program, "fit", "text", "--tokenizer", "whitespace", "--window", "1", "--dim", "4", *passes]
-    fit += ["--method", method]
+    fit += ["--method", method, "--encoding", "utf-8"]  # detecting it would load 20M of models
     free, bounded = (
         int(subprocess.check_output([*fit, *options], cwd=tmp_path, stderr=subprocess.DEVNULL)) / 1024
         for options in (["-o", "free"], ["-o", "bounded", "--memory", "330M"])
