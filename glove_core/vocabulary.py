@@ -14,13 +14,22 @@ from .files.output import write_text
 from .files.store import Store, StoreWriter
 from .limits import MAX_TOKEN_BYTES, MAX_VOCABULARY
 from .text.streams import open_binary, read_lines
-from .text.tables import TITLE_ROWS, Dialect, Row, filled, find_dialect, read_rows
+from .text.tables import (
+    TITLE_ROWS,
+    Dialect,
+    Row,
+    filled,
+    find_dialect,
+    numbers_columns,
+    read_rows,
+    without_markdown,
+)
 
 _WORD_NAMES = "word", "words", "token", "tokens", "term", "type", "lemma"
 _BAD_BYTE_WITHIN = re.compile("[\udc80-\udcff][^\udc80-\udcff]")
 _BLANK = re.compile(r"[ \t\n]")
-# Tables write 1200 as 1200.0 or 1.2e+03 too.
-_NUMBER = re.compile(r"[0-9]{1,18}(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?")
+# Tables write 1200 as 1,200, 1200.0 or 1.2e+03 too.
+_NUMBER = re.compile(r"([0-9]{1,18}|[0-9]{1,3}(,[0-9]{3}){1,5})(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +66,7 @@ def read_vocabulary(path: Path, *, verbatim: bool = False) -> Vocabulary:
         if len(lines) == MAX_VOCABULARY:
             raise GloveError(f"there are over {MAX_VOCABULARY:,} words", "Keep the frequent ones.", path=path)
         lines[word] = number
-        counts.append(int(count) if count.isdigit() else min(round(float(count)), 10**18))
+        counts.append(int(count) if count.isdigit() else min(round(_value(count)), 10**18))
     if not lines:
         raise GloveError("the vocabulary is empty", "Put one word on each line.", path=path)
     return Vocabulary(list(lines), np.array(counts, np.int64))
@@ -65,7 +74,9 @@ def read_vocabulary(path: Path, *, verbatim: bool = False) -> Vocabulary:
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     """A line's number, its word, and whatever else on the line should be its count."""
-    rows = _table(list(read_lines(path)))
+    rows = _table(without_markdown(list(read_lines(path))))
+    if _ends_in_total(rows):
+        rows.pop()
     width = mode([len(filled(row.cells)) for row in rows] or [1])
     names = list[str]()
     if width > 1 and (header := _header(rows)):
@@ -82,15 +93,35 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
 def _table(lines: list[str]) -> list[Row]:
     def fits(cells: list[str]) -> bool:
         is_entry = any(map(_NUMBER.fullmatch, cells)) and " " not in "".join(cells)
-        return len(cells) > 1 and (is_entry or any(cell.lower() in _WORD_NAMES for cell in cells))
+        return len(cells) > 1 and (is_entry or _names_words(cells))
 
     dialect = find_dialect(lines, fits, among="\t;,| ")
     top = [row for row in islice(read_rows(lines, dialect), 200) if any(row.cells)]
-    if 2 * sum(fits(row.cells) for row in top) <= len(top):
+    has_header = bool(top) and _names_words(top[0].cells)
+    if not has_header and 2 * sum(fits(row.cells) for row in top) <= len(top):
         dialect = Dialect(" ")  # words alone, which may hold commas or be one
     if dialect.separator == " " and not all('"' in line for line in lines if line.strip()):
         dialect = Dialect(" ", quoted=False)  # in Stanford's files, quotes are part of a word
-    return [row for row in read_rows(lines, dialect) if any(row.cells)]
+    rows = [row for row in read_rows(lines, dialect) if any(row.cells)]
+    # In Stanford's files, "0 1" is a word and its count.
+    return rows[1:] if dialect.separator != " " and numbers_columns(rows[0].cells) else rows
+
+
+def _names_words(cells: list[str]) -> bool:
+    return len(cells) > 1 and any(cell.lower() in _WORD_NAMES for cell in cells)
+
+
+def _ends_in_total(rows: list[Row]) -> bool:
+    """Whether the last row is called a total, and has the sum of a column of counts."""
+    if len(rows) < 3 or not any(cell.lower() in ("total", "sum") for cell in rows[-1].cells):
+        return False
+    *above, last = rows
+    sums = (sum(_value(row.cell(at)) for row in above) for at in range(len(last.cells)))
+    return any(0 < total == _value(cell) for total, cell in zip(sums, last.cells, strict=True))
+
+
+def _value(cell: str) -> float:
+    return float(cell.replace(",", "")) if _NUMBER.fullmatch(cell) else 0
 
 
 def _header(rows: list[Row]) -> Row | None:
@@ -98,7 +129,7 @@ def _header(rows: list[Row]) -> Row | None:
     top = rows[: TITLE_ROWS + 1]
     top = list(takewhile(lambda row: not any(map(_NUMBER.fullmatch, row.cells)), top))
     for row in top:
-        if len(row.cells) > 1 and any(cell.lower() in _WORD_NAMES for cell in row.cells):
+        if _names_words(row.cells):
             return row
     has_numbers = any(map(_NUMBER.fullmatch, rows[-1].cells))
     return top[-1] if top and has_numbers and len(filled(top[-1].cells)) > 1 else None
@@ -112,13 +143,8 @@ def _verbatim_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
         if _BAD_BYTE_WITHIN.search(row.cell(0)):
             raise GloveError("this word is not UTF-8", "Save the file as UTF-8.", path=path, line=row.line)
         if row.cells:
-            yield (
-                row.line,
-                [
-                    cell.encode(errors="surrogateescape").decode(errors="backslashreplace")
-                    for cell in row.cells
-                ],
-            )
+            cells = (cell.encode(errors="surrogateescape") for cell in row.cells)
+            yield row.line, [cell.decode(errors="backslashreplace") for cell in cells]
 
 
 def write_vocabulary(vocabulary: Vocabulary, path: Path) -> None:

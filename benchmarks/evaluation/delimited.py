@@ -10,7 +10,17 @@ from pathlib import Path
 
 from glove_core.errors import GloveError, warn
 from glove_core.text.streams import read_lines
-from glove_core.text.tables import TITLE_ROWS, Dialect, FileOptions, Row, filled, find_dialect, read_rows
+from glove_core.text.tables import (
+    TITLE_ROWS,
+    Dialect,
+    FileOptions,
+    Row,
+    filled,
+    find_dialect,
+    numbers_columns,
+    read_rows,
+    without_markdown,
+)
 
 from ..set_files import SEPARATORS
 
@@ -61,9 +71,10 @@ def read_table(path: Path, options: FileOptions, fit: Fit, is_heading: Callable[
 
     def fit_without_comment(cells: list[str]) -> int:
         # In "sun: moon: 7" the colons part the cells, and the spaces only pad them.
-        return 0 if sum(cell.endswith(":") for cell in cells) > 1 else fit(_before_comment(cells, fit))
+        colons = sum(cell.endswith(":") for cell in cells)
+        return 0 if colons >= min(len(cells) - 1, 2) else fit(_before_comment(cells, fit))
 
-    lines = _lines(path, options.encoding)
+    lines = without_markdown(_lines(path, options.encoding))
     dialect = find_dialect(lines, fit_without_comment, options.separator, among=SEPARATORS)
     # Large sets repeat few words many times, and one copy of each will do.
     rows = [
@@ -72,6 +83,7 @@ def read_table(path: Path, options: FileOptions, fit: Fit, is_heading: Callable[
         if any(row.cells)
     ]
     rows, comments = _part_comments(rows, fit)
+    rows = _with_usual_header(rows)
     for row in comments:
         if _HASHTAG.match(row.cells[0]) and fit(row.cells) and not is_heading(_without_mark(row)):
             warn(f"skipped {_shown(row)}, which starts with # as a comment does", path=path, line=row.line)
@@ -135,6 +147,19 @@ def _part_comments(rows: list[Row], fit: Fit) -> tuple[list[Row], list[Row]]:
         else:
             kept.append(row)
     return kept, comments
+
+
+def _with_usual_header(rows: list[Row]) -> list[Row]:
+    """Without a header that only numbers the columns, and with an empty name where R gives its index none."""
+    if len(rows) < 2:
+        return rows
+    first, second = rows[:2]
+    words_are_ids = all(cell.removeprefix("V").isdecimal() for cell in second.cells[:2])
+    if numbers_columns(first.cells) and not words_are_ids:
+        return rows[1:]
+    if second.cells[0] == "1" and len(second.cells) == len(first.cells) + 1 > 3:
+        return [Row(first.line, ["", *first.cells]), *rows[1:]]
+    return rows
 
 
 def _without_mark(comment: Row) -> Row:

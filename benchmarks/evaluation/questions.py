@@ -12,7 +12,13 @@ from ..set_files import report_reading
 from .columns import SAMPLE_ROWS, Columns, given_columns, names_numbers, numbers, shape, word_columns_by_name
 from .delimited import MAX_LINES, Table, number, read_table, recurs
 
-_RELATION_HEADING = re.compile(r"(word|source|target|answer|left|right)s?[ _]?\d?", re.I)
+_RELATION_HEADING = re.compile(r"(word|source|target|answer)s?[ _]?\d?", re.I)
+# These head a file's first row. Further down they are words, as in "past present".
+_ROLE = re.compile(
+    r"""(?ix) (left|right|singular|plural|base|lemma|infinitive|present|past|participle|comparative
+    |superlative|masculine|feminine|noun|verb|adjective|adverb|hyponym|hypernym|synonym|antonym
+    |country|capital|city|state|currency|language) s? ([ _]?(form|tense|\d))?"""
+)
 
 
 @dataclass(frozen=True)
@@ -95,7 +101,10 @@ def _first_below_titles(table: Table, first: Row, sections: dict[int, str], head
 
 def _from_relations(table: Table, sections: dict[int, str]) -> Questions:
     relations: dict[str, list[tuple[str, tuple[str, ...]]]] = {}
+    top = next(row for row in table.rows if _is_relation(row.cells))
     header = next(filter(_heads_relations, table.rows[: TITLE_ROWS + 1]), None)
+    if all(_ROLE.fullmatch(cell) or _RELATION_HEADING.fullmatch(cell) for cell in top.cells[:2]):
+        header = top
     start = header.line if header else 0
     if table.rows[1].line in sections:  # a lone row above the first section makes no question
         start = table.rows[1].line
@@ -169,4 +178,7 @@ def _heads_questions(row: Row, body: list[Row], options: FileOptions) -> bool:
     ):
         return False  # a toy set, whose words are named as columns are
     given = {name.strip() for name in (options.columns or "").lower().split(",") if not name.isdecimal()}
-    return len(word_columns_by_name(row)) >= 3 or len(given & {cell.lower() for cell in row.cells}) >= 4
+    if len(word_columns_by_name(row)) >= 3 or len(given & {cell.lower() for cell in row.cells}) >= 4:
+        return True
+    # "singular1, plural1, singular2, plural2". With no numbers it may be a question.
+    return all(_ROLE.fullmatch(cell) and cell[-1].isdecimal() for cell in row.cells)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from glove_core.errors import GloveError, warn
 from glove_core.text.streams import read_lines
-from glove_core.text.tables import FileOptions
+from glove_core.text.tables import FileOptions, without_markdown
 
 from .columns import read_columns
 from .entities import Sentence
@@ -36,7 +36,7 @@ def _read_file(path: Path, options: FileOptions | None) -> list[Sentence]:
         raise GloveError(
             "this SGML marks no entities", "For ACE, name the folder or the APF file.", path=path
         )
-    return read_columns(lines, path, options)
+    return read_columns(without_markdown(lines), path, options)
 
 
 def _read_folder(folder: Path, options: FileOptions | None) -> list[Sentence]:

@@ -24,6 +24,8 @@ _SAMPLE_LINES = 2000
 _BLANK = re.compile(r'[\s,;|]*|""([\t,;]"")+')
 _BETWEEN_BLANKS = re.compile(r"[^ \t]+")
 _EXCEL_SEPARATOR = re.compile(r'"?sep=([^"])"?[\s,;]*', re.I)
+_FENCE = re.compile(r"```\w*\s*")
+_RULE = re.compile(r"\|( *:?-{3,}:? *\|)+\s*")  # below the header of a Markdown table
 _NUMBERS = re.compile(r"([1-9]\d{0,3})(?:-(\d{1,4}))?")
 # A program that quotes cells doubles a quote within one, or puts a backslash before it.
 _INNER_QUOTE = re.compile(r'[^\s"\\] *"(?!") *[^\s"]')
@@ -121,6 +123,22 @@ def columns_named(name: str, header: Sequence[str]) -> list[int]:
     """Case counts only where it tells two names apart."""
     exact = [at for at, cell in enumerate(header) if cell == name]
     return exact or [at for at, cell in enumerate(header) if cell.casefold() == name.casefold()]
+
+
+def numbers_columns(cells: Sequence[str]) -> bool:
+    """Whether a row is the header that pandas or R gives to columns with no names: 0, 1, 2 or V1, V2, V3."""
+    names = list(cells if cells[0] else cells[1:])  # their index has no name at all
+    numbers = range(len(names))
+    return bool(names) and names in ([f"{n}" for n in numbers], [f"V{n + 1}" for n in numbers])
+
+
+def without_markdown(lines: list[str]) -> list[str]:
+    """With empty lines for the code fence around a pasted table, and for the rule below its header."""
+    content = [at for at, line in enumerate(lines) if line.strip()]
+    marks = {at for at in content[:TITLE_ROWS] if _RULE.fullmatch(lines[at])}
+    if content and _FENCE.fullmatch(lines[content[0]]) and _FENCE.fullmatch(lines[content[-1]]):
+        marks |= {content[0], content[-1]}
+    return ["" if at in marks else line for at, line in enumerate(lines)]
 
 
 def is_blank(line: str) -> bool:

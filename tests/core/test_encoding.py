@@ -155,6 +155,13 @@ def test_a_bad_vocabulary_file_is_refused_by_line(tmp_path, text, cause):
         "  12000 the\n    900 ,\n      7 1,000\n",
         "1\tthe\t12000\n2\t,\t900\n3\t1,000\t7\n",
         '"word" "n"\n"1" "the" 12000\n"2" "," 900\n"3" "1,000" 7\n',
+        'the,"12,000"\n",",900\n"1,000",7\n',
+        "the 12,000\n, 900\n1,000 7\n",
+        'word,count\nthe,12000\n",",900\n"1,000",7\nTotal,12907\n',
+        'word,pos\nthe,DET\n",",PUNCT\n"1,000",NUM\n',
+        '0,1\nthe,12000\n",",900\n"1,000",7\n',
+        "```text\nthe\n,\n1,000\n```\n",
+        "| word | count |\n|---|---|\n| the | 12000 |\n| , | 900 |\n| 1,000 | 7 |\n",
         "sep=;\nOur words;\nWort;Anzahl\nthe;12000\n,;900\n1,000;7\n",
     ],
 )
@@ -164,7 +171,8 @@ def test_a_vocabulary_reads_alike_in_any_table(tmp_path, content):
 
 
 @pytest.mark.parametrize(
-    "words", [["word", '"a"', "a", '""', '"'], ["17", "3", "250"], ["#", "10:30", "a|1"]]
+    "words",
+    [["word", '"a"', "a", '""', '"'], ["17", "3", "250"], ["0"], ["a", "b", "total"], ["#", "10:30", "a|1"]],
 )
 def test_a_written_vocabulary_is_read_back(tmp_path, words):
     write_vocabulary(Vocabulary(words, np.arange(len(words), 0, -1)), tmp_path / "vocab")

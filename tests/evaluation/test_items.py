@@ -25,7 +25,8 @@ QUESTIONS += [("one", "1", "two", "2"), ("two", "2", "six", "6"), ("six", "6", "
 
 def pairs(row, head=""):
     return head + "".join(
-        row.format(a=a, b=b, s=s, i=i, low=s - 1, high=s + 1) + "\n" for i, (a, b, s) in enumerate(PAIRS)
+        row.format(a=a, b=b, s=s, i=i, row=i + 1, low=s - 1, high=s + 1) + "\n"
+        for i, (a, b, s) in enumerate(PAIRS)
     )
 
 
@@ -67,6 +68,10 @@ PAIR_FILES = {
     "comments": pairs("{a} {b} {s} # checked\n", "# Made in 2020\n#\n"),
     "spaced header": pairs("{a} {b} {s}", "Word 1 Word 2 Human (mean)\n"),
     "index": pairs("{i},{a},{b},{s}", ",word1,word2,similarity\n") + "6,,,\n",
+    "pandas' numbers": pairs("{a},{b},{s}", "0,1,2\n"),
+    "pandas' numbers and index": pairs("{i},{a},{b},{s}", ",0,1,2\n"),
+    "r's index": pairs('"{row}" "{a}" "{b}" {s}', '"word1" "word2" "score"\n'),
+    "markdown": pairs("| {a} | {b} | {s} |", "```\n| word1 | word2 | score |\n|---|---|---:|\n") + "```\n",
     "bare index": pairs("{i} {a} {b} {s}"),
     "identifiers": pairs("p{i},{a},{b},{s}"),
     "score first": pairs("{s}\t{a}\t{b}"),
@@ -175,6 +180,26 @@ def test_related_words_may_have_tabs_in_some_rows_and_spaces_in_others(saved, sp
     rows = [("   " if at in spaced else "\t").join(pair) for at, pair in enumerate(RELATED)]
     expected = [(*first, *second) for first, second in permutations(RELATED, 2)]
     assert read_questions(saved(head + "\n".join(rows))).words == expected
+
+
+@pytest.mark.parametrize(
+    "head", ["singular,plural", "Base form,Past tense", "country,capital", "0,1", "V1,V2"]
+)
+@WITHOUT_WARNINGS
+def test_the_header_of_related_words_is_no_pair(saved, head):
+    rows = [",".join(pair) for pair in [("bee", "hive"), ("past", "present"), ("left", "right")]]
+    assert len(read_questions(saved("\n".join([head, *rows]))).words) == 6
+    assert len(read_questions(saved("\n".join(rows))).words) == 6
+
+
+@pytest.mark.parametrize("head", ["0,1,2,3\n", "V1,V2,V3,V4\n", "singular1,plural1,singular2,plural2\n"])
+@WITHOUT_WARNINGS
+def test_a_numbered_header_is_no_question(saved, head):
+    assert read_questions(saved(questions("{},{},{},{}", head))).words == QUESTIONS
+
+
+def test_a_colon_and_a_space_may_part_related_words(saved):
+    assert read_questions(saved("bee: hive\nfox: den\n")).words[0] == ("bee", "hive", "fox", "den")
 
 
 @WITHOUT_WARNINGS

@@ -88,6 +88,7 @@ LAYOUTS = {
     "german chunks": table("{word} lemma NE I-NC {tag}"),
     "named tags": table("{word} B-X {tag}", "word other ner\n"),
     "sentence marks": table("{first},{quoted},NN,{tag}", "Sentence #,Word,POS,Tag\n", ""),
+    "in a code fence": f"```\n{PLAIN}```\n",
     "windows": "\ufeff" + PLAIN.replace("\n", "\r\n"),
     "utf-16": PLAIN.encode("utf-16"),
     "decomposed": PLAIN.replace("ü", "u\u0308"),
