@@ -15,12 +15,14 @@ from .numbers import check_last_number, is_fraction, is_number, to_float
 from .parsing import MAX_ROW_BYTES, SAMPLE_ROWS, Rows, checked_dim, one_row, parse_numbers, shown
 
 _SAMPLE_LINES = 100
+_MANY_ROWS = 10
 _WORD_NAME = re.compile(r"words?|tokens?|terms?|vocab(ulary)?", re.I)
 _KEY_NAME = re.compile(r"vocab[a-z_]*|keys?|labels?|names?", re.I)  # of the words, or of something else
 _INDEX_NAME = re.compile(r"|index|idx|unnamed: \d+|level_0|\.\.\.1", re.I)
 _ID_NAME = re.compile(r"(.*[ _.]|word|token)?(id|index|idx)", re.I)
 _COUNT_NAME = re.compile(r"(.*[ _.])?(counts?|freq|frequency|occurrences|rank)", re.I)
 _NUMBERED_NAME = re.compile(r"(?P<stem>\D*)(?P<number>\d+)(\.0)?")
+_AXES = {"x": 1, "y": 2, "z": 3}
 _MISSING = {"", "NA", "N/A", "#N/A", "NULL"}
 
 
@@ -191,16 +193,19 @@ def _dimensions(names: list[str], columns: list[list[str]], word: int, path: Pat
     others = [at for at in range(len(columns)) if at != word]
     if names:
         others = [at for at in others if not _is_note(names[at], columns[at])]
-        numbered = {at: match for at in others if (match := _NUMBERED_NAME.fullmatch(names[at]))}
+        numbered = {at: place for at in others if (place := _place_in_series(names[at]))}
         if len(numbered) > 1:
-            if doubtful := [at for at in others if at not in numbered and not _are_whole(columns[at])]:
+            # Whole numbers stand out as labels only beside fractions.
+            has_fractions = any(_fractions(columns[at]) for at in numbered)
+            rest = [at for at in others if at not in numbered]
+            if doubtful := [at for at in rest if not (has_fractions and _are_whole(columns[at]))]:
                 cause = (
                     f"{_called(doubtful[0], names)} may be a dimension, like {_shown(names[min(numbered)])}"
                 )
                 raise GloveError(cause, "Remove it, or name it as the dimensions are named.", path=path)
-            if len({match["stem"] for match in numbered.values()}) > 1:
+            if len({stem for stem, _ in numbered.values()}) > 1:
                 return list(numbered)
-            return sorted(numbered, key=lambda at: float(numbered[at]["number"]))
+            return sorted(numbered, key=numbered.__getitem__)
     elif word == 1 and _has_index(columns):
         others.remove(0)
     for at in others[:1] + others[-1:]:
@@ -209,6 +214,13 @@ def _dimensions(names: list[str], columns: list[list[str]], word: int, path: Pat
             remedy = "Remove it. If it is a dimension, write its numbers with a decimal point."
             raise GloveError(cause, remedy, path=path)
     return others
+
+
+def _place_in_series(name: str) -> tuple[str, float] | None:
+    """The stem and number of a dimension's name, such as d2, 2 or y."""
+    if match := _NUMBERED_NAME.fullmatch(name):
+        return match["stem"], float(match["number"])
+    return ("axis", _AXES[name.lower()]) if name.lower() in _AXES else None
 
 
 def _is_note(name: str, cells: list[str]) -> bool:
@@ -226,11 +238,11 @@ def _has_index(columns: list[list[str]]) -> bool:
 
 
 def _are_counts(cells: list[str], beside: list[str]) -> bool:
-    """Whole numbers that are far larger than the fractions beside them."""
+    """Whole numbers beside fractions, too many or too large to be so by chance."""
     if not (_are_whole(cells) and len({*cells}) > 1 and _are_measured(beside)):
         return False
     sizes = [abs(to_float(cell)) for cell in beside if is_number(cell)]
-    return max(map(float, cells)) > 10 * max(*sizes, 1)
+    return len(cells) >= _MANY_ROWS or max(map(float, cells)) > 10 * max(*sizes, 1)
 
 
 def _is_text(cells: list[str]) -> bool:
