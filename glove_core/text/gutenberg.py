@@ -3,7 +3,7 @@
 import re
 
 from .decoding import normalize
-from .paragraphs import unwrapped
+from .paragraphs import line_groups
 
 # Each pattern opens with fixed characters, which makes the search many times faster.
 _START = re.compile(r"\*\*\* ?(?i:START OF TH(?:E|IS) PROJECT GUTENBERG)(?:[^*]{0,300}\*\*\*)?.*")
@@ -21,7 +21,7 @@ def book_text(file: str) -> str:
     books = _START.split(file)[1:] or [file[header.end() :] if header else file]
     text = "\n\n".join(_END.split(book, maxsplit=1)[0] for book in books)
     lines = _PICTURE.sub("", text).replace("_", "").split("\n")  # underscores mark italics
-    return "\n".join(filter(_is_the_books_own, unwrapped(lines)))
+    return "\n".join(filter(_is_the_books_own, map(" ".join, line_groups(lines))))
 
 
 def _is_the_books_own(paragraph: str) -> bool:

@@ -104,3 +104,9 @@ def test_unwrap_joins_lines_up_to_an_empty_one_in_any_number_of_parts(tmp_path):
     )
     (tmp_path / "mail").write_text('body\n"Dear\nyou\n\nBye"\n')
     assert read(tmp_path / "mail", unwrap=True, column=["body"]) == b"Dear you\nBye\n"
+
+
+def test_unwrap_mends_a_word_that_a_line_s_end_broke():
+    text = "an extra-\nordinary Stratford-\nUpon, 1990-\n95 -\nso"
+    words = ["an", "extraordinary", "Stratford-Upon,", "1990-95", "-", "so"]
+    assert tokenize(text, tokenizer="whitespace", unwrap=True) == words
