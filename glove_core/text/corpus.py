@@ -144,9 +144,9 @@ class _Reader:
 
     def _read(self, member: Member) -> Iterator[bytes]:
         head, chunks = self._owned_chunks(member)
-        name = member.name + f" (part {self.part + 1} of {self.parts})" * (
-            self.part > 0 and member.start is None
-        )
+        name = member.name
+        if self.part > 0 and member.start is None:
+            name += f" (part {self.part + 1} of {self.parts})"
         cells = ColumnReader(self.columns, member.name)
         if head.startswith(parquet.SIGNATURE):
             if member.layers or not self.source.file.seekable():

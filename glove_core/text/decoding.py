@@ -36,7 +36,8 @@ def find_encoding(sample: bytes, name: str, given: str | None = None) -> str:
 
     found = chardet.detect(sample)["encoding"] if given is None else given
     if found is None:
-        raise GloveError("this is a binary file, not plain text", "Extract its text first.", path=name)
+        remedy = "Extract its text first. If it is text with control characters, name its --encoding."
+        raise GloveError("this is a binary file, not plain text", remedy, path=name)
     try:
         b"text".decode(found, "ignore")
     except (LookupError, TypeError, ValueError):

@@ -14,14 +14,15 @@ from .gutenberg import book_text
 from .wikitext import strip_leftovers, strip_markup, unescape
 
 _SIGNATURES = {
-    "wikiextractor": re.compile(r'<doc id="[^\n]*>\r?\n|\{\s*"[^"\n]*"\s*:'),
+    "wikiextractor": re.compile(r'<doc id="[^\n]*>\r?\n|\{[ \t]*"[^"\n]*"\s*:'),
     "mediawiki": re.compile(r"(?s)(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(mediawiki\b|!DOCTYPE\s+mediawiki)"),
     "gigaword": re.compile(r'<DOC id="'),
     "wet": re.compile(r"WARC/1\.\d\r?\n"),
 }
 _MARKUP = re.compile(
     r"""(?ix) <\?xml | <!doctype | <html
-    | \[ \s* (\{ \s* " | (\[\s*)? "[^"\n]*" \s* [,\]])  # an array of objects or strings
+    | (\[\s*)? \{ \s* "[^"\n]*" \s* :  # an object on many lines, or an array of objects
+    | \[ \s* (\[\s*)? "[^"\n]*" \s* (, | \] \s* (?![\w\s]))  # an array of strings
     | ((//|\#|```) .* \n)+ \{"\w+":  # JSON lines below a comment or a fence"""
 )
 _MOST_UNNAMED_PAGES = 1000

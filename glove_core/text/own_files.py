@@ -22,8 +22,9 @@ DAMAGED = "a damaged file of glove's"
 _HEAD_BYTES = 1 << 18
 _SAMPLE_LINES = 50
 _RECORD = struct.Struct("<iid")
-_BINARY_HEADER = re.compile(rb"(\d{1,9}) (\d{1,6})\n\S+ ")
-_NOT_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1f\xf5-\xff]")
+_BINARY_HEADER = re.compile(rb"\d{1,9} \d{1,6}\n\S+ ")
+_TABLE_HEADER = re.compile(rb"word([,\t]d\d+)+\n")
+_NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\ufffd]")
 # Ids and codes may have a point too, but no sign and few decimals.
 _WEIGHT = re.compile(rb"-\d+\.\d|\d\.\d{4}")
 _NUMBER = re.compile(rb"-?\d+(\.\d+)?(e[-+]?\d+)?")
@@ -46,7 +47,7 @@ def own_kind(path: Path) -> str | None:
     lines = head.splitlines()
     if len(head) == _HEAD_BYTES and lines[1:]:
         lines.pop()  # it is cut short
-    if _is_binary_vectors(head) or _is_text_vectors(lines[:_SAMPLE_LINES]):
+    if _TABLE_HEADER.match(head) or _is_binary_vectors(head) or _is_text_vectors(lines[:_SAMPLE_LINES]):
         return VECTORS
     if _is_vocabulary(lines):
         return VOCABULARY
@@ -57,7 +58,7 @@ def own_kind(path: Path) -> str | None:
 
 def _is_binary_vectors(head: bytes) -> bool:
     header = _BINARY_HEADER.match(head)
-    return bool(header and _NOT_TEXT.search(head, header.end(), header.end() + 4096))
+    return bool(header and _NOT_TEXT.search(head[header.end() :].decode(errors="replace"), 0, 4096))
 
 
 def _is_text_vectors(lines: list[bytes]) -> bool:
@@ -65,7 +66,8 @@ def _is_text_vectors(lines: list[bytes]) -> bool:
     widths = []
     for line in filter(_WEIGHT.search, lines):
         numbers = re.split(rb"[ \t]+|(?<=.),", line.strip(), maxsplit=100)[1:100]
-        if numbers and all(map(_NUMBER.fullmatch, numbers)):
+        # A weighted edge of a graph has a second id before its weight.
+        if numbers and not numbers[0].isdigit() and all(map(_NUMBER.fullmatch, numbers)):
             widths.append(len(numbers))
     return bool(widths) and 2 * widths.count(mode(widths)) >= len(lines)
 

@@ -6,9 +6,11 @@ import regex
 
 from ..errors import GloveError
 
-# Longer than nearly any word. A line of a classical poem has four characters or more.
-_PHRASE = regex.compile(
-    r"[\p{Han}\p{Hiragana}]{7,}|\p{Han}{4,}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]{16,}"
+_PHRASE = regex.compile(  # longer than nearly any word
+    r"""(?x)
+    (?=\S{0,6}[\p{Han}\p{Hiragana}]) [\p{Han}\p{Hiragana}\p{Katakana}ー、。，]{7,}  # loanwords alone are long
+    | \p{Han}{4,}  # a line of a classical poem
+    | [\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]{16,}"""
 )
 _MOST_UNSEGMENTED = 1 / 3  # of the bytes
 _ENOUGH_BYTES = 64 << 20  # to judge a corpus before its end

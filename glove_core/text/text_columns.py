@@ -25,8 +25,13 @@ class ColumnReader:
         """The positions of the columns to read, given a sample of each."""
         if self._chosen:
             return [self._position(column, header, columns) for column in self._chosen]
-        prose = [at for at, cells in enumerate(columns) if is_prose(cells)]
-        prose = prose or [at for at, name in enumerate(header) if TEXT_NAME.fullmatch(name)]
+        named = [at for at, name in enumerate(header) if TEXT_NAME.fullmatch(name)]
+        prose = [
+            at
+            for at, cells in enumerate(columns)
+            if is_prose(cells) or (at in named and any(" " in str(cell) for cell in cells))
+        ]
+        prose = prose or named
         if len(prose) != 1:
             cause = f"this table has {len(prose) or 'no'} columns of prose"
             remedy = f"Choose with --column: {_listed(header, columns)}. --format text reads a file as it is."
@@ -72,9 +77,13 @@ class ColumnReader:
             warn(f"skipped {self._empty:,} empty cell(s)", path=self._name)
 
     def _position(self, column: str, header: Sequence[str], columns: Sequence[Sequence[Any]]) -> int:
-        if column in header and column.isdecimal():  # as pandas names them
-            return header.index(column)
-        if columns_named(column, header) or (column.isdecimal() and 0 < int(column) <= len(columns)):
+        is_counted = column.isdecimal() and 0 < int(column) <= len(columns)
+        if column.isdecimal() and column in header:
+            # pandas names columns from 0, so "1" is the first or the second. Only prose can be meant.
+            named, counted = header.index(column), int(column) - 1
+            means_counted = is_counted and is_prose(columns[counted]) and not is_prose(columns[named])
+            return counted if means_counted else named
+        if is_counted or columns_named(column, header):
             return find_columns([column], header, self._name)[0]
         remedy = f"Choose with --column: {_listed(header, columns)}."
         raise GloveError(f"there is no column {column!r}", remedy, path=self._name)

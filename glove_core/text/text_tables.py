@@ -1,13 +1,14 @@
 """Telling a CSV or TSV corpus from plain text, and finding its header."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import dropwhile, islice
 from statistics import mode
 from typing import Any
 
-from .tables import TITLE_ROWS, Dialect, Row, columns_named, filled, find_dialect, read_rows
+from .tables import TITLE_ROWS, Dialect, Row, columns_named, filled, find_dialect, numbers_columns, read_rows
 
 SAMPLE_ROWS = 200
 TEXT_NAME = re.compile(r"(?i)texts?|sentences?|content|body|review|comment|message|tweet")
@@ -104,10 +105,18 @@ def _is_header(names: list[str], rows: list[Row], width: int) -> bool:
         return True
     if len(names) < max(width, 2):
         return False
-    columns, numbers = _columns(rows, len(names)), [str(number) for number in range(len(names))]
-    if names in (numbers, ["", *numbers[:-1]]):  # as pandas names columns
+    columns = _columns(rows, len(names))
+    if numbers_columns(names):
         return any(map(is_prose, columns))
-    return any(map(_is_numbers, columns)) and not any(map(_NUMBER.fullmatch, names))
+    if any(map(_NUMBER.fullmatch, names)):
+        return False
+    heads_labels = any(map(_heads_labels, names, columns))
+    return any(map(_is_numbers, columns)) or (heads_labels and any(map(is_prose, columns)))
+
+
+def _heads_labels(name: str, cells: list[str]) -> bool:
+    """Whether a column has a few values that all recur, and `name` is none of them."""
+    return all(cells) and name not in cells and min(Counter(cells).values(), default=0) > 1
 
 
 def _is_table(table: Table, lines: list[str], has_suffix: bool) -> bool:
@@ -115,6 +124,8 @@ def _is_table(table: Table, lines: list[str], has_suffix: bool) -> bool:
     if has_suffix and table.header:
         return True
     columns = [cells for cells in table.columns if any(cells)]
+    if has_suffix and len(columns) == 1:  # it differs from plain text only in its quotes
+        return is_prose(columns[0]) and any(line.startswith('"') for line in lines)
     if len(columns) < 2 or table.regularity < 0.9 or not (has_suffix or table.header or table.rows[1:]):
         return False
     spaced = [any(" " in cell for cell in cells) for cells in columns]

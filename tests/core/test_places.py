@@ -120,7 +120,13 @@ def test_earlier_outputs_under_any_name_are_left_out_of_a_folder(name):
 
 @pytest.mark.parametrize(
     "ids",
-    ["3 2\n17 4 9\n4 17 3\n", "17 4\n17 9\n4 3\n", "17\t4\t9\n4\t9\t3\n", "17 250.1 401.9\n4 250.1 272.4\n"],
+    [
+        "3 2\n17 4 9\n4 17 3\n",
+        "17 4\n17 9\n4 3\n",
+        "17\t4\t9\n4\t9\t3\n",
+        "17 250.1 401.9\n4 250.1 272.4\n",
+        "17 4 0.581234\n4 9 0.250000\n",
+    ],
 )
 def test_a_corpus_of_numbers_is_no_earlier_output(ids):
     Path("corpus/walks.txt").write_text(ids)
@@ -167,6 +173,14 @@ def test_an_output_replaces_an_empty_file_and_one_of_its_own_kind():
     assert glove_core.read_vectors("v.txt").matrix.shape == (8, 3)
     with pytest.raises(GloveError, match="holds co-occurrence counts, and would be replaced with token ids"):
         glove("encode corpus -o counts")
+
+
+@pytest.mark.parametrize("name", ["v.vec", "v.bin", "v.csv", "v.tsv", "v.csv.gz"])
+def test_tiny_vectors_replace_their_own_kind(name):
+    Path("tiny.txt").write_text("5 0.3\n7 0.7\n")
+    glove_core.Vectors(["5", "7"], np.float32([[0.3], [0.6]])).save(name)
+    glove(f"convert tiny.txt -o {name}")
+    assert glove_core.read_vectors(name).matrix[1, 0] == np.float32(0.7)
 
 
 def test_stanford_s_words_stay_apart_when_they_differ_only_in_their_bytes():

@@ -213,6 +213,7 @@ def test_a_record_must_fit_in_the_memory_budget(read):
     [
         b'[\n {"text": "a"}]\n',
         b'["a", "b"]\n',
+        b'{\n "text": "a"\n}\n',
         b'// note\n{"text": "a"}\n',
         b"<html>a</html>\n",
         b"<?xml?><a/>\n",
@@ -225,7 +226,9 @@ def test_unknown_markup_is_refused_unless_it_is_called_text(read, data):
     assert read(data, format="text") == data
 
 
-@pytest.mark.parametrize("data", [b"<s> a b </s>\n", b'["Hush," he said.]\n', b'Type this:\n{"a": 1}\n'])
+@pytest.mark.parametrize(
+    "data", [b"<s> a b </s>\n", b'["Hush," he said.]\n', b'["Hush"] he said\n', b'Type this:\n{"a": 1}\n']
+)
 def test_text_may_have_brackets(read, data):
     assert read(data) == data
 

@@ -31,6 +31,7 @@ TABLES = {
     "header": table('{n},2020-01-0{n},"{text}"', "no,day,opinion\n"),
     "no header": table('"{n}","{text}"'),
     "labels": table('ham,"{text}"'),
+    "labels below a header": table('ham,"{text}"', "Category,Utterance\n"),
     "semicolons": table("{n};{text};1,5", "Nr;Meinung;Note\r\n"),
     "stated separator": table("{n};{text}", "sep=;\nNr;Meinung\n"),
     "pipes": table("{n}|{text}", "id|text\n"),
@@ -64,6 +65,7 @@ def test_a_table_may_have_no_rows(read):
 
 def test_a_csv_file_may_have_one_column(read):
     assert read(table('"{text}"', "text\n"), "a.csv") == PROSE
+    assert read(table('"{text}"'), "a.csv") == PROSE
     assert read(table("{text}", "opinion\n"), column=["opinion"]) == PROSE
 
 
@@ -71,6 +73,7 @@ def test_a_csv_file_may_have_one_column(read):
     ("text", "message"),
     [
         (table('{n},"{text}","{text}"', "id,question,answer\n"), "2 columns of prose.*id, question, answer"),
+        (table('"{text}",not bad', "address,review\n"), "2 columns of prose.*address, review"),
         (table("{text}\t{text}"), r"2 columns of prose.*1 \('The kettle"),
         (table("{n},red,7", "id,colour,size\n"), "no columns of prose.*id, colour, size"),
         (table('{{"q": "{text}", "a": "{text}"}}'), "2 columns of prose.*q, a"),
@@ -168,3 +171,8 @@ def test_only_wikiextractor_s_json_loses_its_markup(read):
     page = {"id": "7", "title": "Help", "text": text, "url": "https://example.org/7"}
     assert read(json.dumps(page)) == text + "\n"
     assert read(json.dumps(page | {"text": "a <b>c</b>"}), format="wikiextractor") == "Help\na c\n"
+
+
+@pytest.mark.parametrize("row", ['"{text}",{n}', '{n},"{text}"'])
+def test_a_number_that_both_names_and_counts_a_column_means_the_prose(read, row):
+    assert read(table(row, "0,1\n"), column=["1"]) == PROSE
