@@ -1,7 +1,7 @@
 """Analogy questions, read from files as people have them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import permutations
 from pathlib import Path
 
@@ -31,7 +31,7 @@ class Questions:
 def read_questions(path: Path, options: FileOptions | None = None) -> Questions:
     """Rows of four words, or of two as in BATS."""
     given = options or FileOptions()
-    table = read_table(path, given, _fit, _is_heading)
+    table = _without_index(read_table(path, given, _fit, _is_heading))
     sections = {row.line: name for row in table.rows if (name := _section_name(row))}
     rows = [row for row in table.rows if row.line not in sections]
     related = sum(_is_relation(row.cells) for row in rows)
@@ -75,6 +75,16 @@ def read_questions(path: Path, options: FileOptions | None = None) -> Questions:
     first = _first_below_titles(table, kept[0], sections, header)
     table.pass_over(others, first, kept[-1], "is not a question of four words")
     return questions
+
+
+def _without_index(table: Table) -> Table:
+    """Related words without the numbers of their rows, which pandas writes before them."""
+    numbers = [row.cells[0] for row in table.rows if row.cells[0].isdecimal()]
+    counts_rows = any(numbers == [str(start + n) for n in range(len(numbers))] for start in (0, 1))
+    is_indexed = counts_rows and len(numbers) >= max(len(table.rows) - 1, 2)
+    if is_indexed and all(len(filled(row.cells)) == 3 for row in table.rows):
+        return replace(table, rows=[row._replace(cells=row.cells[1:]) for row in table.rows])
+    return table
 
 
 def _header_and_body(
@@ -140,7 +150,9 @@ def _answers(cell: str) -> tuple[str, ...]:
 
 
 def _fit(cells: list[str]) -> int:
-    return 2 if _may_be_question(cells) else int(_is_relation(cells))
+    if _may_be_question(cells):
+        return 2
+    return int(_is_relation(cells) or (_is_relation(cells[1:]) and cells[0].isdecimal()))
 
 
 def _may_be_question(cells: list[str]) -> bool:

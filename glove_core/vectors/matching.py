@@ -7,7 +7,7 @@ from ..errors import GloveError
 from ..text.decoding import lower_case, normalize
 from .vectors import Vectors
 
-_TAGGED = re.compile(r"(.+?)[_|#/]+[A-Z]+")  # a part of speech, as in dog_NOUN
+_TAGGED = re.compile(r"(.+?)([_|#/]+[A-Z]+|[-_][nvjar])")  # a part of speech, as in dog_NOUN or dog-n
 _LEAST_SHARE = 0.1
 _REMEDY = "Give a `tokenizer` that spells words as the vectors do, or use other vectors."
 

@@ -132,7 +132,8 @@ def _binary_rows(blocks: Iterable[bytes], format: RowFormat, path: Path) -> Iter
         if len(tail) > MAX_ROW_BYTES or b"\n" in b"".join(words):
             cause = f"the rows are not a word and {format.dim} float32 numbers each, as the header promises"
             raise GloveError(cause, "Correct the header, or download the file again.", path=path)
-        if blank := [] if all(words) else [row for row, word in enumerate(words) if not word]:
+        blank = [row for row, word in enumerate(words) if not word]
+        if blank:
             warn(f"skipped row {count + blank[0] + 1:,}, which has no word", path=path)
             values = np.delete(values, blank, axis=0)
         yield Rows(b"\n".join([*filter(None, words), b""]), values, None, len(blank))

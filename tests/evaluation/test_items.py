@@ -198,6 +198,13 @@ def test_a_numbered_header_is_no_question(saved, head):
     assert read_questions(saved(questions("{},{},{},{}", head))).words == QUESTIONS
 
 
+@pytest.mark.parametrize("head", ["", ",0,1\n", ",singular,plural\n", "id,word,answer\n"])
+@WITHOUT_WARNINGS
+def test_related_words_may_follow_the_numbers_of_their_rows(saved, head):
+    read = read_questions(saved(head + "0,bee,hive\n1,fox,den\n"))
+    assert read.words == [("bee", "hive", "fox", "den"), ("fox", "den", "bee", "hive")]
+
+
 def test_a_colon_and_a_space_may_part_related_words(saved):
     assert read_questions(saved("bee: hive\nfox: den\n")).words[0] == ("bee", "hive", "fox", "den")
 

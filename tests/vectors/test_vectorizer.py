@@ -94,6 +94,7 @@ def test_given_vectors_match_as_written_or_else_in_any_case(tokenizer):
     [
         (["cat_NOUN", "sleep_VERB"], "know 0 of the 5 words.*'cat_NOUN' where the texts have 'cat'"),
         (["a", "cat|NOUN", "one|NUM"], "know 1 of the 5 words.*'cat|NOUN'"),
+        (["a", "cat-n", "sleep-v"], "know 1 of the 5 words.*'cat-n'"),
         (["/c/en/cat", "/c/en/one"], "such as .'/c/en/cat'.* lack .'cat'"),
         (["кошка", ",", ".", "1999"], "know 0 of the 5 words"),
     ],
