@@ -16,12 +16,13 @@ class CorpusSize(NamedTuple):
     tokens: int
     words: int
     median_count: float  # of a word
+    dropped: float  # the share of the tokens that are outside the vocabulary
 
     @classmethod
     def of(cls, tokens: "Tokens") -> "CorpusSize":
         counts = tokens.vocabulary.counts
         occurring = counts[counts > 0].tolist()  # a user's own vocabulary may have others
-        return cls(tokens.total, len(occurring), median(occurring))
+        return cls(tokens.total, len(occurring), median(occurring), tokens.dropped)
 
     def scaled(self, at_17m: float, power: float, least: float, most: float) -> float:
         """A setting that grows as a power of the number of tokens."""
@@ -62,8 +63,10 @@ def _glove(preset: Preset, size: CorpusSize, steady: bool) -> dict[str, Any]:
 
 def _word2vec(preset: Preset, method: Method, size: CorpusSize, steady: bool) -> dict[str, Any]:
     epochs = size.scaled(11, -1 / 3, 3, 30) if preset == "best" else size.scaled(4, -1 / 3, 1, 30)
-    # Most words of prose are rare. Among ids all are common, and many passes learn their lines by heart.
-    epochs = min(epochs, max(600 / size.median_count, 5))
+    # Most words of prose are rare, or were dropped for it. Among ids all may be common, and then many passes
+    # would learn their lines by heart.
+    if size.dropped < 0.01:
+        epochs = min(epochs, max(600 / size.median_count, 2))
     if size.tokens * epochs < 10_000:  # a few sentences would hardly move from their random start
         epochs = min(10_000 / size.tokens, 200)
     chosen = {"epochs": round(epochs), "sample": size.sample(1e-4)}

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .train.anchoring import Start
 
 Group = TypeVar("Group")
-_ANY_SIZE = CorpusSize(1, 1, 1)
+_ANY_SIZE = CorpusSize(1, 1, 1, 0)
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Choice(Settings):
         None,
         "best and fast choose the settings that you leave out, to suit the corpus. "
         "classic takes the original tools' settings, which are the defaults shown below.",
-        unset="best; classic for counts, or with --update-rule 2014 or 2020",
+        unset="best; classic for counts, with --init, and with --update-rule 2014 or 2020",
     )
 
 
@@ -39,7 +39,9 @@ class Recipe:
         choice = self._made(Choice)
         self.method = choice.method
         self._wants_stanford_s_rule = str(given.get("update_rule")) in ("2014", "2020")
-        self.preset: Preset = choice.preset or ("classic" if self._wants_stanford_s_rule else "best")
+        # The other presets fit a small corpus so closely that nothing of the starting vectors would be left.
+        wants_classic = self._wants_stanford_s_rule or given.get("init") is not None
+        self.preset: Preset = choice.preset or ("classic" if wants_classic else "best")
         if self.method == "glove":
             groups, others = [Choice, CountSettings, TrainSettings, StartSettings], "sg and cbow"
         else:

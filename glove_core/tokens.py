@@ -33,10 +33,15 @@ class Tokens:
     def chunks(self, start: int = 0, stop: int | None = None) -> Iterator[np.ndarray]:
         return self.store.chunks("ids", _CHUNK, start, stop)
 
+    @property
+    def dropped(self) -> float:
+        """The share of the tokens that are outside the vocabulary."""
+        return 1 - self.kept / self.total
+
     def summary(self) -> str:
-        dropped = 1 - self.kept / self.total
         sizes = f"{self.total:,} tokens, {len(self.vocabulary):,} words"
-        return f"{sizes}; {dropped:.2%} of the tokens are dropped as outside the vocabulary"
+        hint = " (on a short text, try --min-count 1)" if self.dropped > 0.5 else ""
+        return f"{sizes}; {self.dropped:.2%} of the tokens are dropped as outside the vocabulary{hint}"
 
     def has_pairs(self) -> bool:
         """Whether any line has two tokens."""

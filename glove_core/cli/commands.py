@@ -153,12 +153,14 @@ def train(
     if kind == TOKENS or recipe.method != "glove":
         with run.scratch_folder() as scratch:
             return run.train(run.prepare(Tokens(source), scratch), {})
-    recipe.fit_to_counts()
     if kind or not source.exists():
-        return run.train(Counts(source), {})
+        counts = Counts(source)
+        recipe.fit_to_counts()
+        return run.train(counts, {})
     if not vocab:
         remedy = "If it is Stanford's co-occurrence file, give its vocabulary with --vocab."
-        raise GloveError("this was not written by `glove count`", remedy, path=source)
+        raise GloveError("this was not written by `glove encode` or `glove count`", remedy, path=source)
+    recipe.fit_to_counts()
     vocabulary = read_vocabulary(vocab, verbatim=True)
     run.check(len(vocabulary))
     with run.scratch_folder() as scratch:

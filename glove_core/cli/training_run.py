@@ -1,5 +1,6 @@
 """What the commands do around training: checkpoint, snapshots, the vector file and the report."""
 
+import glob
 import json
 import time
 from collections.abc import Iterator
@@ -97,6 +98,7 @@ class TrainingRun:
         checkpoint = self.files.checkpoint
         if not checkpoint and not is_stream(self.output):
             checkpoint = own_checkpoint(self.output, source, self.recipe.training, self.recipe.start)
+            _mention_others(checkpoint)
         snapshots = []
 
         def snapshot(model: Model) -> None:
@@ -177,3 +179,14 @@ class TrainingRun:
                 "memory": self.machine.memory,
             },
         }
+
+
+def _mention_others(checkpoint: Path) -> None:
+    """So that nobody starts a long run anew, believing that it resumes."""
+    output_name = checkpoint.name.rsplit(".", 2)[0]
+    others = sorted(checkpoint.parent.glob(f"{glob.escape(output_name)}.????????.checkpoint"))
+    if others and not checkpoint.exists():
+        say(
+            f"starting anew, since {others[0]} is of a run with other text or options. "
+            "One that had no preset resumes with --preset classic"
+        )

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..counts import Counts
-from ..declaring import as_flags, declared, stated
+from ..declaring import stated
 from ..errors import GloveError
 from ..files.store import Store, write_store
 from ..limits import check_choice
@@ -158,10 +158,11 @@ class Model:
         saved, run, history = store.meta["run"], self._run(), store.meta["history"]
         different = [name for name in run | saved if saved.get(name) != run.get(name)]
         if different:
+            more = ", and more" if len(different) > 3 else ""
             raise GloveError(
-                f"this is the checkpoint of a run with other {' and '.join(different)}",
-                f"To go on from it, {self._how_to_repeat(saved, different)}. "
-                "To start again, delete it or name another checkpoint.",
+                f"this is the checkpoint of a run with other {' and '.join(different[:3])}{more}",
+                "To go on from it, give that run's text and options, and --preset classic if no preset chose "
+                "any. Only a run with --decay 0 can be made longer. To start again, delete the file.",
                 path=path,
             )
         if (done := len(history["costs"])) > self.settings.passes:
@@ -173,13 +174,6 @@ class Model:
                 self._put(side, part, slots, store.read_rows(name, ids.start, ids.stop))
         for name in history.keys() & {*_HISTORY, *_WITHIN_A_PASS}:
             setattr(self, name, history[name])
-
-    def _how_to_repeat(self, saved: dict[str, Any], different: list[str]) -> str:
-        settings = declared(type(self.settings))
-        if not settings.keys() >= {*different}:
-            return "use its text and options. A run that had no preset is repeated by --preset classic"
-        values = {name: saved.get(name, settings[name].default) for name in different}
-        return "add " + " ".join(as_flags(type(self.settings), values))
 
     def _run(self) -> dict[str, object]:
         """What a checkpoint must share with the run that resumes it. At a steady rate, it may be longer."""

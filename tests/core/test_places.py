@@ -52,8 +52,8 @@ def test_standard_output_is_written_in_place(name, capfd):
         ("fit corpus -o - --snapshot 1", "named after the output"),
         ("fit corpus -o - --report /dev/stdout", "same path"),
         ("encode corpus -o x --save-vocab x", "same path"),
-        ("fit corpus -o corpus/a.txt", "holds something else"),
-        ("fit corpus -o x --report corpus/a.txt", "holds something else"),
+        ("fit corpus -o corpus/a.txt", "also an input"),
+        ("fit corpus -o x --report corpus/a.txt", "also an input"),
         ("encode corpus -o x --save-vocab corpus/a.txt", "also an input"),
     ],
 )

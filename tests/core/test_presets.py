@@ -45,6 +45,27 @@ def test_classic_and_stanford_s_rules_keep_the_fixed_defaults():
     assert fit(LINES, dim=4, preset="classic", method="sg").settings == Word2vecRun(dim=4)
 
 
+def test_starting_vectors_are_kept_near_by_default():
+    start = fit(zipf_lines(2000, 60, seed=1), dim=8).vectors()
+    model = fit(LINES[:20], init=start, anchor=0.1)
+    assert model.settings == TrainSettings(dim=8)
+    adapted = model.vectors()
+    assert np.mean([adapted.similarity(word, start[word]) for word in adapted]) > 0.8
+
+
+def test_prose_with_a_cut_vocabulary_keeps_its_passes_and_common_ids_get_few():
+    prose, ids = CorpusSize(10**6, 2000, 150, 0.25), CorpusSize(10**6, 2000, 150, 0)
+    assert [preset_settings("best", "cbow", size, steady=False)["epochs"] for size in (prose, ids)] == [28, 4]
+
+
+def test_a_run_that_starts_anew_names_the_checkpoint_that_it_leaves(tmp_path):
+    (tmp_path / "v.glove.0123abcd.checkpoint").write_text("of another run")
+    assert (
+        "v.glove.0123abcd.checkpoint is of a run" in glove("fit", "text", "--dim", 2, "-o", "v.glove").stderr
+    )
+    assert (tmp_path / "v.glove.0123abcd.checkpoint").exists()
+
+
 def test_finished_counts_take_no_preset_and_no_option_of_counting(tmp_path):
     glove("encode", "text", "-o", "tokens", check=True)
     glove("count", "tokens", "-o", "counts", check=True)
@@ -71,7 +92,7 @@ def test_the_checkpoint_of_a_run_without_a_preset_names_classic():
 @every_method
 @pytest.mark.parametrize("preset", ["fast", "best"])
 def test_more_text_needs_fewer_passes(method, preset):
-    sizes = CorpusSize(30, 12, 2), CorpusSize(10**7, 50_000, 14), CorpusSize(4 * 10**10, 2 * 10**6, 150)
+    sizes = CorpusSize(30, 12, 2, 0), CorpusSize(10**7, 50_000, 14, 0.02), CorpusSize(10**10, 10**6, 150, 0)
     chosen = [preset_settings(preset, method, size, steady=False) for size in sizes]
     few, some, most = (each["iterations" if method == "glove" else "epochs"] for each in chosen)
     assert few > some > most >= 1

@@ -187,7 +187,7 @@ def test_a_run_resumes_in_the_middle_of_a_pass(tokens, tmp_path, monkeypatch, me
     with pytest.raises(KeyboardInterrupt):
         train(tokens, settings, **options)
     monkeypatch.setattr(Model, "_save", save)
-    with pytest.raises(GloveError, match=r"other epochs.* add --epochs 3"):
+    with pytest.raises(GloveError, match=r"other epochs.*--decay 0"):
         train(tokens, replace(settings, epochs=4), **options)
     resumed, unbroken = train(tokens, settings, **options), train(tokens, settings)
     assert resumed.costs == unbroken.costs
