@@ -3,8 +3,6 @@
 from statistics import median
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from .settings import WORD2VEC_RATES
-
 if TYPE_CHECKING:
     from .tokens import Tokens
 
@@ -73,7 +71,8 @@ def _word2vec(preset: Preset, method: Method, size: CorpusSize, steady: bool) ->
     if method == "cbow":
         chosen["window"] = 5
     if steady:
-        chosen |= {"eta": WORD2VEC_RATES[method] / 2, "decay": 0.0}
+        # The last steps stay in the vectors as noise, so a rate that does not fall must start lower.
+        chosen |= {"eta": 0.005 if method == "sg" else 0.025, "decay": 0.0}
     return chosen
 
 

@@ -53,8 +53,10 @@ class Recipe:
         self.init, self.start = given.get("init"), self._start()
         self._choose(_ANY_SIZE)  # refuses an impossible value before the corpus is read
 
-    def fit_to(self, tokens: "Tokens", *, steady: bool = False) -> None:
+    def fit_to(self, tokens: "Tokens", *, keeps_checkpoint: bool = False) -> None:
         """Sets `counting` and `training` for this corpus, and says what the preset chose."""
+        decay = self._given.get("decay")
+        steady = keeps_checkpoint if decay is None else decay == 0
         chosen = self._choose(CorpusSize.of(tokens), steady)
         if chosen:
             groups = [CountSettings, TrainSettings] if self.method == "glove" else [Word2vecSettings]

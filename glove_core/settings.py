@@ -16,7 +16,6 @@ Weighting = Literal["harmonic", "flat"]
 # "row" keeps one accumulator for a whole row.
 UpdateRule = Literal["2014", "2020", "row"]
 VectorKind = Literal["sum", "word", "context", "all"]
-WORD2VEC_RATES = {"sg": 0.025, "cbow": 0.05}  # word2vec.c's. gensim would start CBOW at half of that
 
 
 @dataclass(frozen=True)
@@ -127,7 +126,8 @@ class Word2vecRun(Word2vecSettings):
 
     @property
     def rate(self) -> float:
-        return self.eta or WORD2VEC_RATES[self.method]
+        """By default word2vec.c's. gensim's would start CBOW at half of it."""
+        return self.eta or {"sg": 0.025, "cbow": 0.05}[self.method]
 
 
 @dataclass(frozen=True)

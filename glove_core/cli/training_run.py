@@ -77,7 +77,7 @@ class TrainingRun:
 
     def prepare(self, tokens: Tokens, scratch: Path) -> Counts | Tokens:
         """Lets the preset choose its settings, and returns what the method trains on."""
-        self.recipe.fit_to(tokens, steady=self.files.checkpoint is not None)
+        self.recipe.fit_to(tokens, keeps_checkpoint=self.files.checkpoint is not None)
         self.check(len(tokens.vocabulary))
         if self.recipe.method != "glove":
             return tokens

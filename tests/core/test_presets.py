@@ -83,6 +83,12 @@ def test_a_kept_checkpoint_trains_on_as_if_the_run_had_been_longer(method, passe
     assert matrix("a.glove") != matrix("b.glove") == matrix("c.glove")
 
 
+def test_with_its_own_decay_a_kept_checkpoint_changes_no_vector():
+    command = "fit", "text", "--method", "cbow", "--dim", 8
+    glove(*command, "--checkpoint", "kept", "--decay", 1, "-o", "a.glove", check=True)
+    assert matrix("a.glove") == fit("text", method="cbow", dim=8).vectors().matrix.tobytes()
+
+
 def test_the_checkpoint_of_a_run_without_a_preset_names_classic():
     command = "fit", "text", "--dim", 4, "--checkpoint", "kept", "-o", "v.glove"
     glove(*command, "--preset", "classic", check=True)
