@@ -3,6 +3,7 @@
 import numpy as np
 from numba import njit
 
+from ..machine.intrinsics import prefetch
 from ..machine.kernel_cache import compiled
 
 # The widest number that `format_rows` writes, with its space: a sign, nine digits and six decimals.
@@ -12,6 +13,7 @@ FORMATTED_BYTES = 18
 _TAB, _LF, _CR, _SPACE, _PLUS, _COMMA, _MINUS, _POINT, _ZERO, _E = b"\t\n\r +,-.0e"
 _LOWER_CASE_BIT = 32
 _LEAST_SQUARE = 1e-30
+_BYTES_AHEAD, _CACHE_LINE = 8192, 64
 _POWERS = 10.0 ** np.arange(80)
 _TRIPLES = np.frombuffer("".join(f"{number:03}" for number in range(1000)).encode(), np.uint8).reshape(-1, 3)
 # Unsigned positions spare numba its test for negative indices.
@@ -23,6 +25,9 @@ def row_cosines(rows: np.ndarray, target: np.ndarray) -> np.ndarray:
     """To a target of length 1."""
     cosines = np.empty(len(rows), np.float32)
     for row in range(len(rows)):
+        soon = rows.ctypes.data + row * rows.strides[0] + _BYTES_AHEAD
+        for offset in range(0, rows.strides[0], _CACHE_LINE):
+            prefetch(soon + offset)
         product, square = _product_and_square(rows, row, target, np.float32)
         if _LEAST_SQUARE < square < np.inf:
             cosines[row] = product / np.sqrt(square)

@@ -11,6 +11,7 @@ import numpy as np
 from ..machine.resources import usable_threads
 
 _FEW_TARGETS = 4
+_SAMPLED_EVERY = 16  # rows
 _VALUES_PER_BLOCK = 1 << 20
 _VALUES_PER_THREAD = 1 << 21
 _COSINES_AT_ONCE = 1 << 24
@@ -37,12 +38,15 @@ def cosines_to(targets: np.ndarray, matrix: np.ndarray) -> Iterator[np.ndarray]:
 
 def best_rows(cosines: np.ndarray, n: int, without: list[int]) -> np.ndarray:
     """Highest first, and the earlier of two equal rows."""
-    ranks = -cosines
-    ranks[np.isnan(ranks)] = np.inf
     wanted = n + len(without)
-    bound = np.partition(ranks, wanted)[wanted] if wanted < len(ranks) else np.inf
-    candidates = np.flatnonzero(ranks <= bound)
-    best = candidates[np.argsort(ranks[candidates], kind="stable")[:wanted]]
+    # The best rows are at least as good as the best of a sample, and few others are.
+    sample = cosines[::_SAMPLED_EVERY]
+    sample = sample[~np.isnan(sample)]
+    if len(sample) > wanted:
+        candidates = np.flatnonzero(cosines >= np.partition(sample, -wanted - 1)[-wanted - 1])
+    else:
+        candidates = np.arange(len(cosines))
+    best = candidates[np.argsort(-cosines[candidates], kind="stable")[:wanted]]
     for row in without:
         best = best[best != row]
     return best[:n]

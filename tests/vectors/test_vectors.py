@@ -11,6 +11,7 @@ from glove_core.cli import vector_commands
 from glove_core.errors import GloveError
 from glove_core.vectors import Vectors, search
 from glove_core.vectors.files import read_vectors
+from glove_core.vectors.search import best_rows
 
 VECTORS = Vectors([f"w{row}" for row in range(50)], np.random.default_rng(0).normal(size=(50, 8)))
 
@@ -161,3 +162,11 @@ def test_the_commands_convert_a_file_and_query_it(tmp_path):
         run("analogy", tmp_path / "v.bin", "w1", "w2", "w3").split()[0]
         == VECTORS.analogy("w1", "w2", "w3")[0][0]
     )
+
+
+@pytest.mark.parametrize("n", [1, 10, 61, 62, 63, 2000])
+def test_the_best_rows_are_those_of_a_full_sort_with_ties_and_nan(n):
+    cosines = np.random.default_rng(n).random(1000, np.float32).round(2)
+    cosines[::48] = np.nan
+    expected = [row for row in np.argsort(-cosines, kind="stable") if row != 5]
+    assert best_rows(cosines, n, without=[5]).tolist() == expected[:n]
