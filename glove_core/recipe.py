@@ -70,8 +70,10 @@ class Recipe:
                 f"the preset {self.preset} also chooses how to count, and these are finished counts",
                 "Give the output of `glove encode` instead, or leave out the preset.",
             )
-        for name in self._given.keys() & declared(CountSettings):
-            raise GloveError(f"{name} does not apply to finished counts", "Give it to `glove count`.")
+        if counting := self._given.keys() & declared(CountSettings):
+            raise GloveError(
+                f"{min(counting)} does not apply to finished counts", "Give it to `glove count`."
+            )
         self.preset = "classic"
         self._choose(_ANY_SIZE)
 

@@ -79,9 +79,9 @@ def read_questions(path: Path, options: FileOptions | None = None) -> Questions:
 
 def _without_index(table: Table) -> Table:
     """Related words without the numbers of their rows, which pandas writes before them."""
-    numbers = [row.cells[0] for row in table.rows if row.cells[0].isdecimal()]
-    counts_rows = any(numbers == [str(start + n) for n in range(len(numbers))] for start in (0, 1))
-    is_indexed = counts_rows and len(numbers) >= max(len(table.rows) - 1, 2)
+    index = [row.cells[0] for row in table.rows if row.cells[0].isdecimal()]
+    counts_rows = any(index == [str(start + n) for n in range(len(index))] for start in (0, 1))
+    is_indexed = counts_rows and len(index) >= max(len(table.rows) - 1, 2)
     if is_indexed and all(len(filled(row.cells)) == 3 for row in table.rows):
         return replace(table, rows=[row._replace(cells=row.cells[1:]) for row in table.rows])
     return table

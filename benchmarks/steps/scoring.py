@@ -193,7 +193,7 @@ def _files(sets: list[str] | None) -> dict[str, Path]:
 
 
 def _words(vocabulary: Path) -> list[str]:
-    from glove_core.vocabulary import read_vocabulary
+    from glove_core.text.vocabulary_files import read_vocabulary
 
     return read_vocabulary(vocabulary, verbatim=True).words
 

@@ -140,9 +140,9 @@ def train(
     from ..count.stanford import import_records
     from ..counts import Counts
     from ..files.store import stored_kind
+    from ..text.vocabulary_files import read_vocabulary
     from ..tokens import KIND as TOKENS
     from ..tokens import Tokens
-    from ..vocabulary import read_vocabulary
     from .training_run import TrainingRun
 
     run = TrainingRun(recipe, output, files, machine)

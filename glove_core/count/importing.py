@@ -57,15 +57,16 @@ def import_cells(
     with scratch_folder(output) as scratch:
         held: list[Cells] = []
         pile, size = RunPile(scratch, workers), 0
-        sides: set[int] = set()  # of the diagonal
+        has_upper = has_lower = False
         for batch in batches:
-            sides.update(np.unique(np.sign(batch[0] - batch[1])).tolist())
+            has_upper = has_upper or bool((batch[0] < batch[1]).any())
+            has_lower = has_lower or bool((batch[0] > batch[1]).any())
             if size * _BYTES_PER_CELL > workers.spare:
                 pile.add(pile.write(_Batch(held, workers.tiling)))
                 size = 0
             held.append(batch)
             size += len(batch[0])
-        if len(sides - {0}) == 1:
+        if has_upper != has_lower:
             raise GloveError(
                 "every count is on one side of the diagonal, as when half of a symmetric matrix is stored",
                 "GloVe needs both halves, so give X + X.T.",

@@ -16,8 +16,8 @@ from ..text.corpus import corpus_paths, longest_record, matching_paths, read_cor
 from ..text.decoding import normalize
 from ..text.texts import Texts, as_words
 from ..text.tokenizer import tokenize_corpus
+from ..text.vocabulary_files import read_vocabulary
 from ..tokens import Tokens
-from ..vocabulary import read_vocabulary
 from .merging import encode_shard, merge_shards
 
 Corpus = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | Iterable[Iterable[str | int]] | Texts

@@ -87,14 +87,7 @@ def train(
             if (last or snapshot or due) and not model._finite():
                 passed = Passed(np.nan, passed.blank_cost if passed else np.inf)
             if passed:
-                if isinstance(settings, Word2vecRun):
-                    # Its loss grows slowly with the weights, and on a short text it varies much by chance.
-                    usual, ceiling = passed.blank_cost, 1.5 * passed.blank_cost
-                else:
-                    # Given vectors may fit far worse than zeros at first. The margin lets a tiny cost wander.
-                    usual = min([1e30 if start else passed.blank_cost, *model.costs])
-                    ceiling = 4 * usual + 0.05
-                _check_cost(passed.cost, usual, ceiling, model.iteration + 1, checkpoint)
+                _check_cost(passed, model, start, checkpoint)
                 model.costs.append(passed.cost)
                 note(f"iteration {model.iteration}: cost {passed.cost:.6f}, after {model.seconds:.1f} s")
             if snapshot and on_snapshot:
@@ -126,17 +119,26 @@ def check_memory(words: int, settings: Settings, memory: int | None, more: int =
 
 
 def _warn_of_untrained(vocabulary: Vocabulary, start: Start | None) -> None:
-    """A user's own vocabulary may have words that never occur. Where no word has a count, none is known."""
+    """A user's own vocabulary may have words that never occur."""
+    if not vocabulary.counts.any():  # the counts are unknown
+        return
     absent = [vocabulary.words[word] for word in np.flatnonzero(vocabulary.counts == 0)]
-    untrained = [word for word in absent if not start or word not in start.vectors]
-    if untrained and len(absent) < len(vocabulary):
+    if untrained := [word for word in absent if not start or word not in start.vectors]:
         warn(
             f"{len(untrained):,} of the vocabulary's words, such as {untrained[0]!r}, are not in the corpus, "
             "so their vectors will stay random. Check the tokeniser and the letter case."
         )
 
 
-def _check_cost(cost: float, usual: float, ceiling: float, iteration: int, checkpoint: Path | None) -> None:
+def _check_cost(passed: Passed, model: Model, start: Start | None, checkpoint: Path | None) -> None:
+    cost, iteration = passed.cost, model.iteration + 1
+    if isinstance(model.settings, Word2vecRun):
+        # Its loss grows slowly with the weights, and on a short text it varies much by chance.
+        usual, ceiling = passed.blank_cost, 1.5 * passed.blank_cost
+    else:
+        # Given vectors may fit far worse than zeros at first. The margin lets a cost near zero wander.
+        usual = min([1e30 if start else passed.blank_cost, *model.costs])
+        ceiling = 4 * usual + 0.05
     if not cost <= ceiling:
         kept = f" The last good checkpoint is {checkpoint}." if checkpoint and checkpoint.exists() else ""
         raise GloveError(

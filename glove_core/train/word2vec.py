@@ -90,7 +90,7 @@ class Word2vecTrainer:
             self._scratch = huge_zeros((3, self._batch + 2 * settings.window, model._parameters.shape[2]))
             self._scratch[:] = 1  # an average takes its whole error
         # An empty stretch compiles or loads the kernels, off the training clock.
-        self._train(self._windows(np.empty(0, np.uint32), (0, 0)), (0.0, 0.0), (0, 0))
+        self._train(self._read((0, 0))[:0], (0.0, 0.0), (0, 0))
 
     def work(self, advance: Callable[[float], None]) -> Iterator[Passed | None]:
         """Yields after each stretch, and gives the cost if it ended a pass."""
@@ -128,11 +128,8 @@ class Word2vecTrainer:
 
     def _read(self, place: tuple[int, int]) -> np.ndarray:
         """`place` is a pass, and the number of a stretch."""
-        ids = read_stretch(self._tokens, place[1], stream(self._settings.seed, _MIXING, *place))
-        return self._windows(ids, place)
-
-    def _windows(self, ids: np.ndarray, place: tuple[int, int]) -> np.ndarray:
         seed, window, tiling = self._settings.seed, self._settings.window, self._tiling
+        ids = read_stretch(self._tokens, place[1], stream(seed, _MIXING, *place))
         ids = thin(ids, 0, self._limits, stream(seed, _THINNING, *place))
         return frame(ids, tiling.slot_of_word, tiling.blocks, window, stream(seed, _REACH, *place))
 

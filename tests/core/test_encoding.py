@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from glove_core import GloveError, GloveWarning, tokens
 from glove_core.encode import line_selection, shards
 from glove_core.encode import merging as encoding
-from glove_core.vocabulary import Vocabulary, read_vocabulary, write_vocabulary
+from glove_core.text.vocabulary_files import read_vocabulary
+from glove_core.vocabulary import Vocabulary, write_vocabulary
 
 # Lengths on both sides of the eight bytes that the table keeps inline, and shared prefixes and suffixes.
 WORDS = [
