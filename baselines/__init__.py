@@ -1,6 +1,6 @@
 """The methods that a study compares. The names in `__all__` are public: they make a method's record."""
 
-from glove_core.declaring import setting
+from glove_core.fields import setting
 
 from .method import Cost, Method, Size
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from glove_baselines import Cost, Method, Size
-from glove_baselines.effort import drafted, write_effort
+from glove_baselines.usage import drafted, write_usage
 from glove_core.console import Output
-from glove_core.declaring import declared, same_as
+from glove_core.fields import declared, same_as
 from glove_core.files.output import scratch_folder
 from glove_core.machine.resources import usable_threads
 from glove_core.machine.usage import Meter
@@ -77,7 +77,7 @@ def time_glove(
 
         def save(model: "Model") -> None:
             effort = folder / f"effort-{model.iteration}.json"
-            write_effort(effort, model._usage(threads), counting=counting, cost=model.costs)
+            write_usage(effort, model._usage(threads), counting=counting, cost=model.costs)
             model.vectors("word").save(folder / f"word-{model.iteration}", "native")
             model.vectors("context").save(folder / f"context-{model.iteration}", "native")
 

@@ -8,8 +8,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from glove_core.counts import Counts
-from glove_core.declaring import spread
 from glove_core.errors import GloveError, warn
+from glove_core.fields import spread
 from glove_core.machine.resources import spare_memory, usable_threads
 from glove_core.progress import progress
 from glove_core.settings import Machine

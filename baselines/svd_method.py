@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from glove_baselines import Cost, Method, Size
-from glove_baselines.effort import write_effort
 from glove_baselines.svd_settings import SvdSettings
 from glove_baselines.svd_sizes import BYTES_PER_CELL_IN_HAND, basis_size, solver_bytes
+from glove_baselines.usage import write_usage
 from glove_core.console import Output
 from glove_core.machine.resources import usable_threads
 from glove_core.machine.usage import Meter
@@ -46,7 +46,7 @@ def svd(counts: Path, output: Output, *, settings: SvdSettings, machine: Machine
 
     meter = Meter(usable_threads(machine.threads))
     vectors = train_svd(Counts(counts), **asdict(settings), **asdict(machine))
-    write_effort(output.with_name("effort.json"), meter.read())
+    write_usage(output.with_name("effort.json"), meter.read())
     vectors.save(output, "native")
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from glove_core.declaring import Settings, same_as, setting
+from glove_core.fields import Settings, same_as, setting
 from glove_core.limits import parse_count
 from glove_core.settings import TrainSettings
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glove_core.declaring import spread
 from glove_core.errors import GloveError
+from glove_core.fields import spread
 from glove_core.files.output import scratch_folder
 from glove_core.machine.resources import usable_threads
 from glove_core.progress import note

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from glove_baselines import Cost, Method, Size
-from glove_baselines.effort import drafted, write_effort
+from glove_baselines.usage import drafted, write_usage
 from glove_baselines.word2vec_settings import Word2vecSettings
 from glove_core.console import Output
 from glove_core.errors import GloveError
@@ -94,7 +94,7 @@ def word2vec(
         meter = Meter(threads)
         word, context = train_word2vec(text, **asdict(settings), threads=threads)
         usage = meter.read()
-    write_effort(output.with_name("effort.json"), usage, passes=settings.epochs)
+    write_usage(output.with_name("effort.json"), usage, passes=settings.epochs)
     context.save(output.with_name("context"), "native")
     word.save(output, "native")
     if checkpoint:

@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Literal
 
-from glove_core.declaring import Settings, declared, same_as, setting
 from glove_core.errors import GloveError
+from glove_core.fields import Settings, declared, same_as, setting
 from glove_core.settings import CountSettings, TrainSettings, Word2vecRun
 
 

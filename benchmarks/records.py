@@ -12,7 +12,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, JsonValue, ValidationError, ValidationInfo, field_validator
 
-from glove_baselines.finding import NAME_PATTERN
+from glove_baselines.registry import NAME_PATTERN
 from glove_core.errors import GloveError
 from glove_core.files.output import write_text
 from glove_core.files.store import check_version

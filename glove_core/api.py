@@ -11,9 +11,9 @@ import numpy as np
 
 from .count.counting import count
 from .count.importing import import_matrix, matrix_cells
-from .declaring import spread
 from .encode.corpus import Corpus, encode_corpus
 from .errors import GloveError
+from .fields import spread
 from .files.output import scratch_folder
 from .limits import check_flag, check_ordered
 from .progress import say, showing_progress

@@ -19,8 +19,8 @@ from typing import Annotated, Any
 
 import typer
 
-from .declaring import Setting, spread
 from .errors import GloveError, GloveWarning
+from .fields import Setting, spread
 from .progress import alert, log_to, note, showing_progress
 
 _REMEDIES = {

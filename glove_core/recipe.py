@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .declaring import Settings, as_flags, declared, setting
 from .errors import GloveError
+from .fields import Settings, as_flags, declared, setting
 from .limits import check_range
 from .presets import CorpusSize, Method, Preset, preset_settings
 from .progress import say

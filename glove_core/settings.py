@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Literal
 
-from .declaring import Settings, same_as, setting
 from .errors import GloveError
+from .fields import Settings, same_as, setting
 from .limits import MAX_DIM, MAX_VOCABULARY, MAX_WINDOW
 from .machine.resources import parse_memory
 

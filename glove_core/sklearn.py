@@ -10,8 +10,8 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from .api import fit, fit_texts
-from .declaring import declared
 from .errors import GloveError, needs_extra
+from .fields import declared
 from .limits import check_choice, wrong_argument
 from .settings import TextSettings
 from .text.texts import Texts, as_words, is_missing

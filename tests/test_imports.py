@@ -9,7 +9,7 @@ import pytest
 
 CHECKOUT = Path(__file__).parents[1]
 PACKAGES = {"glove_core": "glove_core", "baselines": "glove_baselines", "benchmarks": "glove_benchmarks"}
-BELOW_STUDY = ["evaluation", "ner", "report", "speed", "data", "steps"]
+BELOW_STUDY = ["evaluation", "tasks", "report", "speed", "data", "steps"]
 
 
 def imported_names(node, package):

@@ -16,7 +16,7 @@ import pytest
 import text_samples
 from study_samples import WORDS, pages, pairs, put, questions, tagged, vector_text
 
-from glove_baselines.finding import methods
+from glove_baselines.registry import methods
 from glove_benchmarks import cli as bench
 from glove_benchmarks.records import CorpusRecord, RunRecord
 from glove_benchmarks.steps.recipes import RECIPES

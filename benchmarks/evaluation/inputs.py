@@ -76,7 +76,7 @@ def ner_evaluator(
     """
     if not (wanted or train or dev or tests):
         return None
-    from ..ner.task import evaluate_ner
+    from ..tasks.ner.evaluation import evaluate_ner
 
     of_files = dict.fromkeys(filter(None, (train, dev)), options)
     dev_name = short_name(str(dev)) if dev else None

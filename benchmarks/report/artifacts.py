@@ -6,7 +6,7 @@ The workflow imports this module while it plans, so it loads no plotting library
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
-from glove_baselines.finding import NAME_PATTERN
+from glove_baselines.registry import NAME_PATTERN
 
 from ..experiments import EXPERIMENTS, TABLES, meaning
 from ..records import Plan

@@ -5,7 +5,7 @@ import typer
 
 def step(context: typer.Context) -> None:
     """Run one step of a study, as `snakemake -n -p` prints it."""
-    from glove_baselines.finding import methods
+    from glove_baselines.registry import methods
     from glove_core.console import add_command, command_group
 
     from . import corpus, describing, scoring

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from glove_baselines.effort import write_effort
+from glove_baselines.usage import write_usage
 from glove_core.console import Output
 from glove_core.files.output import atomic_file, write_text
 from glove_core.machine.usage import Meter
@@ -69,7 +69,7 @@ def encode_shard(
         )
     )
     shards.encode_shard(tokenize_corpus(blocks, text), output, memory=machine.memory)
-    write_effort(report, meter.read())
+    write_usage(report, meter.read())
 
 
 def merge_tokens(
@@ -102,7 +102,7 @@ def merge_tokens(
     )
     write_vocabulary(tokens.vocabulary, save_vocab)
     write_text(save_size, json.dumps({"tokens": tokens.total, "words": len(tokens.vocabulary)}))
-    write_effort(report, meter.read())
+    write_usage(report, meter.read())
     say(f"{tokens.total:,} tokens, {len(tokens.vocabulary):,} words")
 
 

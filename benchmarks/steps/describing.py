@@ -10,7 +10,7 @@ from glove_core.console import Output
 from glove_core.settings import Machine
 
 from ..records import CorpusRecord, Ratios
-from .provenance import provenance, read_effort, total
+from .provenance import provenance, read_usage, total
 
 if TYPE_CHECKING:
     from glove_core.counts import Counts
@@ -52,7 +52,7 @@ def describe_corpus(
         stages=[
             stage
             for key, paths in reports.items()
-            for stage in total(key, (read_effort(path).get("usage") for path in paths))
+            for stage in total(key, (read_usage(path).get("usage") for path in paths))
         ],
         provenance=provenance(listings),
     )

@@ -43,7 +43,7 @@ def _checksums(listings: list[Listing], most_pinned: int) -> dict[str, str]:
     return found | {f"checksums of {len(pinned):,} files": hashlib.sha256(lines.encode()).hexdigest()}
 
 
-def read_effort(path: Path) -> dict[str, Any]:
+def read_usage(path: Path) -> dict[str, Any]:
     """What a job took, under "usage". A user's rule leaves Snakemake's benchmark.tsv, or nothing."""
     if path.exists():
         effort = json.loads(path.read_bytes())

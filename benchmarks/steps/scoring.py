@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from glove_core.console import Output
-from glove_core.declaring import setting
 from glove_core.errors import GloveError
+from glove_core.fields import setting
 from glove_core.machine.resources import usable_threads
 from glove_core.machine.usage import Meter
 from glove_core.progress import say
@@ -20,7 +20,7 @@ from ..experiments import Task
 from ..records import Run, RunRecord
 from ..scores import Score
 from ..selection import choose
-from .provenance import provenance, read_effort, total
+from .provenance import provenance, read_usage, total
 
 if TYPE_CHECKING:
     from glove_core import Vectors
@@ -150,7 +150,7 @@ def score_ner(
     scored: Scored,
 ) -> None:
     """Train a CRF tagger with the vectors as features, and score it on named entities."""
-    from ..ner.task import evaluate_ner
+    from ..tasks.ner.evaluation import evaluate_ner
 
     meter, model = Meter(), Run.model_validate_json(run)
     vectors, [(name, listing)] = scored.load(model), _listings([data]).items()
@@ -203,7 +203,7 @@ def _record(
 ) -> RunRecord:
     for score in scores:
         say(score.model_dump_json(exclude_none=True))
-    effort = read_effort(scored.effort) if scored.effort else {}
+    effort = read_usage(scored.effort) if scored.effort else {}
     listings = [path for word in sets for path in _listings([word]).values()]
     return RunRecord(
         run=run if vectors is None else run.model_copy(update={"dim": vectors.dim}),

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import Any
 
 from glove_baselines import Method
-from glove_baselines.finding import methods
+from glove_baselines.registry import methods
 from glove_core.errors import GloveError
 from glove_core.vectors.released import RELEASED
 

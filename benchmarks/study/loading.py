@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 import glove_workflow
-from glove_baselines.finding import NAME_PATTERN, methods
+from glove_baselines.registry import NAME_PATTERN, methods
 from glove_core.errors import GloveError
 
 from .schema import LoadedStudy, RunOptions

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from glove_baselines import Cost, Size
 from glove_baselines.svd_method import cost as svd_cost
-from glove_core.declaring import as_flags
+from glove_core.fields import as_flags
 from glove_core.files.download import Source, cache_path
 from glove_core.settings import CountSettings, TextSettings
 from glove_core.vectors.released import RELEASED

@@ -141,7 +141,7 @@ def _unreadable(plan: RunPlan, wanted: set[str]) -> Iterable[Problem]:
     """A mistake in the user's own evaluation file should not wait until the models are trained."""
     from ..evaluation.pairs import read_pairs
     from ..evaluation.questions import read_questions
-    from ..ner.reading import read_sentences
+    from ..tasks.ner.reading import read_sentences
 
     readers: dict[str, Callable[[Path], object]] = {
         "analogy": read_questions,

@@ -17,10 +17,10 @@ from pydantic import (
     field_serializer,
 )
 
-from glove_baselines.finding import NAME_PATTERN
 from glove_baselines.method import SHARED
-from glove_core.declaring import declared
+from glove_baselines.registry import NAME_PATTERN
 from glove_core.errors import GloveError
+from glove_core.fields import declared
 from glove_core.limits import parse_count
 from glove_core.machine.resources import parse_size
 from glove_core.settings import (

@@ -10,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from glove_baselines.finding import BUILT_IN, rule_files
+from glove_baselines.registry import BUILT_IN, rule_files
 from glove_core.errors import GloveError
 from glove_core.files.output import write_text
 
@@ -108,7 +108,7 @@ def _rename_checkpoints(plan: RunPlan) -> None:
         folder = Path(f"{model.output}.unfinished") if model.most_threads else model.output.parent
         if (path := folder / f"checkpoint-{counts.stat().st_mtime_ns}").exists():
             from glove_core.counts import Counts
-            from glove_core.declaring import declared
+            from glove_core.fields import declared
             from glove_core.settings import TrainSettings
             from glove_core.train.training import own_checkpoint
 

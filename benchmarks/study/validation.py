@@ -12,8 +12,8 @@ from pydantic_core import ErrorDetails
 
 from glove_baselines import Method
 from glove_baselines.method import SHARED
-from glove_core.declaring import declared, stated
 from glove_core.errors import GloveError
+from glove_core.fields import declared, stated
 from glove_core.vectors.released import RELEASED
 
 from ..experiments import EXPERIMENTS, meaning

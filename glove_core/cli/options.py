@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ..declaring import Settings, setting
+from ..fields import Settings, setting
 from ..settings import VectorKind
 from ..vectors.writing import VectorFormat
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from ..count.counting import count
 from ..counts import Counts
-from ..declaring import declared
 from ..errors import GloveError, warn
+from ..fields import declared
 from ..files.output import check_outputs, is_stream, protect, scratch_folder, write_text
 from ..limits import check_range
 from ..machine.resources import usable_threads

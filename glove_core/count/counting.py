@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from ..counts import Counts
-from ..declaring import spread, stated
 from ..errors import GloveError
+from ..fields import spread, stated
 from ..files.output import scratch_folder
 from ..files.store import Store
 from ..machine.parallel import ordered_map

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..counts import Counts
-from ..declaring import stated
 from ..errors import GloveError
+from ..fields import stated
 from ..files.store import Store, write_store
 from ..limits import check_choice
 from ..machine.usage import Meter

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from ..counts import Counts
-from ..declaring import stated
 from ..errors import GloveError, NoPairsError, warn
+from ..fields import stated
 from ..files.output import check_writable
 from ..machine.parallel import Team
 from ..machine.resources import spare_memory, usable_threads

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from glove_benchmarks.ner.reading import read_sentences
+from glove_benchmarks.tasks.ner.reading import read_sentences
 from glove_core.errors import GloveError, GloveWarning
 from glove_core.text.tables import FileOptions
 

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glove_benchmarks.ner.entities import Entity, Sentence, entities_of, iob2_tags, split_sentences
-from glove_benchmarks.ner.labels import shared_types
-from glove_benchmarks.ner.scoring import estimate_f1, f1, precision_and_recall, tally
+from glove_benchmarks.tasks.ner.entities import Entity, Sentence, entities_of, iob2_tags, split_sentences
+from glove_benchmarks.tasks.ner.labels import shared_types
+from glove_benchmarks.tasks.ner.scoring import estimate_f1, f1, precision_and_recall, tally
 
 SAME = {"PER": "PER", "LOC": "LOC"}
 seeded = settings(derandomize=True, deadline=None, max_examples=60)

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from glove_benchmarks.ner.reading import read_sentences
+from glove_benchmarks.tasks.ner.reading import read_sentences
 from glove_core.errors import GloveError, GloveWarning
 
 MUC = """<DOC>

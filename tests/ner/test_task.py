@@ -4,10 +4,10 @@ import numpy as np
 import pycrfsuite
 import pytest
 
-from glove_benchmarks.ner import tagger, task
-from glove_benchmarks.ner.embedding import _whiten, find_rows, standardise
-from glove_benchmarks.ner.task import NerSettings, evaluate_ner
 from glove_benchmarks.statistics import paired_difference
+from glove_benchmarks.tasks.ner import tagger, task
+from glove_benchmarks.tasks.ner.embedding import _whiten, find_rows, standardise
+from glove_benchmarks.tasks.ner.evaluation import NerSettings, evaluate_ner
 from glove_core.errors import GloveError, GloveWarning
 from glove_core.vectors.vectors import Vectors
 

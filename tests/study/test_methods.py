@@ -10,8 +10,8 @@ from study_samples import plan_of, put
 
 from glove_benchmarks.study.forecast import forecast
 from glove_benchmarks.study.schema import params_schema
-from glove_core.declaring import Settings, as_flags, setting, spread, stated
 from glove_core.errors import GloveError
+from glove_core.fields import Settings, as_flags, setting, spread, stated
 
 RECORD = """
 from dataclasses import dataclass

@@ -13,9 +13,9 @@ from glove_core.progress import progress, say
 from glove_core.text.tables import FileOptions
 from glove_core.vectors.vectors import Vectors
 
-from ..coverage import describe_mismatch, warn_if_few_known
-from ..scores import Score
-from ..statistics import digest
+from ...coverage import describe_mismatch, warn_if_few_known
+from ...scores import Score
+from ...statistics import digest
 from .embedding import find_rows, standardise
 from .entities import Sentence, entity_types
 from .labels import shared_types

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..statistics import Estimate, bootstrap, wilson
+from ...statistics import Estimate, bootstrap, wilson
 from .entities import Entity, Sentence
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from glove_core.files.output import write_text
 
 
-def write_effort(path: Path, usage: dict[str, Any], **more: Any) -> None:
+def write_usage(path: Path, usage: dict[str, Any], **more: Any) -> None:
     """As `glove train --report` writes it. `usage` is a Meter's reading."""
     write_text(path, json.dumps({"usage": usage, **more}) + "\n")
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from glove_core.errors import GloveError, warn
 from glove_core.text.tables import Dialect, FileOptions, Row, filled, find_dialect, is_blank, read_rows
 
-from ..set_files import SEPARATORS, report_reading
+from ...set_files import SEPARATORS, report_reading
 from .entities import OUTSIDE, Sentence, entities_of, split_sentences, split_tag
 from .layout import Layout, changes, could_be_token_row, find_layout, is_header, marked_starts
 from .tags import USUAL_LAYOUT

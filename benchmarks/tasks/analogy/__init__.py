@@ -1,0 +1,1 @@
+"""Word analogies: a is to b as c is to what?"""

@@ -1,0 +1,16 @@
+"""Which tasks there are. Their readers and scorers are not imported until they are used."""
+
+from importlib import import_module
+from pathlib import Path
+
+from .task import Task
+
+FOLDER = Path(__file__).parent
+_FOUND: list[Task] = [
+    import_module(f".{path.parent.name}.task", __package__).TASK for path in FOLDER.glob("*/task.py")
+]
+TASKS = {task.name: task for task in sorted(_FOUND, key=lambda task: task.table)}
+
+
+def tasks_of(part: str) -> list[Task]:
+    return [task for task in TASKS.values() if task.part == part]

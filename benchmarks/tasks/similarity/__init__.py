@@ -1,0 +1,1 @@
+"""Word similarity: how well cosines follow human ratings."""
