@@ -8,7 +8,7 @@ rule train_glove:
     output:
         word="results/{study}/work/models/glove/{key}/word",
         context="results/{study}/work/models/glove/{key}/context",
-        effort="results/{study}/work/models/glove/{key}/effort.json",
+        effort="results/{study}/work/models/glove/{key}/usage.json",
     log:
         glove_model.log,
     priority: 1

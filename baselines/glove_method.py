@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from glove_core.tokens import Tokens
 
 _SECONDS_PER_WEIGHT = 8e-10  # for a non-zero, a dimension and an iteration
-# A trial's tiles are so empty that nearly every cell loads two new rows, where a real corpus's share them.
+# A calibration's tiles are so empty that nearly every cell loads two new rows. A real corpus's share them.
 # Measured on a Xeon, at 18M tokens and 300 dimensions and at 915M and 100.
 _FULL_TILES_SHARE = 0.7
 
@@ -76,10 +76,10 @@ def time_glove(
             counting = meter.read()
 
         def save(model: "Model") -> None:
-            effort = folder / f"effort-{model.iteration}.json"
-            write_usage(effort, model._usage(threads), counting=counting, cost=model.costs)
+            usage = model._usage(threads)
             model.vectors("word").save(folder / f"word-{model.iteration}", "native")
             model.vectors("context").save(folder / f"context-{model.iteration}", "native")
+            write_usage(folder / f"usage-{model.iteration}.json", usage, counting=counting, cost=model.costs)
 
         checkpoint = own_checkpoint(folder / "word", cells, settings)
         train(
@@ -94,7 +94,7 @@ def time_glove(
         checkpoint.unlink(missing_ok=True)
 
 
-def trial(tokens: "Tokens", counts: "Counts", settings: dict[str, Any]) -> float:
+def calibrate(tokens: "Tokens", counts: "Counts", settings: dict[str, Any]) -> float:
     from glove_core.train.training import train
 
     return train(counts, TrainSettings(**settings), threads=1).cpu_seconds * _FULL_TILES_SHARE
@@ -112,6 +112,6 @@ METHOD = Method(
     sums={"sum": ("word", "context"), "word": ("word",), "context": ("context",)},
     passes_through=lambda params: not params.get("decay"),
     counted=("weighting", "sample"),
-    trials=({"dim": 300, "iterations": 1},),
-    trial=trial,
+    calibrations=({"dim": 300, "iterations": 1},),
+    calibrate=calibrate,
 )

@@ -58,8 +58,8 @@ class Method:
     sums: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # For the forecast: the settings of a short run on each engine, and a function that makes such a run on
     # the Tokens and Counts given and returns its seconds.
-    trials: tuple[dict[str, Any], ...] = ()
-    trial: Callable[[Any, Any, dict[str, Any]], float] | None = None
+    calibrations: tuple[dict[str, Any], ...] = ()
+    calibrate: Callable[[Any, Any, dict[str, Any]], float] | None = None
 
     def __post_init__(self) -> None:
         if not (isinstance(self.params, type) and is_dataclass(self.params)):

@@ -7,7 +7,7 @@ rule train_svd:
         counts=svd.counts,
     output:
         vectors="results/{study}/work/models/svd/{key}/vectors",
-        effort="results/{study}/work/models/svd/{key}/effort.json",
+        effort="results/{study}/work/models/svd/{key}/usage.json",
     log:
         svd.log,
     priority: 1

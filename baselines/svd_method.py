@@ -40,14 +40,15 @@ def cost(size: Size, settings: dict[str, Any]) -> Cost:
 
 
 def svd(counts: Path, output: Output, *, settings: SvdSettings, machine: Machine) -> None:
-    """Factorise the transformed counts. The file `effort.json` is written beside the vectors."""
+    """Factorise the transformed counts. The file `usage.json` is written beside the vectors."""
     from glove_baselines.svd import train_svd
     from glove_core.counts import Counts
 
     meter = Meter(usable_threads(machine.threads))
     vectors = train_svd(Counts(counts), **asdict(settings), **asdict(machine))
-    write_usage(output.with_name("effort.json"), meter.read())
+    usage = meter.read()
     vectors.save(output, "native")
+    write_usage(output.with_name("usage.json"), usage)
 
 
 METHOD = Method(params=SvdSettings, reads=("counts",), window="any", cost=cost, recipe=1, command=svd)

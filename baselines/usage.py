@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from glove_core.files.output import write_text
+from glove_core.progress import warnings_shown
 
 
 def write_usage(path: Path, usage: dict[str, Any], **more: Any) -> None:
-    """As `glove train --report` writes it. `usage` is a Meter's reading."""
-    write_text(path, json.dumps({"usage": usage, **more}) + "\n")
+    """Write a Meter's reading and the warnings given so far, as `glove train --report` does."""
+    write_text(path, json.dumps({"usage": usage, "warnings": warnings_shown(), **more}) + "\n")
 
 
 @contextmanager

@@ -8,7 +8,7 @@ rule train_word2vec:
     output:
         vectors="results/{study}/work/models/word2vec/{key}/vectors",
         context="results/{study}/work/models/word2vec/{key}/context",
-        effort="results/{study}/work/models/word2vec/{key}/effort.json",
+        effort="results/{study}/work/models/word2vec/{key}/usage.json",
     log:
         word2vec.log,
     priority: 1

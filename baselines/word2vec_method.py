@@ -73,7 +73,7 @@ def word2vec(
     settings: Word2vecSettings,
     machine: Machine,
 ) -> None:
-    """Train word2vec. The files `context` and `effort.json` are written beside the vectors."""
+    """Train word2vec. The files `context` and `usage.json` are written beside the vectors."""
     from glove_core.tokens import Tokens
 
     text, threads, checkpoint = Tokens(tokens), usable_threads(machine.threads), None
@@ -94,9 +94,9 @@ def word2vec(
         meter = Meter(threads)
         word, context = train_word2vec(text, **asdict(settings), threads=threads)
         usage = meter.read()
-    write_usage(output.with_name("effort.json"), usage, passes=settings.epochs)
     context.save(output.with_name("context"), "native")
     word.save(output, "native")
+    write_usage(output.with_name("usage.json"), usage, passes=settings.epochs)
     if checkpoint:
         checkpoint.unlink(missing_ok=True)
 
@@ -114,7 +114,7 @@ def time_word2vec(
         word2vec(tokens, folder / "vectors", checkpoint_seconds, settings=settings, machine=machine)
 
 
-def trial(tokens: "Tokens", counts: "Counts", settings: dict[str, Any]) -> float:
+def calibrate(tokens: "Tokens", counts: "Counts", settings: dict[str, Any]) -> float:
     import gensim.models  # noqa: F401 (before the clock starts)
 
     from glove_baselines.word2vec import train_word2vec
@@ -137,9 +137,9 @@ METHOD = Method(
     timed_command=time_word2vec,
     sums={"word": ("vectors",), "sum": ("vectors", "context")},
     resumes=True,
-    trials=(
+    calibrations=(
         asdict(Word2vecSettings(negatives=2, window=2)),
         asdict(Word2vecSettings(negatives=5, engine="tiled")),
     ),
-    trial=trial,
+    calibrate=calibrate,
 )

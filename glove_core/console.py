@@ -21,7 +21,7 @@ import typer
 
 from .errors import GloveError, GloveWarning
 from .fields import Setting, spread
-from .progress import alert, log_to, note, showing_progress
+from .progress import alert, log_to, note, show_warning, showing_progress
 
 _REMEDIES = {
     errno.ENOENT: "Check the path.",
@@ -42,7 +42,7 @@ def command_line() -> Iterator[None]:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     warnings.simplefilter("always", GloveWarning)
-    warnings.showwarning = lambda message, *_, **__: alert(f"warning: {message}")
+    warnings.showwarning = lambda message, *_, **__: show_warning(message)
     # A scheduler's SIGTERM unwinds like Ctrl-C does, so that scratch files go.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     # Searching numba's and gensim's objects for cycles, as they load and at exit, costs most of a second.

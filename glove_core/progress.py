@@ -8,6 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
+from .errors import GloveWarning
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
@@ -15,6 +17,7 @@ _FIRST_LINE_SECONDS = 2
 _LONGEST_WAIT_SECONDS = 20
 _shown = False
 _log: TextIO | None = None
+_warnings: list[str] = []
 
 
 @contextmanager
@@ -54,6 +57,17 @@ def announce(message: str) -> None:
 def alert(message: str) -> None:
     note(message)
     print(f"{message} [{_log.name}]" if _log else message, file=sys.stderr, flush=True)
+
+
+def show_warning(warning: Warning | str) -> None:
+    alert(f"warning: {warning}")
+    if isinstance(warning, GloveWarning) and str(warning) not in _warnings:
+        _warnings.append(str(warning))
+
+
+def warnings_shown() -> list[str]:
+    """The text of each distinct GloveWarning that this command has shown so far, in order."""
+    return list(_warnings)
 
 
 @contextmanager

@@ -152,10 +152,12 @@ def measure_slowness(methods: Mapping[str, Method | None]) -> dict[str, list[flo
             slowness["text"].append(_seconds(lambda: encode(text)) / (_TRIAL_TOKENS * costs.ENCODE))
             slowness["products"].append(2 * _seconds(lambda: matrix @ matrix) / (1500**3 * costs.MULTIPLY))
             for name, method in methods.items():
-                for settings in method.trials if method else ():
-                    assert method and method.trial
+                for settings in method.calibrations if method else ():
+                    assert method and method.calibrate
                     cost = method.cost(size, settings)
-                    slowness[name + cost.engine].append(method.trial(tokens, counts, settings) / cost.seconds)
+                    slowness[name + cost.engine].append(
+                        method.calibrate(tokens, counts, settings) / cost.seconds
+                    )
     return slowness
 
 

@@ -302,7 +302,7 @@ class RunPlan:
             )
             files = [folder / name for name in training.files(scoring.run.params)]
             row.vectors, row.vocabularies = [folder] if training.timed else files, [vocabulary]
-            effort = folder / f"effort{training.suffix(scoring.run.params)}.json"
+            effort = folder / f"usage{training.suffix(scoring.run.params)}.json"
             row.flags += _each("--vectors", files) + _words("--vocabulary", vocabulary, "--effort", effort)
             return self._size(training.counting).words
         if not (scoring.supplied and (batch := scoring.supplied.batch)):

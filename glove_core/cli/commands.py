@@ -11,7 +11,7 @@ from ..errors import GloveError
 from ..files.output import check_outputs, write_text
 from ..machine.resources import usable_threads
 from ..machine.usage import Meter
-from ..progress import note, say
+from ..progress import note, say, warnings_shown
 from ..recipe import Recipe
 from ..settings import CountSettings, Machine, TextSettings, VocabularySettings
 from .options import Corpora, TrainingFiles, VectorOutput
@@ -115,7 +115,7 @@ def count(
         if save_records:
             write_records(counts, save_records)
     if report:
-        write_text(report, json.dumps({"usage": meter.read()}) + "\n")
+        write_text(report, json.dumps({"usage": meter.read(), "warnings": warnings_shown()}) + "\n")
 
 
 def train(

@@ -16,7 +16,7 @@ from ..fields import declared
 from ..files.output import check_outputs, is_stream, protect, scratch_folder, write_text
 from ..limits import check_range
 from ..machine.resources import usable_threads
-from ..progress import say
+from ..progress import say, warnings_shown
 from ..recipe import Recipe
 from ..settings import CountSettings, Machine, Word2vecRun
 from ..text.own_files import REPORT, VECTORS
@@ -170,6 +170,7 @@ class TrainingRun:
             "seconds": {**self.seconds, "train": model.seconds},
             "usage": model._usage(self.threads),
             "snapshots": snapshots,
+            "warnings": warnings_shown(),
             "settings": {
                 **earlier,
                 **used,

@@ -90,7 +90,7 @@ def _is_report(head: bytes) -> bool:
             case {"cost": list(), "settings": dict()}:
                 return True
             case {"usage": dict(), **others}:
-                return not others
+                return others.keys() <= {"warnings"}
     return False
 
 

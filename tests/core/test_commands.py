@@ -56,6 +56,14 @@ def test_fit_writes_stanford_s_text_and_a_report(fitted):
     assert report["settings"]["update_rule"] == "2020"
 
 
+def test_a_report_keeps_the_warnings(tmp_path):
+    (tmp_path / "text").write_bytes(as_text(LINES).encode() + "the café is naïve\n".encode("cp1252") * 200)
+    done = glove("fit", "text", "text", "-o", "vectors.txt", *SMALL, "--report", "run.json", cwd=tmp_path)
+    shown = re.findall("^warning: (.*)", done.stderr, re.MULTILINE)
+    assert shown
+    assert json.loads((tmp_path / "run.json").read_text())["warnings"] == list(dict.fromkeys(shown))
+
+
 def test_counting_in_parts_and_saving_both_sides(corpus, fitted, tmp_path):
     for command in (
         ("encode", corpus, "-o", "tokens"),
