@@ -7,13 +7,15 @@ results/<study>/records/trial/<run id>.json  RunRecord of a trial, with its scor
 results/<study>/records/choice/<key>.json    Choice: which of a model's trials won
 """
 
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, JsonValue, ValidationError, ValidationInfo, field_validator
 
-from glove_baselines.registry import NAME_PATTERN
+from glove_baselines.registry import NAME_PATTERN, methods
 from glove_core.errors import GloveError
+from glove_core.fields import declared
 from glove_core.files.output import write_text
 from glove_core.files.store import check_version
 
@@ -89,6 +91,12 @@ class Run(BaseModel, frozen=True):
         shared = ("corpus", "dim", "window", "symmetric", "seed")
         return {name: getattr(self, name) for name in shared} | self.params
 
+    def setting(self, name: str) -> JsonValue:
+        """A field, or a parameter of its method. `params` leaves out added ones that have their default."""
+        if name in Run.model_fields:
+            return getattr(self, name)
+        return self.params[name] if name in self.params else _added_defaults(self.method).get(name)
+
     @property
     def follows_paper(self) -> bool:
         """Whether it is one of the paper's models with the paper's settings, by either engine."""
@@ -103,6 +111,13 @@ class Run(BaseModel, frozen=True):
             if run.data.get("method") == "word2vec"
             else params
         )
+
+
+@cache
+def _added_defaults(method_name: str) -> dict[str, JsonValue]:
+    method = methods().get(method_name)
+    parameters = declared(method.params) if method else {}
+    return {name: each.default for name, each in parameters.items() if each.added}
 
 
 class PlannedCorpus(BaseModel):
@@ -177,6 +192,7 @@ class CorpusRecord(_Stored):
     rank_counts: list[tuple[int, float]] = []  # (rank of a cell, X) at log-spaced ranks
     growth: list[tuple[int, int]] = []  # (tokens, non-zeros) for nested parts of the corpus
     stages: list[Stage] = []
+    warnings: list[str] = []  # those of the jobs that made it
     provenance: Provenance
 
 
@@ -189,4 +205,5 @@ class RunRecord(_Stored):
     cost: list[float] = []
     dropped: dict[str, int] = {}  # for a trial: how many items of each set a test set has too
     stages: list[Stage] = []  # "train", "count" for a timed GloVe model, then "evaluate" or "ner"
+    warnings: list[str] = []  # those of the jobs that made it
     provenance: Provenance

@@ -85,8 +85,7 @@ class Result:
         return score.value if score else None
 
     def setting(self, name: str) -> Any:
-        """A field of the run, or one of its method's parameters."""
-        return getattr(self.run, name) if name in Run.model_fields else self.run.params.get(name)
+        return self.run.setting(name)
 
 
 def values(results: Iterable[Result], measure: Measure) -> list[float]:
