@@ -3,10 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-Task = Literal["analogy", "similarity", "ner"]
-WORD_TASKS: tuple[Task, ...] = "analogy", "similarity"
-# Which record holds a run's scores: analogies and word similarity, named entities, or development sets.
-Part = Literal["words", "ner", "trial"]
+from .tasks.registry import TASKS, tasks_of
 
 
 @dataclass(frozen=True)
@@ -14,30 +11,26 @@ class Experiment:
     shown_in: tuple[str, ...] = ()  # the artifacts that read it, besides the claims and the report
     varies: tuple[str, ...] = ()  # the settings that it is about. A claim needs the paper's in all others
     kinds: tuple[str, ...] = ("paper", "changed")  # of the runs in its sweep that count for a claim
-    part: Part = "words"
+    part: str = "words"  # of the records that hold its scores
     takes_users_models: bool = False  # they join its first grid without being named there
     sensitivity: bool = False  # its models are also scored under the other protocols
     shared_questions: bool = False  # they also answer the questions that all its corpora cover
     timed: bool = False  # they train alone on the machine, and their times are the result
-    task: Task | None = None  # what its table compares, if it is one of Tables 2 to 4
+    task: str | None = None  # what it compares the models on, if it is a task's table
 
 
 EXPERIMENTS = {
-    "table2": Experiment(
-        ("scores", "table2"),
+    task.table: Experiment(
+        ("scores", task.table),
+        part=task.part,
         takes_users_models=True,
-        sensitivity=True,
-        task="analogy",
-    ),
-    "table3": Experiment(
-        ("scores", "table3"),
-        takes_users_models=True,
-        sensitivity=True,
-        task="similarity",
-    ),
-    "table4": Experiment(("scores", "table4"), part="ner", takes_users_models=True, task="ner"),
+        sensitivity=bool(task.metric.alternatives),
+        task=task.name,
+    )
+    for task in TASKS.values()
+} | {
     # Models again under other seeds, for the spread.
-    "seeds": Experiment(("scores", "table2", "table3"), takes_users_models=True),
+    "seeds": Experiment(("scores", *(task.table for task in tasks_of("words"))), takes_users_models=True),
     "dimension": Experiment(("figure2",), ("dim",), takes_users_models=True),
     "window": Experiment(("figure2",), ("window", "symmetric"), takes_users_models=True),
     "corpus": Experiment(("figure3",), ("corpus",), takes_users_models=True, shared_questions=True),
@@ -70,5 +63,5 @@ else:
 
 
 def meaning(name: str) -> Experiment:
-    """An experiment of any other name is a sweep, which is scored on the word sets."""
+    """The experiment of this name. One that is not listed is a sweep, which is scored on the word sets."""
     return EXPERIMENTS.get(name, Experiment())

@@ -19,7 +19,6 @@ from glove_core.fields import declared
 from glove_core.files.output import write_text
 from glove_core.files.store import check_version
 
-from .experiments import Task
 from .scores import Score
 
 ExperimentName = Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")]  # it names files
@@ -163,9 +162,9 @@ class Plan(_Stored):
     corpora: list[PlannedCorpus]
     runs: list[Run]
     experiments: dict[ExperimentName, list[str]]  # run ids, in the order of the rows
-    datasets: dict[Task, list[str]]
+    datasets: dict[str, list[str]]
     unavailable: dict[str, str] = {}  # run id or data set: why its cells are empty
-    development: dict[Task, list[str]] = {}
+    development: dict[str, list[str]] = {}
     searches: dict[str, Search] = {}  # by model
     credits: list[Credit] = []
     config: dict[str, JsonValue] = {}

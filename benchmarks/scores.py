@@ -6,20 +6,16 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
 
-from .experiments import Task
-
 # The protocol of a model's one row in scores.tsv. Rows by any other protocol go to sensitivity.tsv.
 MAIN_PROTOCOL = "paper"
-# Models are compared by these protocols. "common" is the same, on the items that several corpora all cover.
-COMPARED_BY = {"analogy": MAIN_PROTOCOL, "similarity": "cosine"}
-# BATS's subsets, by the first letter of a relation's name.
-BATS_TYPES = {"I": "inflectional", "D": "derivational", "E": "encyclopedic", "L": "lexicographic"}
+# The protocol that a task's models are compared by, on the items that several corpora all cover.
+COMMON_PROTOCOL = "common"
 _UNDEFINED = np.iinfo(np.int16).min
 
 
 class Score(BaseModel, frozen=True):
     model: str
-    task: Task
+    task: str
     dataset: str
     subset: str
     value: float | None

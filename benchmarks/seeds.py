@@ -12,6 +12,7 @@ import numpy as np
 
 from .scores import Score, pack_replicates, unpack_replicates
 from .statistics import NORMAL_QUANTILE, STORED_REPLICATES, Difference, paired_difference, t_quantile, t_test
+from .tasks.registry import TASKS
 
 Variance = tuple[float, float]  # an estimate, and its degrees of freedom
 
@@ -22,7 +23,7 @@ class MeanScore(Score, frozen=True):
 
 
 def mean_score(scores: Sequence[Score]) -> Score:
-    """Of one model's scores on one set."""
+    """The mean of one model's scores on one set, a score for each seed."""
     first = scores[0]
     values = [score.value for score in scores if score.value is not None]
     if len(values) < len(scores):
@@ -37,7 +38,7 @@ def mean_score(scores: Sequence[Score]) -> Score:
         # The items' interval need not be symmetric, so each side is widened alone.
         errors = abs(np.mean(ends, axis=0) - fmean(values)) / NORMAL_QUANTILE
         below, above = (_combined([(error**2, STORED_REPLICATES - 1), *_variance(mean)]) for error in errors)
-        low = max(fmean(values) - below[0] * t_quantile(below[1]), -100 if first.task == "similarity" else 0)
+        low = max(fmean(values) - below[0] * t_quantile(below[1]), TASKS[first.task].metric.least)
         high = min(fmean(values) + above[0] * t_quantile(above[1]), 100)
     if all(score.replicates and score.items == first.items for score in scores):
         replicates = pack_replicates(np.mean([unpack_replicates(s.replicates or "") for s in scores], axis=0))

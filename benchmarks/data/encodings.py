@@ -7,7 +7,7 @@ from urllib.parse import quote
 import glove_workflow
 from glove_core.files.download import Source
 
-from .datasets import DATASETS
+from ..tasks.registry import DATASETS
 from .sources import Origin, public_name
 
 # The built-in studies' files that are in no list of addresses.
@@ -20,7 +20,7 @@ _UTF8_NAMES = (
 
 
 def stated_encoding(origin: Origin, format: str = "auto") -> str | None:
-    """None for a user's own file."""
+    """The encoding of a built-in file. A user's own has none stated."""
     if format in _UTF8_FORMATS or public_name(origin).startswith(_UTF8_NAMES):
         return "utf-8"
     return _by_address().get(origin.url) if isinstance(origin, Source) else None

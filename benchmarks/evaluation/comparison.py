@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import BaseModel
 
-from ..scores import Score, Task
+from ..scores import Score
 from ..statistics import Difference, difference, paired_difference
-from .answers import HEADLINES, Answers
+from .set_answers import SetAnswers
 
 
 class Comparison(BaseModel, frozen=True):
@@ -14,7 +14,7 @@ class Comparison(BaseModel, frozen=True):
 
     model_a: str
     model_b: str
-    task: Task
+    task: str
     dataset: str
     subset: str
     protocol: str
@@ -33,7 +33,7 @@ class Comparison(BaseModel, frozen=True):
 
 
 def compare_answers(
-    first: Sequence[Answers], second: Sequence[Answers], models: tuple[str, str]
+    first: Sequence[SetAnswers], second: Sequence[SetAnswers], models: tuple[str, str]
 ) -> Iterator[Comparison]:
     """A row for each headline subset of each set that both have answered under one protocol."""
     partners = {(one.items, one.protocol): one for one in second}
@@ -42,7 +42,7 @@ def compare_answers(
             continue
         shared = a.scored & b.scored
         estimates = a.estimates(shared), b.estimates(shared)
-        rows = (one.scores(model, subsets=HEADLINES) for one, model in zip((a, b), models, strict=True))
+        rows = (one.scores(model, subsets=a.headlines) for one, model in zip((a, b), models, strict=True))
         for score_a, score_b in zip(*rows, strict=True):
             x, y = (of_model[score_a.subset] for of_model in estimates)
             scored = int(shared[a.subsets()[score_a.subset]].sum())
@@ -54,7 +54,7 @@ def compare_answers(
 
 
 def compare_scores(first: Sequence[Score], second: Sequence[Score]) -> Iterator[Comparison]:
-    """The same for scores that cover every item anyway, as a tagger's do."""
+    """A row for each pair of scores that cover every item anyway, as a tagger's do."""
     for a, b in zip(first, second, strict=True):
         if a.items:
             yield _row(a, b, a.value, b.value, a.total, paired_difference(a, b))

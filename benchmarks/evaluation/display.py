@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from ..console_tables import plain_table
 from ..scores import Score
+from ..tasks.registry import TASKS
 from .comparison import Comparison
-
-_MEASURES = {"analogy": "accuracy", "similarity": "Spearman x 100", "ner": "entity F1"}
 
 
 def score_tables(scores: Sequence[Score]) -> str:
     """A table for each model, task and protocol, under a line that spells the protocol out."""
-    tables: dict[str, list[list[str]]] = {}
+    tables: dict[tuple[str, str], list[list[str]]] = {}
     for score in scores:
         choices = {
             "normalisation": score.normalisation,
@@ -18,17 +18,20 @@ def score_tables(scores: Sequence[Score]) -> str:
             "unknown words": score.unknown,
             "objective": score.objective,
             "question words": score.question_words,
-            "candidates": score.candidates and f"{score.candidates:,}",
+            "candidates": f"{score.candidates:,}" if score.candidates else None,
         }
         title = f"{score.model}: {score.task}, protocol {score.protocol}\n"
         title += "; ".join(f"{name} {choice}" for name, choice in choices.items() if choice)
-        rows = tables.setdefault(title, [["set", "subset", _MEASURES[score.task], "95% interval", "covered"]])
+        rows = tables.setdefault((title, TASKS[score.task].metric.name), [])
         rows.append([score.dataset, score.subset, _number(score.value), *_interval_and_coverage(score)])
-    return "\n\n".join(f"{title}\n{_aligned(rows)}" for title, rows in tables.items())
+    return "\n\n".join(
+        title + "\n" + plain_table(["set", "subset", metric, "95% interval", "covered"], rows, left=2)
+        for (title, metric), rows in tables.items()
+    )
 
 
 def comparison_table(comparisons: Sequence[Comparison]) -> str:
-    rows = [["set", "subset", "A", "B", "A - B", "95% interval", "both cover", "t", "p"]]
+    header, rows = ["set", "subset", "A", "B", "A - B", "95% interval", "both cover", "t", "p"], []
     for one in comparisons:
         p = "n/a" if one.p is None else "<0.001" if one.p < 0.001 else f"{one.p:.3f}"
         values = map(_number, (one.a, one.b, one.value))
@@ -37,7 +40,7 @@ def comparison_table(comparisons: Sequence[Comparison]) -> str:
     models = (("A", first.model_a, first.candidates_a), ("B", first.model_b, first.candidates_b))
     lines = [f"{name}: {model}" + (f", {size:,} candidates" if size else "") for name, model, size in models]
     notes = [f"{one.dataset}, {one.subset}: {one.note}." for one in comparisons if one.note]
-    return "\n".join([*lines, f"protocol {first.protocol}", _aligned(rows), *notes])
+    return "\n".join([*lines, f"protocol {first.protocol}", plain_table(header, rows, left=2), *notes])
 
 
 def _interval_and_coverage(row: Score | Comparison) -> list[str]:
@@ -47,11 +50,3 @@ def _interval_and_coverage(row: Score | Comparison) -> list[str]:
 
 def _number(value: float | None) -> str:
     return "n/a" if value is None else f"{value:.2f}"
-
-
-def _aligned(rows: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join(cell.ljust(widths[at]) if at < 2 else cell.rjust(widths[at]) for at, cell in enumerate(row))
-        for row in rows
-    )

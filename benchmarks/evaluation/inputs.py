@@ -1,22 +1,25 @@
-"""What the names on a command line stand for: vectors, word sets and NER sets."""
+"""What the names on a command line stand for: vectors and sets."""
 
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
-from glove_core.errors import GloveError, warn
+from glove_core.errors import GloveError
 from glove_core.text.tables import FileOptions
 
-from ..data.datasets import DATASETS, OUT_OF_DOMAIN_NER, PAPER_ANALOGY, PAPER_SIMILARITY, locate
-from ..scores import Score, Task
+from ..sections import as_list
 from ..set_files import BuiltInOptions
+from ..tasks.registry import DATASETS, TASKS, tasks_of
+from ..tasks.task import Scorer, Task
 from .sets import Items, read_set
 
+Flags = Mapping[str, Any]  # the value of every task's flags
+WORD_TASKS = tasks_of("words")
 _SUFFIXES = re.compile(r"(?<=.)(\.(txt|vec|w2v|bin|glove|answers|csv|tsv|conll|gz|bz2|xz|zst|zip))+$", re.I)
 
 
@@ -33,94 +36,62 @@ def assign_members(names: Sequence[str], members: Sequence[str]) -> list[str | N
     return assigned
 
 
-def share_options(
-    options: FileOptions, word_sets: Sequence[str], ner_sets: Sequence[str | Path | None]
-) -> tuple[FileOptions, FileOptions]:
-    """For the user's word sets and NER files. If there are both, --columns goes by how many it names."""
-    has_words, has_ner = (
-        any(name and name not in DATASETS for name in sets) for sets in (word_sets, ner_sets)
+def named_sets(tasks: Iterable[Task], flags: Flags) -> list[str | Path]:
+    """The built-in sets and the files that these tasks' flags name."""
+    values = [flags[flag] for task in tasks for flag in task.flags]
+    names = [name for value in values for name in as_list(value)]
+    return [name for name in names if isinstance(name, str | Path)]
+
+
+def read_flags(
+    flags: Flags, options: FileOptions, *, default: bool = True
+) -> tuple[dict[str, dict[str, Items]], dict[str, Scorer]]:
+    """By task: the word sets that were asked for, and a scorer for each other task that was.
+
+    With `default`, the paper's word sets stand in if nothing was.
+    """
+    word_options, other_options = _share_options(options, flags)
+    scorers = {}
+    for task in TASKS.values():
+        given = {flag: flags[flag] for flag in task.flags}
+        if task.scorer and any(given.values()):
+            scorers[task.name] = task.scorer(other_options, **given)
+    named = {task.name: flags[task.name] for task in WORD_TASKS if flags[task.name]}
+    if default and not named and not scorers:
+        named = {task.name: task.paper_sets for task in WORD_TASKS}
+    sets = {
+        task: {
+            label: read_set(task, TASKS[task].locate(name), options_of(name, word_options))
+            for label, name in labelled(names).items()
+        }
+        for task, names in named.items()
+    }
+    return sets, scorers
+
+
+def _share_options(options: FileOptions, flags: Flags) -> tuple[FileOptions, FileOptions]:
+    """The options of the user's word sets, and of their other files. Two --columns are for the latter."""
+    other_tasks = [task for task in TASKS.values() if task.scorer]
+    has_words, has_others = (
+        any(name not in DATASETS for name in named_sets(tasks, flags)) for tasks in (WORD_TASKS, other_tasks)
     )
-    if options.columns and not (has_words or has_ner):
+    if options.columns and not (has_words or has_others):
         raise GloveError(
             "--columns applies to your own sets, and none is named", "Name a file, or leave it out."
         )
-    if not (options.columns and has_words and has_ner):
+    if not (options.columns and has_words and has_others):
         return options, options
     without = replace(options, columns=None)
     return (without, options) if options.columns.count(",") == 1 else (options, without)
 
 
-def read_sets(
-    analogy: Sequence[str] | None, similarity: Sequence[str] | None, options: FileOptions, *, default: bool
-) -> dict[Task, Mapping[str, Items]]:
-    """The named sets; with `default`, the paper's if none is named. `options` apply to the user's files."""
-    if default and not analogy and not similarity:
-        analogy, similarity = PAPER_ANALOGY, PAPER_SIMILARITY
-    sets: dict[Task, Mapping[str, Items]] = {}
-    named: dict[Task, Sequence[str] | None] = {"analogy": analogy, "similarity": similarity}
-    for task, names in named.items():
-        if names:
-            sets[task] = {
-                label: read_set(task, locate(name, task), _options_of(name, options))
-                for label, name in _labelled(names).items()
-            }
-    return sets
-
-
-def ner_evaluator(
-    wanted: bool, train: Path | None, dev: Path | None, tests: Sequence[str] | None, options: FileOptions
-) -> Callable[..., list[Score]] | None:
-    """`evaluate_ner` on the user's training set or else CoNLL-2003, or None if NER was not asked for.
-
-    The open sets are tested on unless others are named.
-    """
-    if not (wanted or train or dev or tests):
-        return None
-    from ..tasks.ner.evaluation import evaluate_ner
-
-    of_files = dict.fromkeys(filter(None, (train, dev)), options)
-    dev_name = short_name(str(dev)) if dev else None
-
-    def files_of(name: str) -> list[Path]:
-        files = locate(name, "ner")
-        of_files.update(dict.fromkeys(files, _options_of(name, options)))
-        return files
-
-    # The last file of a built-in set is its test set.
-    others = {label: files_of(name)[-1] for label, name in _labelled(tests or ()).items()}
-    if train:
-        own = next((label for label in others if label not in DATASETS), None)
-        name, test = (own, others.pop(own)) if own else (short_name(str(train)), None)
-    elif dev:
-        raise GloveError("--ner-dev goes with --ner-train", "Give both, or score the file with --ner-test.")
-    else:
-        name = "conll2003"
-        train, dev, test = files_of(name)
-        others.pop(name, None)
-        for other in () if tests else OUT_OF_DOMAIN_NER:
-            try:
-                (others[other],) = files_of(other)
-            except GloveError as error:
-                warn(f"left out {other}: {error}")
-    return partial(
-        evaluate_ner,
-        name=name,
-        train=train,
-        dev=dev,
-        test=test,
-        others=others,
-        options=of_files,
-        dev_name=dev_name,
-    )
-
-
-def _options_of(name: str, options: FileOptions) -> FileOptions:
-    """The user's `options` apply to their own files alone."""
+def options_of(name: str, options: FileOptions) -> FileOptions:
+    """How to read a set. The user's `options` apply to their own files alone."""
     return BuiltInOptions(encoding=DATASETS[name].encoding) if name in DATASETS else options
 
 
-def _labelled(names: Sequence[str]) -> dict[str, str]:
-    """A file goes by the shortest form of its name that no other file or built-in set has."""
+def labelled(names: Sequence[str]) -> dict[str, str]:
+    """Each name under its label: the shortest form of it that no other file or built-in set has."""
     forms = {name: dict.fromkeys((short_name(name), Path(name).name, name)) for name in names}
     uses = Counter(chain(DATASETS, *forms.values()))
     return {next((form for form in forms[name] if uses[form] == 1), name): name for name in forms}

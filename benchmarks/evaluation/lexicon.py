@@ -40,6 +40,11 @@ class Lexicon:
             rows = max(rows, bare, key=lambda found: sum(row >= 0 for row in found.values()))
         return np.fromiter((rows[word] for item in items for word in item), np.int64).reshape(len(items), -1)
 
+    def coverage(self, rows: np.ndarray, top: int | None) -> tuple[int, np.ndarray]:
+        """How many words there are among the first `top`, and which items are made of them."""
+        candidates = len(self.matrix[:top])
+        return candidates, (rows.min(axis=1) >= 0) & (rows.max(axis=1) < candidates)
+
     def unit_rows(
         self, rows: np.ndarray | slice, *, by_columns: bool, dtype: type = np.float32
     ) -> np.ndarray:

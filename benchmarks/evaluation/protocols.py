@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ..scores import MAIN_PROTOCOL, Task
+from ..scores import MAIN_PROTOCOL
 
 ProtocolName = Literal[
     "paper", "gensim", "cosine", "columns", "raw", "unknown-wrong", "3cosmul", "question-words", "top-30000"
@@ -23,7 +23,7 @@ class Protocol:
     top: int | None = None  # only this many words, from the top of the file, are known
 
 
-_PAPER: dict[Task, Protocol] = {
+_PAPER = {
     "analogy": Protocol(MAIN_PROTOCOL, "rows"),
     "similarity": Protocol(MAIN_PROTOCOL, "columns"),
 }
@@ -38,12 +38,8 @@ _CHANGES: dict[str, dict] = {
     "question-words": {"question_words": "allowed"},
     "top-30000": {"top": 30_000},
 }
-ALTERNATIVES: dict[Task, tuple[str, ...]] = {
-    "analogy": ("columns", "raw", "unknown-wrong", "3cosmul", "question-words", "top-30000"),
-    "similarity": ("cosine", "raw", "unknown-wrong", "top-30000"),
-}
 
 
-def protocol(name: str, task: Task, *, keep_case: bool = False) -> Protocol:
+def protocol(name: str, task: str, *, keep_case: bool = False) -> Protocol:
     chosen = replace(_PAPER[task], name=name, **_CHANGES[name])
     return replace(chosen, case="exact") if keep_case else chosen

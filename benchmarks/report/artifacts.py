@@ -10,9 +10,11 @@ from glove_baselines.registry import NAME_PATTERN
 
 from ..experiments import EXPERIMENTS, TABLES, meaning
 from ..records import Plan
+from ..tasks.registry import TASKS
+from ..tasks.task import Task
 
 # Raise it whenever the same records give other bytes, so that finished studies rebuild their artifacts.
-REPORT_RECIPE = 6
+REPORT_RECIPE = 7
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,9 @@ def _table_files(name: str) -> tuple[str, ...]:
     return tuple(f"tables/{name}.{suffix}" for suffix in ("md", "tex", "tsv"))
 
 
-def _table(name: str, description: str) -> Artifact:
-    return Artifact(description, f"tables.{name}:table", _table_files(name), _shown_in(name))
+def _task_table(task: Task) -> Artifact:
+    description = f"Build Table {task.table_number}: each model's {task.metric.name} on {task.title}."
+    return Artifact(description, "tables.comparison:table", _table_files(task.table), _shown_in(task.table))
 
 
 def _figure_files(name: str) -> tuple[str, ...]:
@@ -47,7 +50,7 @@ def _figure(name: str, description: str, reads_corpora: bool = True) -> Artifact
 
 ARTIFACTS = {
     "scores": Artifact(
-        "List the scores of Tables 2 to 4, their differences, and how they move with protocol and seed.",
+        "List the scores of the tasks' tables, their differences, and how they move with protocol and seed.",
         "tables.scores:render",
         (
             "scores.tsv",
@@ -68,10 +71,13 @@ ARTIFACTS = {
         reads_corpora=False,
         reads_trials=True,
     ),
-    "table1": _table("table1", "Build Table 1: co-occurrence probabilities and their ratios."),
-    "table2": _table("table2", "Build Table 2: each model's accuracy on word analogies."),
-    "table3": _table("table3", "Build Table 3: each model's correlation with human similarity scores."),
-    "table4": _table("table4", "Build Table 4: each model's F1 on named entities."),
+    "table1": Artifact(
+        "Build Table 1: co-occurrence probabilities and their ratios.",
+        "tables.table1:table",
+        _table_files("table1"),
+        (),
+    ),
+    **{task.table: _task_table(task) for task in TASKS.values()},
     "figure1": _figure("figure1", "Draw Figure 1: the weighting function.", reads_corpora=False),
     "figure2": _figure("figure2", "Draw Figure 2: analogy accuracy by dimension and window."),
     "figure3": _figure("figure3", "Draw Figure 3: analogy accuracy by corpus."),
@@ -109,6 +115,11 @@ def artifacts(plan: Plan) -> dict[str, Artifact]:
     return ARTIFACTS | sweeps | {"report": report}
 
 
+def shown_tasks(plan: Plan) -> list[Task]:
+    """The tasks that a study has tables of: the paper's, and any other that it has sets for."""
+    return [task for task in TASKS.values() if task.paper_sets or plan.datasets.get(task.name)]
+
+
 def asked_for(plan: Plan) -> list[str]:
     """Those that are built unless others are named. Nothing is drawn for runs that the study doesn't have."""
 
@@ -120,6 +131,8 @@ def asked_for(plan: Plan) -> list[str]:
                 return any(run.method == "glove" for run in plan.runs)
             case "counts":
                 return plan.main_corpus is not None
+        if name in TABLES:
+            return any(task.table == name for task in shown_tasks(plan))
         if name in ARTIFACTS and not name.startswith("figure"):
             return True
         return any(map(plan.experiments.get, artifact.experiments)) and not meaning(name).shown_in

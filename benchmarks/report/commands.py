@@ -19,11 +19,11 @@ def report(
     ] = None,
     rows: Annotated[
         list[str] | None,
-        typer.Option(metavar="MODELS", help="Write Tables 2 to 4 with these rows, such as glove,sg."),
+        typer.Option(metavar="MODELS", help="Write the tasks' tables with these rows, such as glove,sg."),
     ] = None,
     bare: Annotated[
         bool,
-        typer.Option("--bare", help="Write Tables 2 to 4 as LaTeX tabulars of the measured values alone."),
+        typer.Option("--bare", help="Write the tasks' tables as LaTeX tabulars of the measured values."),
     ] = False,
 ) -> None:
     """Build tables, figures, claims and report.html from a study's stored results, finished or not."""

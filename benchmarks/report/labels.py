@@ -3,15 +3,15 @@
 from collections.abc import Collection, Sequence
 
 from ..records import Run
+from .formatting import setting_text
 from .results import Result, distinct
-from .wording import setting_text
 
 _KINDS = {"tuned": "tuned", "selected": "selected", "user": "user's", "supplied": "supplied"}
 _CURVES = {"glove": "GloVe", "cbow": "CBOW", "sg": "Skip-gram", "sg-tuned": "Skip-gram"}
 
 
 def row_label(run: Run, also: Sequence[str] = (), shown: Collection[str] = ()) -> str:
-    """Marked unless it follows the paper's recipe. `shown` are the settings that stand beside it anyway."""
+    """Its label, with how it departs from the paper. `shown` are the settings that stand beside it anyway."""
     # A selected model's settings are in a note, but for the window, which the other rows share.
     changes = [name for name in run.changes if run.kind != "selected" or name == "window"]
     marks = [_KINDS.get(run.kind), "tiled" if run.params.get("engine") == "tiled" else None]
@@ -20,14 +20,21 @@ def row_label(run: Run, also: Sequence[str] = (), shown: Collection[str] = ()) -
     return f"{run.label} ({', '.join(distinct([*marks, *also]))})" if marks or also else run.label
 
 
+def settings(run: Run) -> str:
+    stated = {name: value for name, value in run.settings.items() if name != "corpus" and value is not None}
+    return ", ".join(f"{name} {value}" for name, value in stated.items())
+
+
+def row_settings(result: Result) -> str:
+    return settings(result.run.model_copy(update={"seed": None}) if result.repeats else result.run)
+
+
 def varied(rows: Sequence[Result]) -> list[str]:
     """The settings that differ between two runs of one model, and the corpus and dimension if any do."""
     runs = [row.run for row in rows if row.run.corpus]
 
     def differs(name: str) -> bool:
-        values = {
-            ("" if name in ("corpus", "dim") else run.model, repr(run.settings.get(name))) for run in runs
-        }
+        values = {("" if name in ("corpus", "dim") else run.model, repr(run.setting(name))) for run in runs}
         return len(values) > len(dict(values))
 
     return [
@@ -47,7 +54,8 @@ def told_apart(rows: Sequence[Result], shown: Collection[str] = ()) -> dict[str,
             return len({repr([row.setting(name) for name in [*shown, *names]]) for row in own})
 
         for name in varied(own):
-            needed += [name] * (kinds([*needed, name]) > kinds(needed))
+            if kinds([*needed, name]) > kinds(needed):
+                needed.append(name)
         for row in own:
             also = [row.corpus.label if n == "corpus" and row.corpus else _stated(row.run, n) for n in needed]
             labels[row.run.id] = row_label(row.run, also, shown)
@@ -55,7 +63,7 @@ def told_apart(rows: Sequence[Result], shown: Collection[str] = ()) -> dict[str,
 
 
 def curve_name(result: Result) -> str:
-    """Its curve in Figure 4."""
+    """The name of its curve in Figure 4."""
     run, engine = result.run, result.setting("engine")
     name = _CURVES.get(run.model, run.label)
     marks = [engine, "subsampled" if result.setting("sample") else None, _KINDS.get(run.kind)]
@@ -65,5 +73,5 @@ def curve_name(result: Result) -> str:
 
 
 def _stated(run: Run, name: str) -> str:
-    value = run.method if name == "method" else run.settings.get(name)
+    value = run.setting(name)
     return "tiled" if (name, value) == ("engine", "tiled") else f"{name} {setting_text(name, value)}"

@@ -4,10 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..scores import COMPARED_BY
+from ..scores import COMMON_PROTOCOL
 from ..seeds import difference_of_means
+from ..tasks.registry import TASKS
+from .formatting import span
 from .results import Measure, Result, Results, by_seeds, values
-from .wording import span
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,8 @@ class Noise:
         """The range over seeds of this model or, if it was not repeated, the widest among its method's."""
         if result.repeats:
             return None  # its interval holds its seeds' variation
-        if measure.protocol == "common":
-            measure = measure._replace(protocol=COMPARED_BY[measure.task])
+        if measure.protocol == COMMON_PROTOCOL:
+            measure = measure._replace(protocol=TASKS[measure.task].metric.protocol)
         for name in ("model", "method"):
             groups = [group for group in self.repeats if group[0].setting(name) == result.setting(name)]
             if (widest := _largest([_range(group, measure) for group in groups])) is not None:

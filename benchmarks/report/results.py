@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from glove_core.errors import GloveError
 
-from ..experiments import Part, Task, meaning
+from ..experiments import meaning
 from ..records import Choice, CorpusRecord, Plan, PlannedCorpus, Run, RunRecord, Stage
 from ..scores import MAIN_PROTOCOL, Score
 from ..seeds import mean_score
@@ -22,7 +22,7 @@ _Made = TypeVar("_Made")
 class Measure(NamedTuple):
     """Which score: one column of a table."""
 
-    task: Task
+    task: str
     dataset: str
     subset: str = "all"
     protocol: str = MAIN_PROTOCOL
@@ -206,7 +206,7 @@ class Results:
     def finished(self, experiment: str) -> list[Result]:
         return [result for result in self.planned(experiment) if result.record]
 
-    def by_part(self) -> dict[tuple[Part, str], Result]:
+    def by_part(self) -> dict[tuple[str, str], Result]:
         """Every run of every experiment, once for each record that it should leave."""
         return {
             (meaning(experiment).part, result.run.id): result
@@ -252,7 +252,7 @@ class Results:
             return "The study has no corpus."
         return f"The corpus has no counts: {(corpus.unavailable or NOT_RUN).rstrip('.')}."
 
-    def _result(self, run: Run, part: Part) -> Result:
+    def _result(self, run: Run, part: str) -> Result:
         corpus, corpus_record = (
             self.planned_corpus(run.corpus),
             None if part == "trial" else self.corpus(run.corpus),

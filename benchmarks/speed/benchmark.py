@@ -10,7 +10,8 @@ from glove_core.files.output import scratch_folder
 from glove_core.machine.resources import format_size
 from glove_core.machine.usage import processor_name
 
-from ..data.datasets import locate
+from ..console_tables import plain_table
+from ..tasks.registry import TASKS
 from .contenders import Measured, Task, find_stanford, measure_ours, measure_stanford
 
 _SIMULATED_WORKERS = 32
@@ -44,8 +45,7 @@ class Results:
 
     def to_markdown(self) -> str:
         ours, *peers = self.contenders
-        rows = [["", *(measured.name.replace("|", r"\|") for measured in self.contenders)]]
-        rows.append(["---"] * len(rows[0]))
+        header, rows = ["", *(measured.name.replace("|", r"\|") for measured in self.contenders)], []
         for name, seconds in self.seconds(ours).items():
             theirs = (f"{self.seconds(peer)[name]:.1f} s ({self.ratios(peer)[name]:.1f}x)" for peer in peers)
             rows.append([name, f"{seconds:.2f} s", *theirs])
@@ -59,7 +59,7 @@ class Results:
             "Google analogies": lambda m: "n/a" if m.analogy is None else f"{m.analogy:.1f}%",
         }
         rows += [[name, *map(show, self.contenders)] for name, show in others.items()]
-        table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+        table = plain_table(header, rows, markdown=True)
         return (
             f"{self.task.corpus.name}, {self.task.threads} threads, {self.processor}, {self.kernel} kernel"
             f"\n\n{table}\n\n"
@@ -89,7 +89,7 @@ def _score(runs: Sequence[tuple[Measured, Path]]) -> None:
     from ..evaluation.words import evaluate_words
 
     try:
-        questions = {"google": locate("google", "analogy")[0]}
+        questions = {"google": TASKS["analogy"].locate("google")[0]}
     except GloveError as error:
         return warn(f"analogies are not scored: {error}")
     for measured, path in runs:

@@ -8,7 +8,8 @@ from statistics import mean
 from glove_core.files.output import scratch_folder
 from glove_core.progress import say
 
-from ..data.datasets import locate
+from ..console_tables import plain_table
+from ..tasks.registry import TASKS
 from .contenders import BENCH, GLOVE, Task, run, text_options
 
 _USUAL_RECIPE = "--update-rule 2020 --dim 100 --x-max 10 --iterations 15"
@@ -47,7 +48,7 @@ class Race:
 
 def run_races(task: Task, names: Sequence[str], seeds: int, earlier: Path | None) -> list[Race]:
     """word2vec starts from token ids, and GloVe from the text. `earlier` is another release's `glove`."""
-    sets = locate("msr", "analogy")[0], locate("men", "similarity")[0]
+    sets = TASKS["analogy"].locate("msr")[0], TASKS["similarity"].locate("men")[0]
     text, window = [task.corpus, *text_options(task)], ["--window", task.window]
     usual = Runner(
         [*([earlier.absolute()] if earlier else GLOVE), "fit", *text, *window, *_USUAL_RECIPE.split()]
@@ -62,7 +63,7 @@ def run_races(task: Task, names: Sequence[str], seeds: int, earlier: Path | None
             races.append(Race(f"--method {method} {options}", ours, "gensim", gensim))
         else:
             options = f"--preset {name} --dim 100"
-            peer_name = _USUAL_RECIPE + " in the earlier release" * bool(earlier)
+            peer_name = f"{_USUAL_RECIPE} in the earlier release" if earlier else _USUAL_RECIPE
             races.append(Race(options, Runner([*GLOVE, "fit", *text, *options.split()]), peer_name, usual))
 
     runners = {id(runner): runner for race in races for runner in (race.ours, race.peer)}.values()
@@ -111,6 +112,6 @@ def race_table(races: Sequence[Race]) -> str:
         return [f"{mean(runner.seconds):.1f}", quality]
 
     quality = "quality (MSR, MEN)"
-    rows = [["options", "seconds", quality, "against", "seconds", quality, "times as fast"], ["---"] * 7]
-    rows += [[r.options, *cells(r.ours), r.peer_name, *cells(r.peer), f"{r.ratio:.1f}"] for r in races]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    header = ["options", "seconds", quality, "against", "seconds", quality, "times as fast"]
+    rows = [[r.options, *cells(r.ours), r.peer_name, *cells(r.peer), f"{r.ratio:.1f}"] for r in races]
+    return plain_table(header, rows, markdown=True)

@@ -16,7 +16,6 @@ from glove_core.text.tables import FileOptions
 
 from ..data.encodings import stated_encoding
 from ..data.sources import Listing, on_disk
-from ..experiments import Task
 from ..records import Run, RunRecord
 from ..scores import Score
 from ..selection import choose
@@ -109,8 +108,8 @@ def score_trial(
     from ..evaluation.words import answer_items
 
     model, dropped = Run.model_validate_json(run), {}
-    given: dict[Task, list[str] | None] = {"analogy": analogy, "similarity": similarity}
-    sets: dict[Task, dict[str, Items]] = {task: {} for task in given}
+    given: dict[str, list[str] | None] = {"analogy": analogy, "similarity": similarity}
+    sets: dict[str, dict[str, Items]] = {task: {} for task in given}
     for (task, named), tests in zip(given.items(), (not_analogy, not_similarity), strict=True):
         held_out = _items(task, tests).values()
         for name, items in _items(task, named).items():
@@ -175,7 +174,7 @@ def _listings(sets: list[str] | None) -> dict[str, Path]:
     return {name: Path(path) for name, _, path in (word.rpartition("=") for word in sets or [])}
 
 
-def _items(task: Task, sets: list[str] | None) -> "dict[str, Items]":
+def _items(task: str, sets: list[str] | None) -> "dict[str, Items]":
     from ..evaluation.sets import read_set
 
     options = _options(sets)

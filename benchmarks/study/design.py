@@ -11,9 +11,9 @@ from glove_baselines.registry import methods
 from glove_core.errors import GloveError
 from glove_core.vectors.released import RELEASED
 
-from ..data.datasets import DATASETS
-from ..experiments import Experiment, Part, meaning
+from ..experiments import Experiment, meaning
 from ..records import Plan, Run, Search
+from ..tasks.registry import DATASETS
 from .inputs import Corpus, Data, Inputs, short_hash
 from .loading import built_in_models
 from .schema import Grid, LoadedStudy, ModelSpec, Params
@@ -73,7 +73,7 @@ class Scoring:
     supplied: Data | None = None
     common: list[Corpus] = field(default_factory=list)  # it also answers the questions that all these can
     sensitivity: bool = False
-    parts: set[Part] = field(default_factory=set)
+    parts: set[str] = field(default_factory=set)
     unavailable: str | None = None
 
 

@@ -6,7 +6,7 @@ from glove_core import Vectors
 from glove_core.errors import GloveError
 
 from ..records import Choice
-from ..report.wording import settings
+from ..report.labels import settings
 from ..steps.scoring import Scored
 from .design import Design, Scoring
 from .folder import StudyFolder

@@ -13,10 +13,9 @@ from glove_core.errors import GloveError
 from glove_core.files.repositories import bundle
 from glove_core.vectors.released import RELEASED
 
-from ..data.datasets import DATASETS
 from ..data.sources import Origin, crawl_sample, public_name, sha256
-from ..experiments import WORD_TASKS, Task
 from ..records import Credit, PlannedCorpus
+from ..tasks.registry import DATASETS, TASKS
 from .locations import resolve
 from .schema import CorpusSpec, Crawl, LoadedStudy, Location, SetSpec
 from .validation import suggest
@@ -144,14 +143,14 @@ class Inputs:
         self._packaged: set[Origin] = set()
         self.credits: dict[str, Credit] = {}
         self.mistakes: list[str] = []  # in what the study cannot do without
-        self.sets: dict[Task, list[Data]] = {
+        self.sets: dict[str, list[Data]] = {
             "analogy": [self._evaluation_set(spec, "analogy") for spec in self._study.analogy],
             "similarity": [self._evaluation_set(spec, "similarity") for spec in self._study.similarity],
             "ner": self._ner_sets(),
         }
-        self.development: dict[Task, list[Data]] = {
+        self.development: dict[str, list[Data]] = {
             task: [self._evaluation_set(spec, task) for spec in getattr(self._study.selection, task, [])]
-            for task in WORD_TASKS
+            for task in ("analogy", "similarity")
         }
         self.vectors = {name: self._supplied(name) for name in self._study.vectors}
         for task, tests in self.sets.items():
@@ -308,10 +307,10 @@ class Inputs:
         reason = self._loaded.unreachable.get(f"{kind}/{name}")
         return Data(name, None if reason else self._batch(files), reason)
 
-    def _evaluation_set(self, spec: SetSpec, task: Task) -> Data:
+    def _evaluation_set(self, spec: SetSpec, task: str) -> Data:
         if spec.unavailable:
             return Data(spec.name, unavailable=spec.unavailable)
-        built_in = {name: dataset for name, dataset in DATASETS.items() if dataset.task == task}
+        built_in = TASKS[task].datasets
         if dataset := built_in.get(spec.name):
             self.credits[spec.name] = Credit(name=dataset.label, credit=dataset.credit, terms=dataset.terms)
         if spec.file:

@@ -13,7 +13,7 @@ from glove_core.settings import CountSettings, TextSettings
 from glove_core.vectors.released import RELEASED
 
 from ..data.sources import as_json
-from ..experiments import WORD_TASKS, Part, Task, meaning
+from ..experiments import meaning
 from ..records import Choice, Search
 from ..report.artifacts import Artifact, artifacts, asked_for
 from . import costs, rows
@@ -93,7 +93,7 @@ class RunPlan:
         row.records = _unique(row.records)
         return row
 
-    def _record(self, part: Part, id: str) -> Path | None:
+    def _record(self, part: str, id: str) -> Path | None:
         """None if this run leaves it as it is."""
         scoring = self.design.scorings[id]
         if (part, id) in self.scope.published:
@@ -101,7 +101,7 @@ class RunPlan:
         possible = not scoring.unavailable and self.design.sets(part)
         return self._score(scoring, part) if possible and (part, id) in self.scope.to_make else None
 
-    def _corpus_records(self, runs: list[tuple[Part, str]]) -> Iterator[Path]:
+    def _corpus_records(self, runs: list[tuple[str, str]]) -> Iterator[Path]:
         design, scope, corpora = self.design, self.scope, [self.design.main]
         for part, id in runs:
             scoring = design.scorings[id]
@@ -260,7 +260,7 @@ class RunPlan:
             table[key] = rows.Export(output=files[name], source=source, cost=cost, corpus=corpus.name)
         return files
 
-    def _score(self, scoring: Scoring, part: Part) -> Path:
+    def _score(self, scoring: Scoring, part: str) -> Path:
         run, table, ner = scoring.run, getattr(self.rows, part), self.study.ner
         if run.id in table:
             return self.folder.record(part, run.id)
@@ -269,13 +269,13 @@ class RunPlan:
         )
         words = self._add_vectors(row, scoring)
 
-        def listed(task: Task, sets: dict[Task, list[Data]] = self.design.inputs.sets) -> list[str]:
+        def listed(task: str, sets: dict[str, list[Data]] = self.design.inputs.sets) -> list[str]:
             found = {data.name: self._fetch(data.batch) for data in sets[task] if data.batch}
             row.listings = _unique([*row.listings, *found.values()])
             return [f"{name}={path}" for name, path in found.items()]
 
         if part == "trial":
-            for task in WORD_TASKS:
+            for task in ("analogy", "similarity"):
                 if development := listed(task, self.design.inputs.development):
                     row.flags += _each(f"--{task}", development) + _each(f"--not-{task}", listed(task))
             row.cost = costs.scoring_words(words, run.dim or 300, sensitivity=False)

@@ -139,9 +139,9 @@ def _unreachable(plan: RunPlan, wanted: set[str]) -> Iterable[Problem]:
 
 def _unreadable(plan: RunPlan, wanted: set[str]) -> Iterable[Problem]:
     """A mistake in the user's own evaluation file should not wait until the models are trained."""
-    from ..evaluation.pairs import read_pairs
-    from ..evaluation.questions import read_questions
+    from ..tasks.analogy.questions import read_questions
     from ..tasks.ner.reading import read_sentences
+    from ..tasks.similarity.pairs import read_pairs
 
     readers: dict[str, Callable[[Path], object]] = {
         "analogy": read_questions,

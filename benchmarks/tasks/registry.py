@@ -9,7 +9,8 @@ FOLDER = Path(__file__).parent
 _FOUND: list[Task] = [
     import_module(f".{path.parent.name}.task", __package__).TASK for path in FOLDER.glob("*/task.py")
 ]
-TASKS = {task.name: task for task in sorted(_FOUND, key=lambda task: task.table)}
+TASKS = {task.name: task for task in sorted(_FOUND, key=lambda task: task.table_number)}
+DATASETS = {name: dataset for task in TASKS.values() for name, dataset in task.datasets.items()}
 
 
 def tasks_of(part: str) -> list[Task]:

@@ -10,8 +10,8 @@ import typer
 from evaluation_samples import planted_vectors, write_sets
 from typer.testing import CliRunner
 
-from glove_benchmarks.data import datasets
 from glove_benchmarks.evaluation import commands
+from glove_benchmarks.tasks.registry import TASKS
 from glove_core.errors import GloveError, GloveWarning
 from glove_core.files.download import Source
 from glove_core.vectors.released import RELEASED
@@ -48,6 +48,14 @@ def mirrored(folder, name):
     return Source(f"https://sets.invalid/{name}")
 
 
+def use_stand_ins(folder, monkeypatch, **files):
+    """Every built-in set of each task is then a copy of that file."""
+    for task, file in files.items():
+        for name, dataset in TASKS[task].datasets.items():
+            copies = (mirrored(folder, file),) * len(dataset.sources)
+            monkeypatch.setitem(TASKS[task].datasets, name, replace(dataset, sources=copies))
+
+
 def test_json_is_one_row_for_each_set_and_subset_with_its_protocol():
     printed = json.loads(run(f"evaluate good.bin {SETS} --json"))
     assert [row["subset"] for row in printed] == [
@@ -77,9 +85,7 @@ def test_sensitivity_adds_a_row_for_each_alternative():
 
 
 def test_released_vectors_are_scored_on_the_papers_sets_by_default(folder, monkeypatch):
-    for name in (*datasets.PAPER_ANALOGY, *datasets.PAPER_SIMILARITY):
-        source = mirrored(folder, "questions.txt" if name == "google" else "pairs.txt")
-        monkeypatch.setitem(datasets.DATASETS, name, replace(datasets.DATASETS[name], sources=(source,)))
+    use_stand_ins(folder, monkeypatch, analogy="questions.txt", similarity="pairs.txt")
     with zipfile.ZipFile("released.zip", "w") as archive:
         archive.writestr("glove.6B.100d.txt", "other 1 2\n")
         archive.write("good.bin", "glove.6B.50d.txt")
@@ -97,10 +103,7 @@ def test_the_manuals_commands_run_on_stand_ins(folder, monkeypatch, page):
     (folder / "mine.csv").write_bytes((folder / "pairs.txt").read_bytes())
     for name in ("train", "dev", "test"):
         (folder / f"{name}.conll").write_text("filler1 O\np1 B-LOC\n")
-    files = {"analogy": "questions.txt", "similarity": "pairs.txt", "ner": "test.conll"}
-    for name, dataset in datasets.DATASETS.items():
-        copies = (mirrored(folder, files[dataset.task]),) * len(dataset.sources)
-        monkeypatch.setitem(datasets.DATASETS, name, replace(dataset, sources=copies))
+    use_stand_ins(folder, monkeypatch, analogy="questions.txt", similarity="pairs.txt", ner="test.conll")
     text = (Path(__file__).parents[2] / "docs" / page).read_text("utf-8")
     lines = re.findall(r"^glove-bench ([^#\n]+)", text, re.MULTILINE)
     assert lines
@@ -121,7 +124,7 @@ def test_a_file_never_takes_the_name_of_a_built_in_set(folder):
         (f"evaluate missing.txt {SETS}", "no such file.*glove.6B.50d"),
         ("compare good.bin missing.txt --ner-train pairs.txt", "missing.txt: there is no such file"),
         ("evaluate good.bin --ner-dev pairs.txt", "--ner-train"),
-        ("evaluate good.bin --ner-train pairs.txt --answers a.answers", "saves no NER results"),
+        ("evaluate good.bin --ner-train pairs.txt --answers a.answers", "saves no results on named entities"),
         (f"compare good.bin good.bin {SETS} --member a.txt", "no zip"),
     ],
 )

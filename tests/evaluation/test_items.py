@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glove_benchmarks.evaluation.pairs import read_pairs
-from glove_benchmarks.evaluation.questions import read_questions
+from glove_benchmarks.tasks.analogy.questions import read_questions
+from glove_benchmarks.tasks.similarity.pairs import read_pairs
 from glove_core.errors import GloveError, GloveWarning
 from glove_core.text.tables import FileOptions
 

@@ -6,8 +6,10 @@ import numpy as np
 from evaluation_samples import planted_vectors, write_sets
 
 from glove_benchmarks import statistics
-from glove_benchmarks.evaluation import search, words
-from glove_benchmarks.evaluation.questions import Questions
+from glove_benchmarks.evaluation import words
+from glove_benchmarks.tasks.analogy import search
+from glove_benchmarks.tasks.analogy.questions import Questions
+from glove_benchmarks.tasks.similarity import scoring
 from glove_core import Vectors
 
 
@@ -39,6 +41,6 @@ def test_batches_change_no_score(tmp_path, monkeypatch):
 
     whole = scores()
     monkeypatch.setattr(search, "_MOST_WORDS", 12)
-    monkeypatch.setattr(words, "_BATCH_PAIRS", 7)
+    monkeypatch.setattr(scoring, "_BATCH_PAIRS", 7)
     monkeypatch.setattr(statistics, "_BATCH_DRAWS", 3000)
     assert scores() == whole

@@ -5,13 +5,15 @@ import pytest
 from evaluation_samples import planted_vectors, write_sets
 from scipy.stats import spearmanr
 
-from glove_benchmarks.evaluation import protocols, search
+from glove_benchmarks.evaluation import protocols
 from glove_benchmarks.evaluation.answers import read_answers
 from glove_benchmarks.evaluation.lexicon import Lexicon, rows_in_vocabulary
-from glove_benchmarks.evaluation.pairs import read_pairs
-from glove_benchmarks.evaluation.protocols import ALTERNATIVES, protocol
-from glove_benchmarks.evaluation.questions import Questions, read_questions
+from glove_benchmarks.evaluation.protocols import protocol
 from glove_benchmarks.evaluation.words import answer_items, evaluate_words, score_answers
+from glove_benchmarks.tasks.analogy import search
+from glove_benchmarks.tasks.analogy.questions import Questions, read_questions
+from glove_benchmarks.tasks.registry import TASKS
+from glove_benchmarks.tasks.similarity.pairs import read_pairs
 from glove_core.errors import GloveError
 from glove_core.vectors.vectors import Vectors
 
@@ -71,7 +73,7 @@ def test_every_protocol_agrees_with_its_definition(files, monkeypatch):
         ("s", "similarity", plain_spearman, read_pairs(files[1])),
     ):
         values = set()
-        for name in ("paper", *ALTERNATIVES[task]):
+        for name in ("paper", *TASKS[task].metric.alternatives):
             score, top = scores[dataset, "all", name], 600 if name == "top-30000" else len(vectors)
             assert (score.value, score.scored) == pytest.approx(plain(vectors, items, name, top)), name
             assert score.candidates == top and score.low < score.value < score.high

@@ -6,8 +6,8 @@ from scipy.stats import spearmanr
 
 from glove_benchmarks import statistics
 from glove_benchmarks.records import Run
-from glove_benchmarks.report.contests import Contests
 from glove_benchmarks.report.noise import Noise
+from glove_benchmarks.report.pairwise import PairwiseTests
 from glove_benchmarks.report.results import Measure, Result, _pooled
 from glove_benchmarks.scores import Score
 from glove_benchmarks.seeds import mean_score
@@ -53,7 +53,7 @@ def test_coverage_and_family_wise_error(luck, monkeypatch):
     for _ in range(STUDIES):
         human = random.normal(size=PAIRS)
         rows = [row(str(model), human, similarities(random, human, luck, SEEDS)) for model in range(MODELS)]
-        pairs = Contests(rows, [MEASURE], Noise([])).pairs
+        pairs = PairwiseTests(rows, [MEASURE], Noise([])).pairs
         means += [each.scores[0].low <= truth <= each.scores[0].high for each in rows]
         differences += [pair.gap.low <= 0 <= pair.gap.high for pair in pairs]
         errors.append(any(pair.is_clear for pair in pairs))

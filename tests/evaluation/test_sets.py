@@ -1,10 +1,10 @@
 import numpy as np
 from study_samples import put
 
-from glove_benchmarks.evaluation.pairs import Pairs
-from glove_benchmarks.evaluation.questions import Questions
 from glove_benchmarks.evaluation.sets import read_set, without
 from glove_benchmarks.evaluation.words import evaluate_words
+from glove_benchmarks.tasks.analogy.questions import Questions
+from glove_benchmarks.tasks.similarity.pairs import Pairs
 from glove_core import Vectors
 
 

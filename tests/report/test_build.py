@@ -20,7 +20,7 @@ from glove_core.errors import GloveError
 
 MARKUP = '<script>alert("$\\frac{$")</script> 模型'
 TEXT_ARTIFACTS = ["scores", "table1", "table2", "table3", "table4", "claims"]
-RECIPE_HASHES = {1: "218310a19631b9f1", 5: "33fe078933f87e95", 6: "74edb86cda3bdbac"}
+RECIPE_HASHES = {1: "218310a19631b9f1", 5: "33fe078933f87e95", 6: "74edb86cda3bdbac", 7: "74edb86cda3bdbac"}
 PUBLISHED = sorted((Path(__file__).parents[2] / "results/published").glob("*/plan.json"))
 
 

@@ -8,15 +8,15 @@ from report_samples import Study, read_tsv, small_study
 
 from glove_benchmarks.records import RunRecord
 from glove_benchmarks.report.artifacts import artifacts
-from glove_benchmarks.report.build import build
+from glove_benchmarks.report.build import build, make
 from glove_benchmarks.report.claims import judging
 from glove_benchmarks.report.figures import sweep
 from glove_benchmarks.report.page.conclusion import conclusion
-from glove_benchmarks.report.tables import differences, table2
+from glove_benchmarks.report.tables import differences
 
 
 def total(results):
-    [panel] = table2.table(results).panels
+    [panel] = make("table2", results).panels
     return {row.label: row.cells[4] for row in panel.rows if row.measured}
 
 
@@ -44,7 +44,7 @@ def test_seeds_are_one_row_with_their_mean_their_spread_and_a_wider_interval(tmp
     assert (row["tot"], row["tot_sd"], row["seeds"]) == ("60.0", "3.0", "3")
 
     study.unfinished.add("glove-3")
-    table = table2.table(study.write(tmp_path / "partly"))
+    table = make("table2", study.write(tmp_path / "partly"))
     assert "Some seeds have not run yet for GloVe." in table.notes
     assert not any(cell.winner for row in table.panels[0].rows for cell in row.cells)
 
@@ -80,7 +80,7 @@ def test_rows_are_told_apart_and_a_changed_model_is_not_the_paper_s(tmp_path):
     for id, window in ("narrow", 2), ("wide", 10):
         study.add("table2", id, "glove", 70, x_max=10.0, window=window, kind="changed", changes=["x_max"])
     results = study.write(tmp_path)
-    [panel] = table2.table(results).panels
+    [panel] = make("table2", results).panels
     changed = {row.label: row.cells[-1].text for row in panel.rows if row.measured and "GloVe" in row.label}
     assert changed == {"GloVe (x_max 10, window 2)": "", "GloVe (x_max 10, window 10)": ""}
     found = judging.judge(results)[judging.CLAIMS[7]]

@@ -5,11 +5,11 @@ import pytest
 from report_samples import Study, read_tsv, small_study
 
 from glove_benchmarks.records import PlannedCorpus
-from glove_benchmarks.report.build import build, summary
+from glove_benchmarks.report.build import build, make, summary
 from glove_benchmarks.report.commands import report
 from glove_benchmarks.report.escaping import latex, markdown, spreadsheet
-from glove_benchmarks.report.tables import table1, table2, table3, table4
-from glove_benchmarks.report.wording import listing
+from glove_benchmarks.report.formatting import listing
+from glove_benchmarks.report.tables import table1
 from glove_core.errors import GloveError
 
 TABLES = ["scores", "table1", "table2", "table3", "table4"]
@@ -33,7 +33,7 @@ def winners(table, panel=0):
 
 
 def test_measured_values_stand_beside_the_papers(tmp_path):
-    table = table2.table(Study().write(tmp_path))
+    table = make("table2", Study().write(tmp_path))
     found = cells(table)
     assert (found["Skip-gram", "Tot."].text, found["Skip-gram", "Tot."].detail) == ("55.0", "53.0–57.0")
     assert [found["Skip-gram", f"paper {name}"].text for name in ("Size", "Tot.")] == ["6B", "69.1"]
@@ -52,7 +52,7 @@ def test_the_papers_row_follows_the_corpus(tmp_path):
     )
     study.include("table2", "on-news")
     assert (
-        cells(table2.table(study.write(tmp_path)))["GloVe (Web), stand-in corpus", "paper Tot."].text
+        cells(make("table2", study.write(tmp_path)))["GloVe (Web), stand-in corpus", "paper Tot."].text
         == "75.0"
     )
 
@@ -62,7 +62,7 @@ def test_the_papers_row_follows_the_dimension_and_stands_beside_either_engine(tm
     study.experiments["table2"] = []
     study.add("table2", "narrow", "glove", 50, dim=100)
     study.add("table2", "tiled", "sg", 50, dim=100, engine="tiled", kind="changed", changes=["engine"])
-    found = cells(table2.table(study.write(tmp_path)))
+    found = cells(make("table2", study.write(tmp_path)))
     assert [found[row, "paper Tot."].text for row in ("GloVe", "Skip-gram (tiled)")] == ["60.3", "69.1"]
 
 
@@ -72,13 +72,13 @@ def test_supplied_vectors_fill_their_quoted_row_and_do_not_compete_with_trained_
     study.add("table4", "hpca", "HPCA", 95, paper_row="HPCA", coverage=0.5, **supplied)
     study.add("table2 table3", "6b", "6B.50d", 70, paper_row="GloVe", stated_tokens=6e9, **supplied)
     results = study.write(tmp_path)
-    ner = table4.table(results)
+    ner = make("table4", results)
     assert cells(ner)["HPCA (supplied)", "paper Test"].text == "88.7"
     assert cells(ner)["HPCA (supplied)", "Test"].detail == "93.0–97.0, on 2,500/5,000"
     assert "HPCA" not in [row.label for row in ner.panels[0].rows]
     assert winners(ner) == {("GloVe", "Dev"), ("GloVe", "Test")}
-    assert cells(table2.table(results))["6B.50d (supplied)", "paper Tot."].text == "46.2"
-    assert cells(table3.table(results))["6B.50d (supplied)", "paper RG"].text == ""
+    assert cells(make("table2", results))["6B.50d (supplied)", "paper Tot."].text == "46.2"
+    assert cells(make("table3", results))["6B.50d (supplied)", "paper RG"].text == ""
 
 
 @pytest.mark.parametrize(
@@ -93,13 +93,15 @@ def test_supplied_vectors_fill_their_quoted_row_and_do_not_compete_with_trained_
 def test_the_best_is_bold_with_all_that_cannot_be_told_from_it(run, levels, bold, tmp_path):
     study = Study()
     study.levels[run] |= levels
-    assert {label for label, title in winners(table2.table(study.write(tmp_path))) if title == "Tot."} == bold
+    assert {
+        label for label, title in winners(make("table2", study.write(tmp_path))) if title == "Tot."
+    } == bold
 
 
 def test_plain_cosine_decides_table_3(tmp_path):
     study = Study()
     study.levels["glove"] |= {"similarity": 80, "cosine": 50}
-    table = table3.table(study.write(tmp_path))
+    table = make("table3", study.write(tmp_path))
     assert winners(table, 0) == set()
     assert {label for label, _ in winners(table, 1)} == {"PPMI-SVD (tuned)"}
 
@@ -107,7 +109,7 @@ def test_plain_cosine_decides_table_3(tmp_path):
 def test_empty_cells_have_a_reason_and_hold_back_the_winner(tmp_path):
     study = Study()
     study.unfinished.add("cbow-ner")
-    table = table4.table(study.write(tmp_path))
+    table = make("table4", study.write(tmp_path))
     assert [cells(table)["CBOW", name].text for name in ("Test", "paper Test")] == ["–", "88.2"]
     assert {"No result (–) for CBOW: not run yet.", "n/a in ACE: it needs a licence."} <= set(table.notes)
     assert winners(table) == set()
@@ -272,7 +274,7 @@ def test_captions_state_each_method_s_settings_and_notes_the_tuned_rows(tmp_path
     study = Study()
     study.add("table2", "longer", "sg", 60, label="Longer", kind="tuned", epochs=5, sample=1e-5)
     study.add("table2", "wide", "svd", 60, label="Wide", kind="tuned", columns=None)
-    table = table2.table(study.write(tmp_path))
+    table = make("table2", study.write(tmp_path))
     assert table.caption.endswith(
         "dimension 300; window 10. GloVe: iterations 50; x_max 100; alpha 0.75; update rule 2014. "
         "word2vec: passes 1; negatives 10; engine gensim."

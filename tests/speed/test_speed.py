@@ -26,6 +26,10 @@ def task(tmp_path, monkeypatch):
     return Task(corpus, 1, 5, 10, dim=8, iterations=2, wide_dim=16, wide_iterations=2, threads=1)
 
 
+def squeezed(table):
+    return " ".join(table.split())
+
+
 def stand_in(folder, trainer=TRAINER):
     """Scripts with the names of Stanford's programs. All but the trainer copy their input."""
     (folder / "build").mkdir(parents=True)
@@ -43,7 +47,7 @@ def test_every_stage_of_both_contenders_is_measured(task, tmp_path):
     assert list(ours["iteration"]) == list(peer["iteration"]) == ["8", "16"]
     assert (peer["cost"], peer["disk_bytes"]) == (0.25, 3 * task.corpus.stat().st_size)
     assert peer["ratios"] == {name: peer["seconds"][name] / ours["seconds"][name] for name in ours["seconds"]}
-    assert f"| final cost | {ours['cost']:.6f} | 0.250000 |" in results.to_markdown()
+    assert f"| final cost | {ours['cost']:.6f} | 0.250000 |" in squeezed(results.to_markdown())
 
 
 @pytest.mark.parametrize(
@@ -59,11 +63,13 @@ def test_a_race_scores_both_sides_and_gives_the_ratio_of_their_times(task, tmp_p
     sets = {"msr": "w0 w1 w2 w3\nw4 w5 w6 w7\n", "men": "".join(f"w{n} w{n + 1} {n}\n" for n in range(9))}
     for name, text in sets.items():
         (tmp_path / name).write_text(text)
-    monkeypatch.setattr(races, "locate", lambda name, _: [tmp_path / name])
+    monkeypatch.setattr("glove_benchmarks.tasks.task.Task.locate", lambda _, name: [tmp_path / name])
     [race] = found = races.run_races(task, ["cbow"], 1, None)
     assert race.ratio == race.peer.seconds[0] / race.ours.seconds[0]
     assert race.ours.men != race.peer.men
-    assert f"| gensim | {race.peer.seconds[0]:.1f} | {race.peer.quality:.1f} (" in races.race_table(found)
+    assert f"| gensim | {race.peer.seconds[0]:.1f} | {race.peer.quality:.1f} (" in squeezed(
+        races.race_table(found)
+    )
 
 
 def test_a_folder_without_the_programs_is_refused(task, tmp_path):

@@ -6,11 +6,11 @@ from itertools import pairwise
 
 from ...records import CorpusRecord
 from .. import paper
+from ..formatting import size
 from ..noise import Gap
 from ..powerlaw import growth_law, rank_law, tail_law
 from ..ratios import ratio, show
 from ..results import Result
-from ..wording import size
 from .verdicts import (
     OVERALL,
     PAPER_SCALE,

@@ -4,9 +4,9 @@ from collections import Counter
 from string import ascii_lowercase
 
 from ..escaping import markdown
+from ..formatting import listing, size
 from ..results import Results
 from ..tables.formats import to_tsv
-from ..wording import listing, size
 from . import glove, rivals
 from .verdicts import Claim, Finding, Part, Trial, Verdict
 

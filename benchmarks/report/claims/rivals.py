@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
 
-from .. import paper
+from ...tasks.registry import TASKS
+from ..formatting import size
 from ..labels import curve_name
+from ..measures import dataset_title
 from ..noise import Gap
 from ..results import Measure, Result, distinct
-from ..wording import dataset_title, size
 from .verdicts import (
     MODELS,
     OVERALL,
@@ -22,7 +23,7 @@ from .verdicts import (
     scored_by_all,
 )
 
-_NER = [Measure("ner", name, "test") for name in paper.DATASETS["table4"]]
+_NER = [Measure("ner", name, "test") for name in TASKS["ner"].paper_sets]
 _CONLL = _NER[0]
 _TOO_SMALL = "The claim is about billions of tokens, and this study has fewer."
 

@@ -6,16 +6,17 @@ from enum import StrEnum
 from functools import partial
 
 from ...experiments import meaning
-from .. import paper
+from ...scores import COMMON_PROTOCOL
+from ...tasks.registry import TASKS
+from ..formatting import listing, size
 from ..labels import row_label
 from ..noise import Gap, Noise, seed_groups
 from ..results import Measure, Result, Results, distinct
-from ..wording import listing, size
 
 OVERALL = Measure("analogy", "google")
 SEMANTIC = OVERALL._replace(subset="semantic")
 SYNTACTIC = OVERALL._replace(subset="syntactic")
-SIMILARITY = [Measure("similarity", name, protocol="cosine") for name in paper.DATASETS["table3"]]
+SIMILARITY = [Measure("similarity", name, protocol="cosine") for name in TASKS["similarity"].paper_sets]
 MODELS = ("glove", "sg", "cbow", "svd-l", "svd-s", "svd")  # as the paper ranks them
 PAPER_SCALE = 10**9  # tokens in the paper's smallest corpus
 
@@ -199,4 +200,4 @@ def scored_by_all(measures: Sequence[Measure], rows: Sequence[Result]) -> list[M
 
 def on_shared_questions(measure: Measure, rows: Sequence[Result]) -> Measure:
     """For runs on different corpora: the questions that all of them can answer, if those were scored."""
-    return next(iter(scored_by_all([measure._replace(protocol="common")], rows)), measure)
+    return next(iter(scored_by_all([measure._replace(protocol=COMMON_PROTOCOL)], rows)), measure)

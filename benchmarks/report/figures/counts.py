@@ -7,10 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .. import paper
+from ..captions import describe_corpus
+from ..formatting import size
 from ..powerlaw import PowerLaw, growth_law, rank_law
 from ..results import Results
 from ..tables.table import DataRow
-from ..wording import describe_corpus, size
 from . import charts
 from .charts import COLOURS, Chart
 

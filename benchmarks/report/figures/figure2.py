@@ -8,11 +8,13 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from .. import paper
+from ..captions import describe_training
 from ..escaping import one_line
+from ..formatting import listing, size
 from ..labels import told_apart
+from ..measures import dataset_title
 from ..results import Measure, Result, Results, distinct
 from ..tables.table import DataRow
-from ..wording import dataset_title, describe_training, listing, size
 from . import charts
 from .charts import GREY, OURS, SUBSETS, THEIRS, Chart, select
 

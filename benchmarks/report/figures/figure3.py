@@ -9,12 +9,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from ...scores import COMMON_PROTOCOL
 from .. import paper
+from ..captions import describe_training
 from ..escaping import one_line
+from ..formatting import sentence, size
 from ..labels import told_apart
+from ..measures import dataset_title
 from ..results import Measure, Results, distinct
 from ..tables.table import DataRow
-from ..wording import dataset_title, describe_training, sentence, size
 from . import charts
 from .charts import OURS, SUBSETS, THEIRS, Chart, select
 
@@ -31,7 +34,7 @@ def chart(results: Results) -> Chart:
         name = results.corpus_label(result.run.corpus or "")
         bar = {"source": OURS, "corpus": name if plain else f"{labels[result.run.id]}: {name}"}
         for series, subset in SUBSETS.items():
-            if fields := charts.accuracy(result, Measure("analogy", dataset, subset, "common")):
+            if fields := charts.accuracy(result, Measure("analogy", dataset, subset, COMMON_PROTOCOL)):
                 data.append(bar | {"size": size(result.tokens), "series": series} | fields)
     if not data:
         return charts.empty_chart("figure3", _TITLE, results.why_empty("corpus"))

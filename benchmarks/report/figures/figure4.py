@@ -6,10 +6,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .. import paper
+from ..captions import describe_training
+from ..formatting import listing
 from ..labels import curve_name, varied
+from ..measures import dataset_title
 from ..results import Measure, Result, Results, distinct
 from ..tables.table import DataRow
-from ..wording import dataset_title, describe_training, listing
 from . import charts
 from .charts import GREY, OURS, THEIRS, Chart, select
 

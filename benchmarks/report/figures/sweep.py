@@ -10,19 +10,20 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from ...tasks.registry import TASKS
 from ..escaping import one_line
+from ..formatting import size
 from ..labels import told_apart, varied
+from ..measures import measure_title
 from ..results import Result, Results, distinct
 from ..tables import sweep
 from ..tables.formats import table_files
 from ..tables.table import DataRow, Table
-from ..wording import measure_title, size
 from . import charts
 from .charts import COLOURS, MARKERS, Chart, select
 
 _ACROSS = 3  # panels
 _DASHES = ["-", "--", ":", "-."]
-_UNITS = {"analogy": "Accuracy (%)", "similarity": "Spearman × 100", "ner": "Entity F1"}
 _Style = dict[str, Any]
 
 
@@ -78,7 +79,7 @@ def _chart(results: Results, name: str) -> Chart:
             axes.set(
                 title=one_line(measure_title(measure)),
                 xlabel="tokens" if by_size else one_line(axis),
-                ylabel=_UNITS[measure.task],
+                ylabel=TASKS[measure.task].metric.axis,
             )
             key |= {str(line.get_label()): line for line in axes.lines}
         figure.legend(key.values(), key, loc="outside lower center", ncols=in_a_line)
@@ -141,5 +142,6 @@ def _draw_panel(
             axes.vlines(xs, lows, highs, style["color"], linewidth=1, alpha=0.5)
     names = [textwrap.shorten(one_line(tick), 24, placeholder="…") or tick[:24] for tick in shown]
     crowded = len(names) * (1 + max(map(len, names))) > 36
-    axes.set_xticks(list(places.values()), names, rotation=45 * crowded, ha="right" if crowded else "center")
+    slant: _Style = {"rotation": 45, "ha": "right"} if crowded else {}
+    axes.set_xticks(list(places.values()), names, **slant)
     axes.set_xlim(-0.4, len(names) - 0.6)

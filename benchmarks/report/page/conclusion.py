@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ..claims.verdicts import Claim, Finding, Verdict
-from ..contests import Standing
+from ..formatting import listing, span
+from ..measures import is_whole_set, measure_title
+from ..pairwise import Standing
 from ..results import Measure, Result, Results
-from ..tables.comparison import Comparison
-from ..tables.differences import comparisons
+from ..tables.comparison import Comparison, comparisons
 from ..tables.table import Cell, Column, Panel, Row
-from ..wording import listing, measure_title, span
 
-_TASKS = {"table2": "analogies", "table3": "word similarity", "table4": "named entities"}
 _VERBS = {
     Verdict.HOLDS: ("holds", "hold"),
     Verdict.IN_PART: ("holds in part", "hold in part"),
@@ -40,21 +39,19 @@ def conclusion(results: Results, findings: dict[Claim, Finding]) -> tuple[list[s
 
 
 def _standings(results: Results, comparison: Comparison) -> Iterator[tuple[Measure, Standing]]:
-    """On each whole test set, among the main corpus's rows."""
+    """The standing on each whole test set, among the main corpus's rows."""
 
     def is_main(group: Sequence[Result]) -> tuple[bool, int]:
         return group[0].run.corpus == results.plan.main_corpus, len(group)
 
-    if group := max(comparison.contests.groups, key=is_main, default=None):
-        for measure in comparison.contested:
-            if measure.subset in ("all", "test") and (
-                standing := comparison.contests.standing(group, measure)
-            ):
+    if group := max(comparison.tests.groups, key=is_main, default=None):
+        for measure in comparison.tested:
+            if is_whole_set(measure) and (standing := comparison.tests.standing(group, measure)):
                 yield measure, standing
 
 
 def _leaders(comparison: Comparison, standings: dict[Measure, Standing]) -> str:
-    task, labels = _TASKS[comparison.name], comparison.labels
+    task, labels = comparison.task.title, comparison.labels
     alone: dict[str, list[str]] = {}
     for measure, standing in standings.items():
         if standing.next and not standing.level:

@@ -8,22 +8,23 @@ from urllib.parse import quote
 
 import jinja2
 
-from ...experiments import TABLES
 from ...records import Provenance, Stage
-from ...scores import MAIN_PROTOCOL
-from ..artifacts import ARTIFACTS, asked_for
+from ...scores import COMMON_PROTOCOL, MAIN_PROTOCOL, Score
+from ...tasks.registry import TASKS
+from ..artifacts import ARTIFACTS, asked_for, shown_tasks
 from ..build import make
+from ..captions import describe_corpus
 from ..claims import judging
 from ..figures.charts import THEIRS, Chart
-from ..labels import row_label
+from ..formatting import size
+from ..labels import row_label, settings
+from ..measures import metric_notes, tables_of
 from ..results import Result, Results, distinct
 from ..tables import differences, scores, selection
 from ..tables.formats import to_tsv
 from ..tables.table import Cell, Column, Panel, Row
-from ..wording import describe_corpus, settings, size
+from ..warnings import collect_warnings
 from .conclusion import conclusion
-
-_MAIN_SUBSETS = ("all", "semantic", "syntactic", "dev", "test")
 
 
 def render(results: Results) -> list[bytes]:
@@ -32,11 +33,16 @@ def render(results: Results) -> list[bytes]:
         run = result.run
         described = {"run": run.id, **run.model_dump(include={"model", "kind", "corpus"})}
         row = rows.setdefault(run.id, described | {"tokens": result.tokens, "settings": settings(run)})
-        for score in result.scores:
-            if score.subset in _MAIN_SUBSETS and score.protocol in (MAIN_PROTOCOL, "cosine", "common"):
-                protocol = [] if score.protocol == MAIN_PROTOCOL else [score.protocol]
-                row["/".join([score.dataset, score.subset, *protocol])] = score.value
+        for score in filter(_is_main, result.scores):
+            protocol = [] if score.protocol == MAIN_PROTOCOL else [score.protocol]
+            row["/".join([score.dataset, score.subset, *protocol])] = score.value
     return [_page(results).encode(), to_tsv(list(rows.values())).encode()]
+
+
+def _is_main(score: Score) -> bool:
+    metric = TASKS[score.task].metric
+    protocols = MAIN_PROTOCOL, metric.protocol, COMMON_PROTOCOL
+    return score.subset in (metric.subset, *metric.other_subsets) and score.protocol in protocols
 
 
 def _page(results: Results) -> str:
@@ -54,8 +60,9 @@ def _page(results: Results) -> str:
     provenances = [corpus.provenance for corpus in results.corpora()]
     provenances += [result.record.provenance for result in planned.values() if result.record]
     machines = distinct(map(_machine, provenances))
-    asked = asked_for(plan)
-    tables = [name for name in TABLES if plan.experiments.get(name)]
+    asked, tasks = asked_for(plan), shown_tasks(plan)
+    tables = ["table1"] if plan.main_corpus else []
+    tables += [task.table for task in tasks if plan.experiments.get(task.table)]
     more = [results.once(differences.table), scores.seeds_table(results), scores.sensitivity_table(results)]
     template = environment.from_string(package.joinpath("page.html").read_text(encoding="utf-8"))
     return template.render(
@@ -69,7 +76,10 @@ def _page(results: Results) -> str:
         tally=judging.tally(findings),
         claims=judging,
         conclusion=conclusion(results, findings),
-        tables=[make(name, results) for name in ["table1"] * bool(plan.main_corpus) + tables],
+        task_tables=tables_of(tasks),
+        metric_notes=metric_notes(tasks),
+        warnings=collect_warnings(results),
+        tables=[make(name, results) for name in tables],
         more_tables=[table for table in [results.once(selection.table), *more] if table.panels],
         charts=[
             make(name, results)
@@ -122,15 +132,16 @@ def _stages(stages: Sequence[Stage]) -> str:
 
 
 def _costs(results: Results) -> Panel:
-    """Time and memory by stage, for the corpora and for the rows of Tables 2 to 4."""
+    """Time and memory by stage, for the corpora and for the rows of the tasks' tables."""
     items = [
         ("Corpora", results.corpus_label(corpus.name), f"corpus-{corpus.name}", corpus.stages)
         for corpus in results.corpora()
     ]
-    for section, rows in (
-        ("Models of Tables 2 and 3", results.finished("table2") + results.finished("table3")),
-        ("Models of Table 4", results.finished("table4")),
-    ):
+    tasks = shown_tasks(results.plan)
+    for part in distinct(task.part for task in tasks):
+        together = [task for task in tasks if task.part == part]
+        section = f"Models of {tables_of(together)}"
+        rows = [row for task in together for row in results.finished(task.table)]
         for result in {result.run.id: result for result in rows}.values():
             run = result.run
             label = f"{row_label(run)}, dimension {run.dim}" if run.dim else row_label(run)

@@ -1,28 +1,24 @@
-"""What Tables 2 to 4 share: a row for each model, winners, coverage, and the paper's numbers alongside."""
+"""What every task's table has: a row for each model, winners, coverage, and the paper's numbers alongside."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 
 from ...experiments import EXPERIMENTS
 from ...scores import Score
 from ...seeds import MeanScore
+from ...tasks.registry import TASKS
+from ...tasks.task import Task
 from .. import paper
-from ..contests import Contests
-from ..labels import told_apart
+from ..artifacts import shown_tasks
+from ..captions import describe_selection, describe_training, describe_tuning
+from ..formatting import listing, sentence, size, span
+from ..labels import row_settings, told_apart
+from ..measures import dataset_title
 from ..noise import Noise, seed_groups
+from ..pairwise import PairwiseTests
 from ..results import Measure, Result, Results, distinct
-from ..wording import (
-    dataset_title,
-    describe_selection,
-    describe_training,
-    describe_tuning,
-    listing,
-    row_settings,
-    sentence,
-    size,
-    span,
-)
 from .table import Cell, Column, DataRow, Panel, Row, Table
 
 _PAPER_TITLES = {name: name.title() + "." for name in ("dim", "sem", "syn", "tot")}
@@ -35,7 +31,14 @@ class Heading:
     title: str
     key: str  # the column's name in the TSV
     measure: Measure
-    contest: bool = True  # whether the column can have a winner
+    tested: bool = True  # whether its rows are tested against each other, so that it can have a winner
+
+
+@dataclass(frozen=True)
+class PanelSpec:
+    headings: Sequence[Heading]
+    title: str = ""
+    suffix: str = ""  # tells its file from those of the table's other panels
 
 
 def measured_cell(result: Result, score: Score | None, winner: bool, usual: Score | None) -> Cell:
@@ -63,10 +66,13 @@ def score_columns(
         score = result.score(measure)
         # A user's set may have the name of another column.
         key = f"{name}_set" if name in (*columns, "seeds", "run", "note", "row", "settings") else name
-        columns[key] = score and score.value
+        columns[key] = score.value if score else None
         columns |= {f"{key}_{end}": getattr(score, end, None) for end in ("low", "high", "scored", "total")}
-        columns |= {f"{key}_sd": score.deviation} if isinstance(score, MeanScore) else {}
-    return columns | ({"seeds": sum(bool(each.record) for each in result.repeats)} if result.repeats else {})
+        if isinstance(score, MeanScore):
+            columns[f"{key}_sd"] = score.deviation
+    if result.repeats:
+        columns["seeds"] = sum(bool(each.record) for each in result.repeats)
+    return columns
 
 
 def _coverage_cell(score: Score | None) -> Cell:
@@ -76,54 +82,58 @@ def _coverage_cell(score: Score | None) -> Cell:
 
 
 class Comparison:
-    def __init__(self, results: Results, name: str, panels: Mapping[str, Sequence[Heading]]) -> None:
-        self.results, self.name, self.rows, self._panels = results, name, results.planned(name), panels
-        self.noise = Noise(seed_groups(results) if name in EXPERIMENTS["seeds"].shown_in else [])
-        self.quoting = results.plan.compare_with_paper
-        self.headings = [heading for panel in panels.values() for heading in panel]
-        self.contested = [heading.measure for heading in self.headings if heading.contest]
+    """The study's models on one task. `comparison` in the task's table.py makes it."""
+
+    def __init__(
+        self, results: Results, task: Task, title: str, caption: str, panels: Sequence[PanelSpec]
+    ) -> None:
+        self.results, self.task, self.rows = results, task, results.planned(task.table)
+        self._title, self._caption, self._panels = f"Table {task.table_number}: {title}", caption, panels
+        self.noise = Noise(seed_groups(results) if task.table in EXPERIMENTS["seeds"].shown_in else [])
+        self.quoting = results.plan.compare_with_paper and bool(task.paper_sets)
+        self.headings = [heading for panel in panels for heading in panel.headings]
+        self.tested = [heading.measure for heading in self.headings if heading.tested]
         self.labels = told_apart(self.rows, ["dim"])
         for row in self.rows:
-            self.labels[row.run.id] += ", stand-in corpus" * bool(row.corpus and row.corpus.stand_in)
+            if row.corpus and row.corpus.stand_in:
+                self.labels[row.run.id] += ", stand-in corpus"
 
     @cached_property
-    def contests(self) -> Contests:
-        return Contests(self.rows, self.contested, self.noise)
+    def tests(self) -> PairwiseTests:
+        return PairwiseTests(self.rows, self.tested, self.noise)
 
     @cached_property
     def names(self) -> dict[str, str]:
-        """For TSV files. A model's usual row keeps its name, and its others take their runs' ids."""
+        """Each row's name in TSV files: the model's for its usual row, and the run's id for its others."""
         main = self.results.plan.main_corpus
         usual_first = sorted(self.rows, key=lambda row: (row.run.corpus != main, len(row.run.changes)))
         usual = {row.run.model: row for row in reversed(usual_first)}
         return {row.run.id: row.run.model if usual[row.run.model] is row else row.run.id for row in self.rows}
 
-    def table(self, title: str, caption: str) -> Table:
-        """The paper's numbers go beside the first panel."""
-        headings, panels = self.headings, self._panels
+    def table(self) -> Table:
+        headings = self.headings
         if not self.rows or not headings:
-            return Table(self.name, title, "The study does not include this comparison.")
+            return Table(self.task.table, self._title, "The study does not include this comparison.")
         gaps = self._gaps(headings)
         training = describe_training(self.results, self.rows)
+        first, *others = self._panels
         return Table(
-            self.name,
-            title,
-            f"{caption} Small figures are 95% intervals. {training}".strip(),
-            [
-                self._panel(name, panel, self.quoting and not i)
-                for i, (name, panel) in enumerate(panels.items())
-            ],
+            self.task.table,
+            self._title,
+            f"{self._caption} Small figures are 95% intervals. {training}".strip(),
+            [self._panel(first, self.quoting), *(self._panel(panel, quoting=False) for panel in others)],
             self._legend() + gaps,
             self._data(headings),
             self.results.caveat,
             gaps,
         )
 
-    def _panel(self, title: str, headings: Sequence[Heading], quoting: bool) -> Panel:
+    def _panel(self, spec: PanelSpec, quoting: bool) -> Panel:
         def beside(row: paper.Row | None) -> list[Cell]:
-            return [Cell(text) for text in paper.quote(self.name, row).values()] if quoting else []
+            return [Cell(text) for text in paper.quote(self.task, row).values()] if quoting else []
 
-        winners = [self.contests.bold(heading.measure) if heading.contest else set() for heading in headings]
+        headings = spec.headings
+        winners = [self.tests.bold(heading.measure) if heading.tested else set() for heading in headings]
         usual = [first_score(self.rows, heading.measure) for heading in headings]
         rows = []
         for result in self.rows:
@@ -133,7 +143,7 @@ class Comparison:
                 cells.append(
                     measured_cell(result, result.score(heading.measure), result.run.id in won, first)
                 )
-            rows.append(Row(self.labels[result.run.id], cells + beside(paper.counterpart(self.name, result))))
+            rows.append(Row(self.labels[result.run.id], cells + beside(self._counterpart(result))))
         coverage = [Cell(), Cell(), *map(_coverage_cell, usual), *beside(None)]
         rows.append(Row("Coverage", coverage, measured=False))
         columns = [Column("Dim."), Column("Size"), *(Column(heading.title) for heading in headings)]
@@ -143,13 +153,16 @@ class Comparison:
                 Row(row["model"], blank + beside(row), _QUOTED, measured=False) for row in self._only_quoted()
             ]
             columns += [
-                Column(_PAPER_TITLES.get(key, key), quoted=True) for key in paper.quote(self.name, None)
+                Column(_PAPER_TITLES.get(key, key), quoted=True) for key in paper.quote(self.task, None)
             ]
-        return Panel(title, "Model", columns, rows)
+        return Panel(spec.title, "Model", columns, rows, spec.suffix)
+
+    def _counterpart(self, result: Result) -> paper.Row | None:
+        return paper.counterpart(self.task, result) if self.quoting else None
 
     def _only_quoted(self) -> list[paper.Row]:
-        matched = [paper.counterpart(self.name, result) for result in self.rows]
-        return [row for row in paper.rows(self.name) if row not in matched]
+        matched = [self._counterpart(result) for result in self.rows]
+        return [row for row in paper.rows(self.task) if row not in matched]
 
     def _legend(self) -> list[str]:
         notes = [self._winner_note()]
@@ -166,14 +179,14 @@ class Comparison:
             notes.append(
                 "Supplied vectors were not trained here. Their size is the one that their makers state."
             )
-        if self.quoting and any("†" in row["model"] for row in paper.rows(self.name)):
+        if self.quoting and any("†" in row["model"] for row in paper.rows(self.task)):
             notes.append("Beside CBOW and SG stand the runs by the paper's own authors, which it marks †.")
         return notes
 
     def _gaps(self, headings: Sequence[Heading]) -> list[str]:
         """Why cells are empty, or not comparable with the paper's."""
         notes = []
-        theirs = paper.DATASETS[self.name]
+        theirs = self.task.paper_sets
         if self.quoting and theirs[0] not in {heading.measure.dataset for heading in headings}:
             notes.append(f"The paper's columns are for other data: {listing(map(dataset_title, theirs))}.")
         for reason in distinct(r.why_missing for r in self.rows):
@@ -211,7 +224,7 @@ class Comparison:
 
     def _data(self, headings: Sequence[Heading]) -> list[DataRow]:
         def quote(row: paper.Row | None) -> dict[str, str]:
-            quoted = paper.quote(self.name, row) if self.quoting else {}
+            quoted = paper.quote(self.task, row) if self.quoting else {}
             return {f"paper_{key.lower()}": text for key, text in quoted.items()}
 
         data: list[DataRow] = []
@@ -221,7 +234,7 @@ class Comparison:
             row = score_columns(result, {heading.key: heading.measure for heading in headings}, row)
             data.append(
                 row
-                | quote(paper.counterpart(self.name, result))
+                | quote(self._counterpart(result))
                 | {
                     "run": run.id,
                     "note": result.why_missing,
@@ -232,3 +245,18 @@ class Comparison:
         for only in self._only_quoted() if self.quoting else []:
             data.append({"model": only["model"], "label": only["model"], "kind": "quoted", **quote(only)})
         return data
+
+
+def comparison_of(results: Results, task: Task) -> Comparison:
+    return results.once(import_module(f"...tasks.{task.name}.table", __package__).comparison)
+
+
+def comparisons(results: Results) -> list[Comparison]:
+    return [comparison_of(results, task) for task in shown_tasks(results.plan)]
+
+
+def table(results: Results) -> Table:
+    """The table of the task whose artifact is being built."""
+    assert results.reader
+    [task] = [task for task in TASKS.values() if task.table in results.reader.experiments]
+    return comparison_of(results, task).table()

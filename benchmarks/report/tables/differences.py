@@ -1,12 +1,13 @@
-"""Every pair of rows of Tables 2 to 4 on every set: differences.tsv, and the same for reading."""
+"""Every pair of rows of each task's table on every set: differences.tsv, and the same for reading."""
 
 from itertools import groupby
 
-from ..contests import Pair
+from ..artifacts import shown_tasks
+from ..formatting import span
+from ..measures import measure_title, metric_notes, tables_of
+from ..pairwise import Pair
 from ..results import Results
-from ..wording import measure_title, span
-from . import table2, table3, table4
-from .comparison import Comparison
+from .comparison import Comparison, comparisons
 from .table import Cell, Column, DataRow, Panel, Row, Table
 
 COLUMNS = ["model", "other", "dataset", "subset", "difference", "low", "high", "p", "p_holm"]
@@ -15,12 +16,8 @@ _TITLE = "Differences: Every pair of models on every set"
 _CAPTION = (
     "The first model's score minus the second's, with its 95% interval and two-sided p. These allow for the "
     "items, and for the seeds of a model that has several. Holm's correction is for all the pairs and sets "
-    "of one of Tables 2 to 4. Similarity is by plain cosine. Bold: the two can be told apart."
+    "of one of {tables}. {notes} Bold: the two can be told apart."
 )
-
-
-def comparisons(results: Results) -> list[Comparison]:
-    return [results.once(module.comparison) for module in (table2, table3, table4)]
 
 
 def table(results: Results) -> Table:
@@ -28,7 +25,7 @@ def table(results: Results) -> Table:
     data: list[DataRow] = []
     columns = [*map(Column, ["Against", "Difference", "95% interval", "p", "p, corrected"])]
     for comparison in comparisons(results):
-        for measure, pairs in groupby(comparison.contests.pairs, lambda pair: pair.measure):
+        for measure, pairs in groupby(comparison.tests.pairs, lambda pair: pair.measure):
             rows, above = [], None
             for pair in pairs:
                 first, second = _labels(comparison, pair)
@@ -36,7 +33,10 @@ def table(results: Results) -> Table:
                 data.append(_data(comparison, pair))
                 above = first
             panels.append(Panel(measure_title(measure), "Model", columns, rows))
-    caption = _CAPTION if panels else "No set has the scores of two models."
+    tasks = shown_tasks(results.plan)
+    caption = _CAPTION.format(tables=tables_of(tasks), notes=metric_notes(tasks))
+    if not panels:
+        caption = "No set has the scores of two models."
     return Table("differences", _TITLE, caption, panels, [], data, results.caveat)
 
 
@@ -50,7 +50,9 @@ def _labels(comparison: Comparison, pair: Pair) -> list[str]:
 
 def _cells(pair: Pair) -> list[Cell]:
     gap = pair.gap
-    remark = "alike in every resample" if gap.low == gap.high else "" if gap.paired else "on different items"
+    remark = "" if gap.paired else "on different items"
+    if gap.low == gap.high:
+        remark = "alike in every resample"
     interval = Cell("n/a") if gap.p is None else Cell(span(gap.low, gap.high), remark)
     return [Cell(f"{gap.value:+.1f}", winner=pair.is_clear), interval, _p(gap.p), _p(pair.p_holm)]
 

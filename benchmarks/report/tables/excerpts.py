@@ -1,4 +1,4 @@
-"""Tables 2 to 4 for a user's own paper: chosen rows, and bare LaTeX tabulars."""
+"""The tasks' tables for a user's own paper: chosen rows, and bare LaTeX tabulars."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,14 +6,16 @@ from pathlib import Path
 from glove_core.errors import GloveError, warn
 
 from ...experiments import TABLES
+from ..artifacts import shown_tasks
 from ..build import make, render, write_files
+from ..formatting import listing
 from ..results import Results
 from .formats import to_bare_tabular
 
 
 def write_excerpts(results: Path, output: Path, rows: Sequence[str], only: Sequence[str], bare: bool) -> None:
     if set(only) - set(TABLES):
-        raise GloveError("--rows and --bare apply to table2, table3 and table4", "Name those with --only.")
+        raise GloveError(f"--rows and --bare apply to {listing(TABLES)}", "Name those with --only.")
     stored = Results.load(results)
     if output.resolve() == results.resolve():
         raise GloveError(
@@ -21,21 +23,20 @@ def write_excerpts(results: Path, output: Path, rows: Sequence[str], only: Seque
         )
     stored = _with_rows(stored, rows) if rows else stored
     files: dict[str, bytes] = {}
-    for name in only or TABLES:
+    for name in only or [task.table for task in shown_tasks(stored.plan)]:
         if not bare:
             files |= render(name, stored)
             continue
         table = make(name, stored)
         if not table.panels:
             warn(f"{name} has no rows, so it was not written")
-        # Only Table 3 has a second panel.
-        for suffix, panel in zip(("", "-cosine"), table.panels, strict=False):
-            files[f"tables/{name}{suffix}.tex"] = to_bare_tabular(panel).encode()
+        for panel in table.panels:
+            files[f"tables/{name}{panel.suffix}.tex"] = to_bare_tabular(panel).encode()
     write_files(output, files)
 
 
 def _with_rows(results: Results, models: Sequence[str]) -> Results:
-    """The same results, with only these models in Tables 2 to 4, in the order given."""
+    """The same results, with only these models in the tasks' tables, in the order given."""
     order = {model: place for place, model in enumerate(models)}
     model_of = {run.id: run.model for run in results.plan.runs}
     experiments = dict(results.plan.experiments)

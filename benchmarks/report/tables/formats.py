@@ -5,6 +5,7 @@ import io
 import textwrap
 from collections.abc import Sequence
 
+from ...console_tables import plain_table
 from ..escaping import latex, markdown, one_line, spreadsheet
 from .table import Cell, DataRow, Panel, Row, Table
 
@@ -123,19 +124,24 @@ def _tabular(panel: Panel) -> list[str]:
 def to_console(table: Table) -> str:
     """The measured rows beside the paper's, without the small print."""
     blocks = [table.title] if table.panels else [table.title, textwrap.fill(one_line(table.caption), 100)]
-    marked = False
     for panel in table.panels:
-        rows = [row for row in panel.rows if any(c.text for c in row.cells[: -panel.quoted or None])]
-        marked |= any(cell.winner for row in rows for cell in row.cells)
-        lines = [[panel.corner, *(column.title + " " for column in panel.columns)]]
-        lines += [[row.label, *(c.text + ("*" if c.winner else " ") for c in row.cells)] for row in rows]
-        if panel.quoted:
-            for line in lines:
-                line.insert(-panel.quoted, "| Paper:" if line is lines[0] else "|       ")
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        blocks += [one_line(panel.title)] if panel.title else []
-        for label, *texts in lines:
-            cells = [label.ljust(widths[0]), *map(str.rjust, texts, widths[1:])]
-            blocks.append(one_line("  " + " ".join(cells)).rstrip())
-    notes = ["* the best, and all that cannot be told from it"] * marked + table.console_notes
-    return "\n".join(blocks + [f"  {one_line(note)}" for note in notes])
+        if panel.title:
+            blocks.append(one_line(panel.title))
+        blocks.append(textwrap.indent(_console_panel(panel), "  "))
+    if any(cell.winner for panel in table.panels for row in panel.rows for cell in row.cells):
+        blocks.append("  * the best, and all that cannot be told from it")
+    return "\n".join(blocks + [f"  {one_line(note)}" for note in table.console_notes])
+
+
+def _console_panel(panel: Panel) -> str:
+    header = [panel.corner, *(column.title for column in panel.columns)]
+    rows = [
+        [row.label, *(f"*{cell.text}" if cell.winner else cell.text for cell in row.cells)]
+        for row in panel.rows
+        if any(cell.text for cell in row.cells[: len(panel.columns) - panel.quoted])
+    ]
+    if panel.quoted:
+        header.insert(-panel.quoted, "Paper:")
+        for row in rows:
+            row.insert(-panel.quoted, "|")
+    return plain_table([*map(one_line, header)], ([*map(one_line, row)] for row in rows))

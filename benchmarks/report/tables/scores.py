@@ -3,13 +3,17 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from ...experiments import EXPERIMENTS, TABLES
-from ...scores import MAIN_PROTOCOL, Score
-from ..labels import told_apart
+from ...experiments import EXPERIMENTS
+from ...scores import COMMON_PROTOCOL, MAIN_PROTOCOL, Score
+from ..artifacts import shown_tasks
+from ..captions import describe_training
+from ..formatting import size, span
+from ..labels import settings, told_apart
+from ..measures import dataset_title, main_measures, metric_notes, tables_of
 from ..noise import seed_groups
 from ..results import Measure, Result, Results, distinct, values
-from ..wording import dataset_title, describe_training, settings, size, span
 from . import differences
+from .comparison import comparisons
 from .formats import table_files, to_latex, to_markdown, to_tsv
 from .table import Cell, Column, DataRow, Panel, Row, Table
 
@@ -46,12 +50,12 @@ def render(results: Results) -> list[bytes]:
 
 
 def _table_scores(results: Results) -> Iterator[DataRow]:
-    """Each seed has rows of its own."""
-    for comparison in differences.comparisons(results):
+    """A row for each score of each task's table, and for each seed."""
+    for comparison in comparisons(results):
         for row in comparison.rows:
             named = {"model": comparison.names[row.run.id], "row": comparison.labels[row.run.id]}
             for result in row.repeats or [row]:
-                run, task = result.run, TABLES[comparison.name]
+                run, task = result.run, comparison.task.name
                 described = run.model_dump(include={"kind", "corpus", "dim", "seed"}) | named
                 described |= {"tokens": result.tokens, "run": run.id, "settings": settings(run)}
                 yield from (score.row() | described for score in result.scores if score.task == task)
@@ -61,19 +65,19 @@ def sensitivity_table(results: Results) -> Table:
     title = "Sensitivity: Scores and ranks under other protocols"
     panels: list[Panel] = []
     data: list[DataRow] = []
-    experiments = [name for name in TABLES if EXPERIMENTS[name].sensitivity]
-    for experiment in experiments:
-        rows, task = results.finished(experiment), TABLES[experiment]
-        for name in results.plan.datasets.get(task, []):
-            scored = distinct(
-                Measure(s.task, s.dataset, s.subset, s.protocol) for r in rows for s in r.scores
-            )
-            measures = [m for m in scored if m[:3] == (task, name, "all") and m.protocol != "common"]
+    tasks = [task for task in shown_tasks(results.plan) if task.metric.alternatives]
+    for task in tasks:
+        rows = results.finished(task.table)
+        scored = distinct(Measure(s.task, s.dataset, s.subset, s.protocol) for r in rows for s in r.scores)
+        for main in main_measures(results, task):
+            measures = [m for m in scored if m[:3] == main[:3] and m.protocol != COMMON_PROTOCOL]
             if len(measures) > 1:
                 panels.append(_ranks(rows, measures, data))
     if not panels:
-        return Table("sensitivity", title, results.why_empty(*experiments))
-    caption = "Each column changes one choice of the protocol behind Tables 2 and 3. Small figures are ranks."
+        return Table("sensitivity", title, results.why_empty(*(task.table for task in tasks)))
+    caption = (
+        f"Each column changes one choice of the protocol behind {tables_of(tasks)}. Small figures are ranks."
+    )
     return Table("sensitivity", title, caption, panels, [], data, results.caveat)
 
 
@@ -104,9 +108,8 @@ def seeds_table(results: Results) -> Table:
     groups = seed_groups(results)
     if not groups:
         return Table("seeds", title, results.why_empty("seeds"))
-    datasets = results.plan.datasets
-    measures = [Measure("analogy", name) for name in datasets.get("analogy", [])]
-    measures += [Measure("similarity", name, protocol="cosine") for name in datasets.get("similarity", [])]
+    tasks = [task for task in shown_tasks(results.plan) if task.part == EXPERIMENTS["seeds"].part]
+    measures = [measure for task in tasks for measure in main_measures(results, task)]
     rows: list[Row] = []
     data: list[DataRow] = []
     labels = told_apart([group[0] for group in groups])
@@ -122,7 +125,7 @@ def seeds_table(results: Results) -> Table:
         rows.append(Row(labels[run.id], cells))
     columns = [Column("Size"), Column("Seeds"), *(Column(dataset_title(m.dataset)) for m in measures)]
     caption = (
-        "The mean over seeds, and in small figures the lowest and highest score. Similarity is by plain "
-        "cosine. " + describe_training(results, [group[0] for group in groups])
+        "The mean over seeds, and in small figures the lowest and highest score. "
+        f"{metric_notes(tasks)} {describe_training(results, [group[0] for group in groups])}"
     )
     return Table("seeds", title, caption, [Panel("", "Model", columns, rows)], [], data, results.caveat)

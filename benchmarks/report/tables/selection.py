@@ -1,10 +1,11 @@
 """Every trial of every selected model, with its scores on the development sets."""
 
 from ...selection import objective
+from ..formatting import listing, setting_text
+from ..measures import dataset_title
 from ..results import Measure, Result, Results
-from ..wording import dataset_title, listing, setting_text
 from .formats import to_latex, to_markdown, to_tsv
-from .table import Cell, Column, DataRow, Panel, Row, Table
+from .table import Cell, Column, DataRow, Panel, Row, Table, setting_columns
 
 _TITLE = "Selection: Trials on the development sets"
 
@@ -38,10 +39,7 @@ def table(results: Results) -> Table:
                 for name, count in (trial.record.dropped if trial.record else {}).items()
             }
             row |= trial.run.model_dump(include={"corpus", "dim", "seed"}) | {"run": trial.run.id}
-            # A parameter may have the name of another column.
-            named = {
-                name + "_setting" * (name in (*row, "model", "trial")): v for name, v in settings.items()
-            }
+            named = setting_columns(settings, [*row, "model", "trial"])
             data.append({"model": model, "trial": number} | named | row)
         titles = [
             *search.settings[0],

@@ -1,32 +1,41 @@
 """Any experiment as a table, with a column for each setting that it varies."""
 
 from ...experiments import meaning
+from ...scores import COMMON_PROTOCOL, MAIN_PROTOCOL
+from ...tasks.task import Task
+from ..artifacts import shown_tasks
+from ..captions import describe_training
+from ..formatting import sentence, setting_text
 from ..labels import told_apart, varied
+from ..measures import main_measures, measure_title
 from ..results import Measure, Result, Results
-from ..wording import describe_training, measure_title, sentence, setting_text
 from .comparison import first_score, measured_cell, score_columns
-from .table import Cell, Column, DataRow, Panel, Row, Table
+from .table import Cell, Column, DataRow, Panel, Row, Table, setting_columns
 
 
 def measures(results: Results, name: str) -> dict[str, Measure]:
     """Each set's overall score, by its column's name."""
-    experiment, sets = meaning(name), results.plan.datasets
-    if experiment.part == "ner":
-        found = [Measure("ner", dataset, "test") for dataset in sets.get("ner", [])]
-    else:
-        protocol = "common" if experiment.shared_questions else "paper"
-        found = [Measure("analogy", dataset, protocol=protocol) for dataset in sets.get("analogy", [])]
-        protocol = "common" if _has_shared_pairs(results, name) else "cosine"
-        found += [Measure("similarity", dataset, protocol=protocol) for dataset in sets.get("similarity", [])]
-    scored = [measure for measure in found if measure.dataset not in results.plan.unavailable]
-    return {m.dataset + "_cosine" * (m.task == "similarity"): m for m in scored}
+    found = {}
+    for task in _tasks(results, name):
+        protocol = task.metric.protocol
+        suffix = "" if protocol == MAIN_PROTOCOL else f"_{protocol}"
+        if _on_common_items(results, name, task):
+            protocol = COMMON_PROTOCOL
+        for measure in main_measures(results, task):
+            if measure.dataset not in results.plan.unavailable:
+                found[measure.dataset + suffix] = measure._replace(protocol=protocol)
+    return found
 
 
-def _has_shared_pairs(results: Results, name: str) -> bool:
-    """Older records have shared questions for analogies alone."""
-    rows = results.finished(name)
-    return bool(rows) and all(
-        any((score.task, score.protocol) == ("similarity", "common") for score in row.scores) for row in rows
+def _tasks(results: Results, name: str) -> list[Task]:
+    return [task for task in shown_tasks(results.plan) if task.part == meaning(name).part]
+
+
+def _on_common_items(results: Results, name: str, task: Task) -> bool:
+    """Whether the task is shown on the items that all corpora cover. Older records may lack that."""
+    return meaning(name).shared_questions and all(
+        any((score.task, score.protocol) == (task.name, COMMON_PROTOCOL) for score in row.scores)
+        for row in results.finished(name)
     )
 
 
@@ -47,8 +56,12 @@ def table(results: Results, name: str) -> Table:
             for measure in scored.values()
         ]
         lines.append(Row(labels[row.run.id], cells))
-        values = {"model": row.run.model, "label": labels[row.run.id], "kind": row.run.kind}
-        values |= {key + "_setting" * (key in (*values, "run", "note")): row.setting(key) for key in settings}
+        values: dict[str, object] = {
+            "model": row.run.model,
+            "label": labels[row.run.id],
+            "kind": row.run.kind,
+        }
+        values |= setting_columns({key: row.setting(key) for key in settings}, [*values, "run", "note"])
         data.append(score_columns(row, scored, values) | {"run": row.run.id, "note": row.why_missing})
     columns = [*map(Column, settings), *(Column(measure_title(measure)) for measure in scored.values())]
     notes = ["These are test sets, so nothing is bold. To choose settings, use a model's `select`."]
@@ -61,10 +74,10 @@ def table(results: Results, name: str) -> Table:
 
 
 def describe(results: Results, name: str) -> str:
-    experiment, rows = meaning(name), results.planned(name)
-    questions = "that every corpus can answer" if experiment.shared_questions else "whose words are known"
-    pairs = " on the pairs that every corpus has" * _has_shared_pairs(results, name)
-    words = f"Percent accuracy on the analogies {questions}, and Spearman × 100 by plain cosine{pairs}."
-    seeds = " A model with several seeds shows their mean." * any(row.repeats for row in rows)
-    scores = "Entity F1." if experiment.part == "ner" else words
-    return f"{scores}{seeds} {describe_training(results, rows)}".strip()
+    rows = results.planned(name)
+    metrics = [
+        task.metric.common_caption if _on_common_items(results, name, task) else task.metric.caption
+        for task in _tasks(results, name)
+    ]
+    seeds = " A model with several seeds shows their mean." if any(row.repeats for row in rows) else ""
+    return f"{', and '.join(metrics)}.{seeds} {describe_training(results, rows)}".strip()

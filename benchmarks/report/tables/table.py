@@ -1,6 +1,6 @@
 """A table before it has a format. All text here is plain; each format escapes it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -35,6 +35,7 @@ class Panel:
     corner: str  # the heading of the rows' labels
     columns: list[Column]
     rows: list[Row]
+    suffix: str = ""  # of its file's name, where each panel has a file
 
     @property
     def quoted(self) -> int:
@@ -56,3 +57,8 @@ class Table:
     data: list[DataRow] = field(default_factory=list)  # the TSV form
     caveat: str | None = None
     console_notes: list[str] = field(default_factory=list)  # those notes without which it would mislead
+
+
+def setting_columns(settings: DataRow, taken: Collection[str]) -> dict[str, object]:
+    """The settings as columns of a TSV. One that has the name of another column gets a suffix."""
+    return {f"{name}_setting" if name in taken else name: value for name, value in settings.items()}

@@ -2,9 +2,10 @@
 
 from ...records import Ratios
 from .. import paper
+from ..captions import describe_corpus
+from ..formatting import listing
 from ..ratios import Estimate, probability, ratio, show
 from ..results import Results
-from ..wording import describe_corpus, listing
 from .table import Cell, Column, DataRow, Panel, Row, Table
 
 _TITLE = "Table 1: Co-occurrence probabilities and their ratios"
@@ -25,8 +26,8 @@ def table(results: Results) -> Table:
         f"P(k|{first})/P(k|{second})": [ratio(ratios, probe) for probe in probes],
     }
     quoting = results.plan.compare_with_paper and ratios.targets == ("ice", "steam")
-    printed = paper.read("table1")
-    quoted = [word for word in list(printed[0])[1:] if quoting]
+    printed = paper.table1()
+    quoted = list(printed[0])[1:] if quoting else []
 
     rows: list[Row] = []
     data: list[DataRow] = []

@@ -1,18 +1,26 @@
-"""Analogies in a study."""
+"""Analogies: their sets, their metric and their cost."""
 
 from pathlib import Path
 
 from glove_baselines import Cost
 
-from ...data.datasets import DATASETS, PAPER_ANALOGY
-from ..task import Task, Workload
+from ...data.datasets import NO_LICENCE, Dataset, with_sources
+from ..task import Metric, Task, Workload
 
+_DATASETS = {
+    "google": Dataset("Google", "Mikolov, Chen, Corrado and Dean (2013)", "Apache-2.0"),
+    "msr": Dataset("MSR", "Mikolov, Yih and Zweig (2013)", NO_LICENCE),
+    "bats": Dataset("BATS 3.0", "Gladkova, Drozd and Matsuoka (2016)", NO_LICENCE),
+}
+_PAPER_SETS = ("google",)
+# BATS's subsets, by the first letter of a relation's name.
+BATS_TYPES = {"I": "inflectional", "D": "derivational", "E": "encyclopedic", "L": "lexicographic"}
 _QUESTIONS = 20_000  # about as many as Google's set has
 SECONDS_PER_PRODUCT = 4e-11  # a multiplication in a matrix product, and its share of finding the best answer
 
 
 def read(path: Path) -> object:
-    from ...evaluation.questions import read_questions
+    from .questions import read_questions
 
     return read_questions(path)
 
@@ -24,12 +32,23 @@ def cost(work: Workload) -> Cost:
 
 TASK = Task(
     name="analogy",
+    title="analogies",
     part="words",
     table="table2",
     recipe=3,
-    datasets={name: dataset for name, dataset in DATASETS.items() if dataset.task == "analogy"},
+    metric=Metric(
+        name="accuracy",
+        axis="Accuracy (%)",
+        caption="Percent accuracy on the analogies whose words are known",
+        common_caption="Percent accuracy on the analogies that every corpus can answer",
+        alternatives=("columns", "raw", "unknown-wrong", "3cosmul", "question-words", "top-30000"),
+        other_subsets=("semantic", "syntactic"),
+    ),
+    datasets=with_sources(Path(__file__).with_name("files.tsv"), _DATASETS),
+    headings={"bats": "BATS"},
     read=read,
     cost=cost,
-    default=PAPER_ANALOGY,
+    default=_PAPER_SETS,
     selects=True,
+    paper_sets=_PAPER_SETS,
 )

@@ -1,16 +1,39 @@
-"""Named entities in a study."""
+"""Named entities: their sets, their key in a study, their flags and their cost."""
 
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
+import typer
 from pydantic import model_validator
 
 from glove_baselines import Cost
+from glove_core.text.tables import FileOptions
 
-from ...data.datasets import DATASETS
+from ...data.datasets import Dataset, with_sources
 from ...sections import Dim, EvaluationSet, File, Location, Params, Section, SetSpec, Several, short_for
-from ..task import Task, Workload
+from ..task import Metric, Scorer, Task, Workload
 
+_REUTERS = "Reuters text under a data-use agreement with NIST; an unofficial copy, not to be redistributed"
+_DATASETS = {
+    "conll2003": Dataset("CoNLL-2003", "Tjong Kim Sang and De Meulder (2003)", _REUTERS, restricted=True),
+    "wikigold": Dataset("WikiGold", "Balasuriya et al. (2009)", "CC BY 4.0"),
+    "ewt": Dataset("EWT", "Mayhew et al. (2024), Universal NER", "CC BY-SA 4.0"),
+    "btc": Dataset("Broad Twitter", "Derczynski, Bontcheva and Roberts (2016)", "CC BY 4.0"),
+}
+_FLAGS = {
+    "ner": Annotated[
+        bool, typer.Option("--ner", help="Train taggers on CoNLL-2003 and test them; takes minutes.")
+    ],
+    "ner_train": Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Train the taggers on this, not CoNLL-2003.")
+    ],
+    "ner_dev": Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The dev set that goes with --ner-train.")
+    ],
+    "ner_test": Annotated[
+        list[str] | None, typer.Option(metavar="NAME|FILE", help="wikigold, ewt, btc or a file. Repeatable.")
+    ],
+}
 _SECONDS_PER_BYTE = 6e-5  # of training data, with vectors of 50 dimensions
 _SPLITS = ("train", "dev", "test")
 
@@ -69,6 +92,12 @@ def read(path: Path) -> object:
     return read_sentences(path)
 
 
+def scorer(options: FileOptions, **flags: Any) -> Scorer:
+    from .command import scorer_of_files
+
+    return scorer_of_files(flags["ner_train"], flags["ner_dev"], flags["ner_test"] or [], options)
+
+
 def cost(work: Workload) -> Cost:
     training = work.set_bytes[0] * 2 / 3
     width = work.dim / 50 if work.words else 0.4
@@ -78,10 +107,15 @@ def cost(work: Workload) -> Cost:
 
 TASK = Task(
     name="ner",
+    title="named entities",
     part="ner",
     table="table4",
     recipe=3,
-    datasets={name: dataset for name, dataset in DATASETS.items() if dataset.task == "ner"},
+    metric=Metric(
+        name="entity F1", axis="Entity F1", caption="Entity F1", subset="test", other_subsets=("dev",)
+    ),
+    datasets=with_sources(Path(__file__).with_name("files.tsv"), _DATASETS),
+    headings={"conll2003": "CoNLL", "btc": "BTC", "ace": "ACE", "muc7": "MUC7"},
     read=read,
     cost=cost,
     key=Annotated[NerSpec, short_for("name")] | None,
@@ -92,4 +126,8 @@ TASK = Task(
     trains=True,
     reads_folders=True,
     without_vectors="Discrete",
+    own_flags=_FLAGS,
+    scorer=scorer,
+    paper_sets=("conll2003", "ace", "muc7"),
+    paper_dim=50,
 )

@@ -26,15 +26,15 @@ class Pair:
 
 @dataclass(frozen=True)
 class Standing:
-    """Among rows that compete, on one set."""
+    """The order of the rows that compete, on one set."""
 
     best: Result
     level: list[Result]  # those that cannot be told from it
     next: Result | None  # the highest of the rest
 
 
-class Contests:
-    """The correction is for one table, so that building it needs no other table's models."""
+class PairwiseTests:
+    """The tests of one table. They are corrected among themselves, so it needs no other table's models."""
 
     def __init__(self, rows: Sequence[Result], measures: Sequence[Measure], noise: Noise) -> None:
         gaps = [
@@ -49,7 +49,7 @@ class Contests:
         self.groups = _competing(rows)
 
     def standing(self, group: Sequence[Result], measure: Measure) -> Standing | None:
-        """None unless all of them have finished, and were scored on the same items."""
+        """The best of `group`, and those level with it. None unless all have finished, on the same items."""
         if any(row.is_waiting or row.value(measure) is None for row in group):
             return None
         best, *others = sorted(group, key=lambda row: -(row.value(measure) or 0))
@@ -65,7 +65,7 @@ class Contests:
 
 
 def _competing(rows: Sequence[Result]) -> list[list[Result]]:
-    """Rows compete with those of their own corpus and dimension, and with discrete features."""
+    """The groups of rows that compete: those of one corpus and dimension, and the row with no vectors."""
     rivals = [row for row in rows if row.record or row.is_waiting]
     discrete = [row for row in rivals if row.is_discrete]
     groups: dict[object, list[Result]] = {}

@@ -1,8 +1,9 @@
 """Word pairs with their ratings of similarity, read from files as people have them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import dropwhile
+from itertools import compress, dropwhile
 from pathlib import Path
 from statistics import fmean
 
@@ -11,9 +12,9 @@ import numpy as np
 from glove_core.errors import GloveError, warn
 from glove_core.text.tables import TITLE_ROWS, FileOptions, Row, filled
 
-from ..set_files import report_reading
-from .columns import Columns, given_columns, names_numbers, numbers, word_columns_by_name
-from .delimited import Table, has_decimal, number, read_table
+from ...evaluation.columns import Columns, given_columns, names_numbers, numbers, word_columns_by_name
+from ...evaluation.delimited import Table, has_decimal, number, read_table
+from ...set_files import report_reading
 
 _HEADER_WORD = re.compile(r"word|score|sim|human|rating|mean", re.I)
 _NO_RATING = re.compile(r"(?i)#?n[/.]?a\.?|nan|null|none|missing|[-–—?.]*")
@@ -26,6 +27,13 @@ _TOP_OF_SCALE = 10  # of most sets
 class Pairs:
     words: list[tuple[str, ...]]
     scores: np.ndarray
+
+    def asked(self) -> list[object]:
+        """What each pair asks, apart from its rating."""
+        return [frozenset(word.lower() for word in words) for words in self.words]
+
+    def only(self, kept: Sequence[bool]) -> "Pairs":
+        return Pairs([*compress(self.words, kept)], self.scores[list(kept)])
 
 
 def read_pairs(path: Path, options: FileOptions | None = None) -> Pairs:

@@ -1,17 +1,27 @@
 """Analogy questions, read from files as people have them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import permutations
+from itertools import compress, permutations
 from pathlib import Path
 
 from glove_core.errors import GloveError
 from glove_core.text.tables import TITLE_ROWS, FileOptions, Row, filled
 
-from ..set_files import report_reading
-from .columns import SAMPLE_ROWS, Columns, given_columns, names_numbers, numbers, shape, word_columns_by_name
-from .delimited import MAX_LINES, Table, number, read_table, recurs
+from ...evaluation.columns import (
+    SAMPLE_ROWS,
+    Columns,
+    given_columns,
+    names_numbers,
+    numbers,
+    shape,
+    word_columns_by_name,
+)
+from ...evaluation.delimited import MAX_LINES, Table, number, read_table, recurs
+from ...set_files import report_reading
 
+_SET_FILE = re.compile(r"(?i)(?!\.|readme|licen[cs]e).*\.(txt|tsv|csv)(\.(gz|bz2|xz|zst))?")
 _RELATION_HEADING = re.compile(r"(word|source|target|answer)s?[ _]?\d?", re.I)
 # These head a file's first row. Further down they are words, as in "past present".
 _ROLE = re.compile(
@@ -26,6 +36,35 @@ class Questions:
     words: list[tuple[str, ...]]  # a is to b as c is to d
     categories: list[str]  # empty where the file gives none
     answers: list[tuple[str, ...]] = field(default_factory=list)  # all that are right, with d
+
+    def asked(self) -> list[object]:
+        """What each question asks, apart from its answer."""
+        return [tuple(word.lower() for word in words[:3]) for words in self.words]
+
+    def only(self, kept: Sequence[bool]) -> "Questions":
+        words, answers = ([*compress(column, kept)] for column in (self.words, self.answers))
+        return Questions(words, [*compress(self.categories, kept)], answers)
+
+
+def read_question_files(paths: Sequence[Path], options: FileOptions | None = None) -> Questions:
+    """One set. It may have a file for each relation, as BATS does, and those may be given as a folder."""
+    files = _files_in(paths[0]) if paths[0].is_dir() else paths
+    if len(files) == 1:
+        return read_questions(files[0], options)
+    whole = Questions([], [])
+    for path in files:
+        questions = read_questions(path, options)
+        whole.words.extend(questions.words)
+        whole.categories.extend(name or path.stem for name in questions.categories)
+        whole.answers.extend(questions.answers)
+    return whole
+
+
+def _files_in(folder: Path) -> list[Path]:
+    files = [path for path in sorted(folder.rglob("*")) if path.is_file() and _SET_FILE.fullmatch(path.name)]
+    if not files:
+        raise GloveError("the folder has no .txt, .tsv or .csv file", "Name the set's file.", path=folder)
+    return files
 
 
 def read_questions(path: Path, options: FileOptions | None = None) -> Questions:

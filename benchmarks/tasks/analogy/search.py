@@ -15,8 +15,8 @@ from glove_core.machine.kernel_cache import compiled
 from glove_core.progress import progress
 from glove_core.vectors.vectors import lengths
 
-from .lexicon import Lexicon
-from .protocols import Protocol
+from ...evaluation.lexicon import Lexicon
+from ...evaluation.protocols import Protocol
 
 _BLOCK = 256
 _STRETCH = 64 * _BLOCK  # candidates for each thread between two reports of progress
