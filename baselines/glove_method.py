@@ -64,7 +64,7 @@ def time_glove(
     from glove_core.count.counting import count, count_nonzeros
     from glove_core.counts import Counts
     from glove_core.tokens import Tokens
-    from glove_core.train.training import own_checkpoint, train
+    from glove_core.train.training import Training, own_checkpoint
 
     text, cells, threads = Tokens(tokens), Counts(counts), usable_threads(machine.threads)
     count_nonzeros(text, min(1, 1000 / text.total), threads=1)  # loads kernels before the clock starts
@@ -75,22 +75,18 @@ def time_glove(
             count(text, scratch / "counts", **as_before, **asdict(machine))
             counting = meter.read()
 
+        checkpoint = own_checkpoint(folder / "word", cells, settings)
+        training = Training(
+            cells, settings, **asdict(machine), checkpoint=checkpoint, checkpoint_seconds=checkpoint_seconds
+        )
+
         def save(model: "Model") -> None:
-            usage = model._usage(threads)
+            usage = training.usage()
             model.vectors("word").save(folder / f"word-{model.iteration}", "native")
             model.vectors("context").save(folder / f"context-{model.iteration}", "native")
             write_usage(folder / f"usage-{model.iteration}.json", usage, counting=counting, cost=model.costs)
 
-        checkpoint = own_checkpoint(folder / "word", cells, settings)
-        train(
-            cells,
-            settings,
-            **asdict(machine),
-            checkpoint=checkpoint,
-            checkpoint_seconds=checkpoint_seconds,
-            snapshots=snapshot or [settings.passes],
-            on_snapshot=save,
-        )
+        training.run(snapshot or [settings.passes], save)
         checkpoint.unlink(missing_ok=True)
 
 

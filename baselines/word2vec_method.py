@@ -78,14 +78,15 @@ def word2vec(
 
     text, threads, checkpoint = Tokens(tokens), usable_threads(machine.threads), None
     if settings.engine == "tiled":
-        from glove_core.train.training import own_checkpoint, train
+        from glove_core.train.training import Training, own_checkpoint
 
         run = settings.on_tiles()
         checkpoint = own_checkpoint(output, text, run)
-        model = train(
+        training = Training(
             text, run, **asdict(machine), checkpoint=checkpoint, checkpoint_seconds=checkpoint_seconds
         )
-        word, context, usage = model.vectors("word"), model.vectors("context"), model._usage(threads)
+        model = training.run()
+        word, context, usage = model.vectors("word"), model.vectors("context"), training.usage()
     else:
         import gensim.models  # noqa: F401 (before the clock starts)
 
@@ -118,10 +119,10 @@ def calibrate(tokens: "Tokens", counts: "Counts", settings: dict[str, Any]) -> f
     import gensim.models  # noqa: F401 (before the clock starts)
 
     from glove_baselines.word2vec import train_word2vec
-    from glove_core.train.word2vec import seconds_in_large_batches
+    from glove_core.train.word2vec import SkipgramTrainer
 
     if settings["engine"] == "tiled":
-        return seconds_in_large_batches(tokens, Word2vecSettings(**settings).on_tiles())
+        return SkipgramTrainer.seconds_in_large_batches(tokens, Word2vecSettings(**settings).on_tiles())
     started = time.process_time()
     train_word2vec(tokens, **settings, threads=1)
     return time.process_time() - started

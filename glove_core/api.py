@@ -17,11 +17,11 @@ from .fields import spread
 from .files.output import scratch_folder
 from .limits import check_flag, check_ordered
 from .progress import say, showing_progress
-from .recipe import Recipe
 from .settings import Machine, TextSettings, TrainSettings, VocabularySettings
 from .text.texts import Texts
 from .train.model import Model
 from .train.training import check_memory, train
+from .training_options import TrainingOptions
 from .vectors.writing import is_storable
 from .vocabulary import Vocabulary
 
@@ -32,7 +32,7 @@ def fit(
     *,
     text: TextSettings,
     cuts: VocabularySettings,
-    recipe: Recipe,
+    options: TrainingOptions,
     machine: Machine,
     progress: bool = False,
 ) -> Model:
@@ -41,7 +41,7 @@ def fit(
     The keywords are the options of `glove fit`. Token ids and counts wait in the temporary folder.
     With `progress`, it prints what that command does, such as the settings that the preset chose.
     """
-    return _fit(corpus, text, cuts, recipe, machine, progress)
+    return _fit(corpus, text, cuts, options, machine, progress)
 
 
 @spread
@@ -50,7 +50,7 @@ def fit_texts(
     *,
     text: TextSettings,
     cuts: VocabularySettings,
-    recipe: Recipe,
+    options: TrainingOptions,
     machine: Machine,
     progress: bool = False,
 ) -> Model:
@@ -59,27 +59,27 @@ def fit_texts(
         raise GloveError(
             "column, encoding and format are for files", "Give the strings of one column, or use fit."
         )
-    return _fit(Texts(texts), text, cuts, recipe, machine, progress)
+    return _fit(Texts(texts), text, cuts, options, machine, progress)
 
 
 def _fit(
     corpus: Corpus,
     text: TextSettings,
     cuts: VocabularySettings,
-    recipe: Recipe,
+    options: TrainingOptions,
     machine: Machine,
     progress: bool,
 ) -> Model:
     with _workspace(progress) as scratch:
         tokens = encode_corpus(corpus, scratch / "tokens", text, cuts, machine)
         say(tokens.summary())
-        recipe.fit_to(tokens)
-        check_memory(len(tokens.vocabulary), recipe.training, machine.memory)
-        if recipe.method != "glove":
-            return train(tokens, recipe.training, **asdict(machine))
-        counts = count(tokens, scratch / "counts", **asdict(recipe.counting), **asdict(machine))
+        options.fit_to(tokens)
+        check_memory(len(tokens.vocabulary), options.training, machine.memory)
+        if not options.reads_counts:
+            return train(tokens, options.training, **asdict(machine))
+        counts = count(tokens, scratch / "counts", **asdict(options.counting), **asdict(machine))
         say(counts.summary())
-        return train(counts, recipe.training, start=recipe.start, **asdict(machine))
+        return train(counts, options.training, start=options.start, **asdict(machine))
 
 
 @spread

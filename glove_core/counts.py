@@ -50,6 +50,10 @@ class Counts:
         """Tile (a, b) holds the records from `tile_starts[a * blocks + b]` to the next start."""
         return self.store.read("tile starts")
 
+    def identity(self) -> dict[str, list[int]]:
+        """What a checkpoint knows these counts by."""
+        return {"counts": [self.tiling.words, self.store.checksum("records")]}
+
     def summary(self) -> str:
         return f"{self.nonzeros:,} non-zero cells, which sum to {self.total:,.3f}"
 

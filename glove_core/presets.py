@@ -3,11 +3,12 @@
 from statistics import median
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from .settings import Method
+
 if TYPE_CHECKING:
     from .tokens import Tokens
 
 Preset = Literal["best", "fast", "classic"]
-Method = Literal["glove", "sg", "cbow"]
 
 
 class CorpusSize(NamedTuple):
@@ -32,12 +33,10 @@ class CorpusSize(NamedTuple):
 
 
 def preset_settings(preset: Preset, method: Method, size: CorpusSize, *, steady: bool) -> dict[str, Any]:
-    """With `steady` the learning rate does not fall, so that a later run can add passes."""
+    """What the preset chooses. With `steady` the rate does not fall, so that a later run can add passes."""
     if preset == "classic":
         return {}
-    if method == "glove":
-        return _glove(preset, size, steady)
-    return _word2vec(preset, method, size, steady)
+    return {"glove": _glove, "sg": _skipgram, "cbow": _cbow}[method](preset, size, steady)
 
 
 def _glove(preset: Preset, size: CorpusSize, steady: bool) -> dict[str, Any]:
@@ -59,7 +58,15 @@ def _glove(preset: Preset, size: CorpusSize, steady: bool) -> dict[str, Any]:
     }
 
 
-def _word2vec(preset: Preset, method: Method, size: CorpusSize, steady: bool) -> dict[str, Any]:
+def _skipgram(preset: Preset, size: CorpusSize, steady: bool) -> dict[str, Any]:
+    return _word2vec(preset, size, steady, steady_eta=0.005)
+
+
+def _cbow(preset: Preset, size: CorpusSize, steady: bool) -> dict[str, Any]:
+    return _word2vec(preset, size, steady, steady_eta=0.025) | {"window": 5}
+
+
+def _word2vec(preset: Preset, size: CorpusSize, steady: bool, steady_eta: float) -> dict[str, Any]:
     epochs = size.scaled(11, -1 / 3, 3, 30) if preset == "best" else size.scaled(4, -1 / 3, 1, 30)
     # Most words of prose are rare, or were dropped for it. Among ids all may be common, and then many passes
     # would learn their lines by heart.
@@ -68,11 +75,9 @@ def _word2vec(preset: Preset, method: Method, size: CorpusSize, steady: bool) ->
     if size.tokens * epochs < 10_000:  # a few sentences would hardly move from their random start
         epochs = min(10_000 / size.tokens, 200)
     chosen = {"epochs": round(epochs), "sample": size.sample(1e-4)}
-    if method == "cbow":
-        chosen["window"] = 5
     if steady:
         # The last steps stay in the vectors as noise, so a rate that does not fall must start lower.
-        chosen |= {"eta": 0.005 if method == "sg" else 0.025, "decay": 0.0}
+        chosen |= {"eta": steady_eta, "decay": 0.0}
     return chosen
 
 

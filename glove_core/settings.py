@@ -11,6 +11,7 @@ from .machine.resources import parse_memory
 
 Tokenizer = Literal["ptb", "whitespace"]
 CorpusFormat = Literal["auto", "text", "wikiextractor", "mediawiki", "gigaword", "wet", "gutenberg"]
+Method = Literal["glove", "sg", "cbow"]
 Weighting = Literal["harmonic", "flat"]
 # "2014" is the paper's rule. "2020" is Stanford's today: it clips gradients, and its biases ignore eta.
 # "row" keeps one accumulator for a whole row.
@@ -82,7 +83,9 @@ class TrainSettings(Settings):
         0.0, "Shrink the vectors by this much. Needs the rule row.", least=0, most=1, added=True
     )
 
+    method: ClassVar[Method] = "glove"
     usual_vectors: ClassVar[VectorKind] = "sum"
+    passes_name: ClassVar[str] = "iterations"
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -119,6 +122,7 @@ class Word2vecRun(Word2vecSettings):
     method: Literal["sg", "cbow"] = "sg"
 
     usual_vectors: ClassVar[VectorKind] = "word"
+    passes_name: ClassVar[str] = "epochs"
 
     @property
     def passes(self) -> int:
@@ -128,6 +132,9 @@ class Word2vecRun(Word2vecSettings):
     def rate(self) -> float:
         """By default word2vec.c's. gensim's would start CBOW at half of it."""
         return self.eta or {"sg": 0.025, "cbow": 0.05}[self.method]
+
+
+TrainerSettings = TrainSettings | Word2vecRun
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,10 @@ class Tokens:
         """The share of the tokens that are outside the vocabulary."""
         return 1 - self.kept / self.total
 
+    def identity(self) -> dict[str, list[int]]:
+        """What a checkpoint knows these tokens by."""
+        return {"tokens": [len(self.vocabulary), self.store.checksum("ids")]}
+
     def summary(self) -> str:
         sizes = f"{self.total:,} tokens, {len(self.vocabulary):,} words"
         hint = " (on a short text, try --min-count 1)" if self.dropped > 0.5 else ""

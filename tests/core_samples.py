@@ -85,33 +85,3 @@ def visiting_order(counts, seed, iteration):
                 chunk = tile[start : start + CHUNK]
                 half = (len(chunk) + 1) // 2
                 yield from (chunk[visit // 2 + visit % 2 * half] for visit in range(len(chunk)))
-
-
-class ReferenceModel:
-    """GloVe with AdaGrad as Stanford runs it, one record at a time, in float64."""
-
-    def __init__(self, start, settings):
-        """`start` has a row of w, b, w~ and b~ for each word."""
-        self.settings, dim = settings, settings.dim
-        self.values = np.array(start, np.float64)
-        self.squares = np.ones_like(self.values)
-        self.w, self.b, self.c, self.b_context = slice(0, dim), dim, slice(dim + 1, -1), -1
-
-    def update(self, i, j, x):
-        """Returns the record's cost before the update."""
-        settings, values = self.settings, self.values
-        w, c = values[i, self.w].copy(), values[j, self.c].copy()
-        target = np.log1p(x) if settings.target == "log1p" else np.log(x)
-        error = w @ c + values[i, self.b] + values[j, self.b_context] - target
-        gradient = min(1, (x / settings.x_max) ** settings.alpha) * error
-
-        limit, bias_rate = (100, 1) if settings.update_rule == "2020" else (np.inf, settings.eta)
-        self.step((i, self.w), settings.eta * np.clip(gradient * c, -limit, limit))
-        self.step((j, self.c), settings.eta * np.clip(gradient * w, -limit, limit))
-        self.step((i, self.b), bias_rate * gradient)
-        self.step((j, self.b_context), bias_rate * gradient)
-        return gradient * error / 2
-
-    def step(self, place, step):
-        self.values[place] -= step / np.sqrt(self.squares[place])
-        self.squares[place] += step**2

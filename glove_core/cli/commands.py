@@ -12,8 +12,8 @@ from ..files.output import check_outputs, write_text
 from ..machine.resources import usable_threads
 from ..machine.usage import Meter
 from ..progress import note, say, warnings_shown
-from ..recipe import Recipe
 from ..settings import CountSettings, Machine, TextSettings, VocabularySettings
+from ..training_options import TrainingOptions
 from .options import Corpora, TrainingFiles, VectorOutput
 
 
@@ -23,7 +23,7 @@ def fit(
     *,
     text: TextSettings,
     cuts: VocabularySettings,
-    recipe: Recipe,
+    options: TrainingOptions,
     files: TrainingFiles,
     machine: Machine,
 ) -> None:
@@ -32,15 +32,15 @@ def fit(
     from .overwriting import corpus_files
     from .training_run import TrainingRun
 
-    run = TrainingRun(recipe, output, files, machine)
+    run = TrainingRun(options, output, files, machine)
     paths = corpus_files(corpus, run.outputs())
-    run.protect(cuts.vocab, recipe.init)
+    run.protect(cuts.vocab, options.init)
     with run.scratch_folder() as scratch:
         with run.timed("encode"):
             tokens = encode_corpus(paths, scratch / "tokens", text, cuts, machine)
         say(tokens.summary())
         source = run.prepare(tokens, scratch)
-        if source is not tokens:
+        if options.reads_counts:
             tokens.path.unlink()
         run.train(source, asdict(text) | asdict(cuts))
 
@@ -132,7 +132,7 @@ def train(
         Path | None, typer.Option(help="The vocabulary of Stanford's co-occurrence file.")
     ] = None,
     *,
-    recipe: Recipe,
+    options: TrainingOptions,
     files: TrainingFiles,
     machine: Machine,
 ) -> None:
@@ -145,22 +145,22 @@ def train(
     from ..tokens import Tokens
     from .training_run import TrainingRun
 
-    run = TrainingRun(recipe, output, files, machine)
-    run.protect(source, vocab, recipe.init)
+    run = TrainingRun(options, output, files, machine)
+    run.protect(source, vocab, options.init)
     kind = stored_kind(source)
     if kind and vocab:
         raise GloveError("this file holds its own vocabulary", "Leave out --vocab.", path=source)
-    if kind == TOKENS or recipe.method != "glove":
+    if kind == TOKENS or not options.reads_counts:
         with run.scratch_folder() as scratch:
             return run.train(run.prepare(Tokens(source), scratch), {})
     if kind or not source.exists():
         counts = Counts(source)
-        recipe.fit_to_counts()
+        options.fit_to_counts()
         return run.train(counts, {})
     if not vocab:
         remedy = "If it is Stanford's co-occurrence file, give its vocabulary with --vocab."
         raise GloveError("this was not written by `glove encode` or `glove count`", remedy, path=source)
-    recipe.fit_to_counts()
+    options.fit_to_counts()
     vocabulary = read_vocabulary(vocab, verbatim=True)
     run.check(len(vocabulary))
     with run.scratch_folder() as scratch:

@@ -12,18 +12,18 @@ from typing import Any
 from ..count.counting import count
 from ..counts import Counts
 from ..errors import GloveError, warn
-from ..fields import declared
 from ..files.output import check_outputs, is_stream, protect, scratch_folder, write_text
 from ..limits import check_range
 from ..machine.resources import usable_threads
 from ..progress import say, warnings_shown
-from ..recipe import Recipe
-from ..settings import CountSettings, Machine, Word2vecRun
+from ..settings import Machine
 from ..text.own_files import REPORT, VECTORS
 from ..tokens import Tokens
 from ..train.model import Model
-from ..train.training import check_memory, own_checkpoint, train
+from ..train.training import Training, check_memory, own_checkpoint
+from ..training_options import TrainingOptions
 from ..vectors.writing import output_format
+from ..vocabulary import Vocabulary
 from .options import TrainingFiles
 from .overwriting import check_replaceable
 
@@ -32,7 +32,7 @@ REPORT_VERSION = 1
 
 @dataclass
 class TrainingRun:
-    recipe: Recipe
+    options: TrainingOptions
     output: Path
     files: TrainingFiles
     machine: Machine
@@ -47,7 +47,7 @@ class TrainingRun:
         self.threads = usable_threads(self.machine.threads)
         if self.snapshots and is_stream(self.output):
             raise GloveError("snapshots are named after the output", "Name a file for it.", path=self.output)
-        self._check_snapshots(self.recipe.training.passes if self.recipe.preset == "classic" else None)
+        self._check_snapshots(self.options.training.passes if self.options.preset == "classic" else None)
         check_outputs(*self.vector_files(), self.files.report, files=[self.files.checkpoint])
 
     def protect(self, *inputs: Path | None) -> None:
@@ -77,18 +77,20 @@ class TrainingRun:
 
     def prepare(self, tokens: Tokens, scratch: Path) -> Counts | Tokens:
         """Lets the preset choose its settings, and returns what the method trains on."""
-        self.recipe.fit_to(tokens, keeps_checkpoint=self.files.checkpoint is not None)
+        self.options.fit_to(tokens, keeps_checkpoint=self.files.checkpoint is not None)
         self.check(len(tokens.vocabulary))
-        if self.recipe.method != "glove":
+        if not self.options.reads_counts:
             return tokens
         with self.timed("count"):
-            counts = count(tokens, scratch / "counts", **asdict(self.recipe.counting), **asdict(self.machine))
+            counts = count(
+                tokens, scratch / "counts", **asdict(self.options.counting), **asdict(self.machine)
+            )
         say(counts.summary())
         return counts
 
     def check(self, words: int) -> None:
-        """What can be known once the vocabulary is."""
-        settings = self.recipe.training
+        """Refuses snapshots and sizes that are impossible, as soon as the vocabulary is known."""
+        settings = self.options.training
         self._check_snapshots(settings.passes)
         wider = 4 * words * (settings.dim + 2) if self.files.vectors == "all" else 0
         check_memory(words, settings, self.machine.memory, wider)
@@ -97,7 +99,7 @@ class TrainingRun:
         self.check(len(source.vocabulary))
         checkpoint = self.files.checkpoint
         if not checkpoint and not is_stream(self.output):
-            checkpoint = own_checkpoint(self.output, source, self.recipe.training, self.recipe.start)
+            checkpoint = own_checkpoint(self.output, source, self.options.training, self.options.start)
             _mention_others(checkpoint)
         snapshots = []
 
@@ -108,30 +110,29 @@ class TrainingRun:
             say(f"wrote {path} after {model.seconds:.1f} s of training")
 
         started = time.perf_counter()
-        model = train(
+        training = Training(
             source,
-            self.recipe.training,
-            start=self.recipe.start,
+            self.options.training,
+            start=self.options.start,
             threads=self.threads,
             memory=self.machine.memory,
             checkpoint=checkpoint,
             checkpoint_seconds=self.files.checkpoint_seconds,
-            snapshots=self.snapshots,
-            on_snapshot=snapshot,
         )
         if "count" in self.seconds:
-            self.seconds["count"] += model._started - started  # all the work up to the first update
+            self.seconds["count"] += time.perf_counter() - started  # all the work up to the first update
+        model = training.run(self.snapshots, snapshot)
         for path in map(self._snapshot_path, self.snapshots):
             if not path.exists():
                 warn("not written, because the run resumed from a later iteration", path=path)
         if self.files.checkpoint:
-            model._save(self.files.checkpoint)
+            training.save()
         model.vectors(self.files.vectors).save(self.output, self.format)
         if self.files.save_context:
             model.vectors("context").save(self.files.save_context, self.context_format)
         say(f"wrote {len(model.words):,} vectors to {self.output}")
         if self.files.report:
-            report = self._describe(source, model, earlier_settings, snapshots)
+            report = self._report(source.vocabulary, training, earlier_settings, snapshots)
             write_text(self.files.report, json.dumps(report, indent=2, default=str) + "\n")
         if checkpoint and not self.files.checkpoint:
             checkpoint.unlink(missing_ok=True)
@@ -143,39 +144,28 @@ class TrainingRun:
     def _snapshot_path(self, iteration: int) -> Path:
         return self.output.with_stem(f"{self.output.stem}.{iteration:03}")
 
-    def _describe(
-        self, source: Counts | Tokens, model: Model, earlier: dict[str, Any], snapshots: list[dict[str, Any]]
+    def _report(
+        self, vocabulary: Vocabulary, training: Training, earlier: dict[str, Any], snapshots: list[Any]
     ) -> dict[str, Any]:
-        settings, kept = self.recipe.training, int(source.vocabulary.counts.sum())
-        if isinstance(source, Counts):
-            tokens, above = source.tokens, model.share_above_x_max
-            sizes = {
-                "nonzeros": source.nonzeros,
-                "total_count": source.total,
-                "share_of_cells_above_x_max": above,
-            }
-            used = {name: getattr(source, name) for name in declared(CountSettings)} | asdict(settings)
-            used |= {"iterations": settings.passes, "method": "glove"}
-            used |= {"init": self.recipe.init, "anchor": start.anchor} if (start := self.recipe.start) else {}
-        else:
-            assert isinstance(settings, Word2vecRun)
-            tokens, sizes, used = source.total, {}, asdict(settings) | {"eta": settings.rate}
+        model, report = training.model(), training.trainer.report()
+        tokens, settings = report["tokens"], earlier | report.pop("settings")
+        if self.options.start:
+            settings |= {"init": self.options.init, "anchor": self.options.start.anchor}
         return {
             "version": REPORT_VERSION,
-            "tokens": tokens,
-            "vocabulary": len(model.words),
-            "share_of_tokens_dropped": 1 - kept / tokens if tokens else None,
-            **sizes,
+            **report,
+            "vocabulary": len(vocabulary),
+            "share_of_tokens_dropped": 1 - int(vocabulary.counts.sum()) / tokens if tokens else None,
             "cost": model.costs,
             "seconds": {**self.seconds, "train": model.seconds},
-            "usage": model._usage(self.threads),
+            "usage": training.usage(),
             "snapshots": snapshots,
             "warnings": warnings_shown(),
             "settings": {
-                **earlier,
-                **used,
-                "preset": self.recipe.preset,
-                "vectors": self.files.vectors or settings.usual_vectors,
+                **settings,
+                "method": model.settings.method,
+                "preset": self.options.preset,
+                "vectors": self.files.vectors or model.settings.usual_vectors,
                 "threads": self.threads,
                 "memory": self.machine.memory,
             },
@@ -183,7 +173,7 @@ class TrainingRun:
 
 
 def _mention_others(checkpoint: Path) -> None:
-    """So that nobody starts a long run anew, believing that it resumes."""
+    """Name another run's checkpoint, so that nobody starts a long run anew, believing that it resumes."""
     output_name = checkpoint.name.rsplit(".", 2)[0]
     others = sorted(checkpoint.parent.glob(f"{glob.escape(output_name)}.????????.checkpoint"))
     if others and not checkpoint.exists():

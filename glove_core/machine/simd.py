@@ -20,9 +20,13 @@ _FLOAT, _INT32 = ir.FloatType(), ir.IntType(32)
 
 
 def available_kernels() -> list[str]:
-    """Fastest first."""
+    """The names of those that this processor can run, fastest first."""
     features = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
     return [name for name, needs in _NEEDS.items() if needs <= set(features.split(","))]
+
+
+def fastest_lanes() -> Lanes:
+    return KERNELS[available_kernels()[0]]
 
 
 class Vector(types.Type):

@@ -17,7 +17,7 @@ from ..errors import GloveError
 from ..machine.kernel_cache import compiled
 from ..progress import say
 from ..vectors.vectors import Vectors
-from .model import CONTEXT, VALUES, WORD, Model
+from .parameters import ACCUMULATORS, CONTEXT, VALUES, WORD, Parameters
 
 
 @dataclass(frozen=True)
@@ -26,12 +26,12 @@ class Start:
     anchor: float
 
     def identity(self, words: list[str]) -> dict[str, list[float]]:
-        """For a checkpoint."""
+        """What a checkpoint knows these vectors and the anchor by."""
         return {"init": [zlib.crc32(self.vectors.lookup(words)[0].data)], "anchor": [self.anchor]}
 
 
 class Pull(NamedTuple):
-    """As the kernel takes it. With no slots, it does nothing."""
+    """The anchor's pull, as the kernel takes it. With no slots, it does nothing."""
 
     slots: np.ndarray  # of the known words, in order
     targets: np.ndarray  # by side and known word
@@ -42,12 +42,15 @@ class Pull(NamedTuple):
 
 
 class Anchoring:
-    def __init__(self, model: Model, start: Start | None) -> None:
-        self._model, self._anchor, dim = model, start.anchor if start else 0, model.settings.dim
+    """Moves the known words to their start at once, and gives the pull that holds them there."""
+
+    def __init__(self, parameters: Parameters, words: list[str], start: Start | None) -> None:
+        self._parameters, dim = parameters, parameters.layout.dim
+        self._anchor = start.anchor if start else 0
         self._slots, self._rows = np.zeros(0, np.int64), np.zeros((0, dim), np.float32)
         if not start:
             return
-        matrix, known = start.vectors.lookup(model.words)
+        matrix, known = start.vectors.lookup(words)
         if not known.any():
             remedy = "Check their language, and the tokeniser and letter case."
             raise GloveError("the starting vectors have no word of the corpus", remedy)
@@ -55,26 +58,29 @@ class Anchoring:
             f"{known.sum():,} words start from the given vectors, and {(~known).sum():,} are new. "
             f"The {len(start.vectors) - known.sum():,} that only those vectors have are left out."
         )
-        order = np.flatnonzero(known)[np.argsort(model._slots[known])]
-        slots, rows = model._slots[order].astype(np.int64), matrix[order]
-        if not model.iteration:
-            # The usual random values keep the two sides apart, and cancel in their sum.
-            word, context = (model._get(side, VALUES, slots) for side in (WORD, CONTEXT))
-            word[:, :dim], context[:, :dim] = rows / 2 + word[:, :dim], rows / 2 - word[:, :dim]
-            model._put(WORD, VALUES, slots, word)
-            model._put(CONTEXT, VALUES, slots, context)
+        slot_of_word = parameters.tiling.slot_of_word
+        ids = np.flatnonzero(known)[np.argsort(slot_of_word[known])]
+        rows = matrix[ids]
+        # The usual random values keep the two sides apart, and cancel in their sum.
+        word, context = (parameters.get(side, VALUES, ids) for side in (WORD, CONTEXT))
+        word[:, :dim], context[:, :dim] = rows / 2 + word[:, :dim], rows / 2 - word[:, :dim]
+        parameters.put(WORD, VALUES, ids, word)
+        parameters.put(CONTEXT, VALUES, ids, context)
         if start.anchor:
-            self._slots, self._rows = slots, rows
+            self._slots, self._rows = slot_of_word[ids].astype(np.int64), rows
 
     def pull(self, eta: float) -> Pull:
-        """For the coming iteration, in which each row is in as many tiles as there are blocks."""
-        model, layout = self._model, self._model._layout
-        weights = layout.lanes[WORD, VALUES][0]
-        targets = np.ascontiguousarray(model._parameters[:, self._slots, weights])
+        """The pull of the coming iteration, in which each row is in as many tiles as there are blocks."""
+        parameters, layout = self._parameters, self._parameters.layout
+        weights = layout.weights(VALUES)
+        targets = np.ascontiguousarray(parameters.array[:, self._slots, weights])
         targets -= (targets.sum(axis=0) - self._rows) / 2
-        squares = (layout.size + 1, 0) if layout.plain else (layout.size + weights.start, 1)
-        strength = np.float32(min(2 * self._anchor * eta / model._tiling.blocks, 1e20))
-        return Pull(self._slots, targets, model._parameters, weights.start, squares, strength)
+        if layout.per_weight:
+            squares = layout.weights(ACCUMULATORS).start, 1
+        else:
+            squares = layout.bias(WORD, ACCUMULATORS), 0
+        strength = np.float32(min(2 * self._anchor * eta / parameters.tiling.blocks, 1e20))
+        return Pull(self._slots, targets, parameters.array, weights.start, squares, strength)
 
 
 @compiled(error_model="numpy")

@@ -14,7 +14,7 @@ from ..machine.kernel_cache import compiled
 from ..machine.simd import Lanes, add_product, broadcast, lane_sum, load, store
 from .negative_sampling import train_tile
 from .noise import Noise
-from .rows import Rows
+from .rows import RowAddresses
 
 # How far one word may move the mean of a step's rows. Its errors all come from the same values, so a frequent
 # word overshoots, as does an article's subject that comes a hundred times, and training then diverges.
@@ -33,7 +33,7 @@ def train_steps(
     text: np.ndarray,
     step: int,
     window: int,
-    rows: Rows,
+    rows: RowAddresses,
     noise: Noise,
     rates: tuple[float, float],
     key: np.uint64,
@@ -50,10 +50,8 @@ def train_steps(
     parts, blocks, steps = len(counters) - 1, len(starts) - 1, -(-len(text) // step)
     begun, plane = np.intp(counters.ctypes.data), scratch.strides[0]
     ended, averages = begun + 8 * LINE * parts, int(np.intp(scratch.ctypes.data))
-    hidden, addresses = (
-        Rows(averages, rows.contexts, rows.stride, rows.size),
-        np.empty(4 * window + 1, np.intp),
-    )
+    hidden = RowAddresses(averages, rows.contexts, rows.stride, rows.size)
+    addresses = np.empty(4 * window + 1, np.intp)
     waited = 0
     while not load_acquire(stop.ctypes.data):
         turn = load_acquire(ended) // parts
@@ -122,7 +120,13 @@ def _share(start: int, stop: int, part: int, parts: int) -> tuple[int, int]:
 
 @njit(nogil=True, error_model="numpy")
 def _update(
-    lanes: Lanes, text: np.ndarray, part: int, parts: int, rows: Rows, totals: int, last_places: np.ndarray
+    lanes: Lanes,
+    text: np.ndarray,
+    part: int,
+    parts: int,
+    rows: RowAddresses,
+    totals: int,
+    last_places: np.ndarray,
 ) -> None:
     """A word's totals gather in the row of its last place, and move the word from there."""
     for place, token in enumerate(text):
@@ -172,7 +176,13 @@ def _sort_by_block(text: np.ndarray, pairs: np.ndarray, starts: np.ndarray) -> N
 
 @njit(nogil=True, forceinline=True, error_model="numpy")
 def _average(
-    lanes: Lanes, text: np.ndarray, centre: int, rows: Rows, average: int, plane: int, addresses: np.ndarray
+    lanes: Lanes,
+    text: np.ndarray,
+    centre: int,
+    rows: RowAddresses,
+    average: int,
+    plane: int,
+    addresses: np.ndarray,
 ) -> None:
     """It also clears the window's errors."""
     token = text[uint64(centre)]

@@ -1,20 +1,25 @@
 """Training GloVe on stored counts, an iteration at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import asdict
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from ..counts import Counts
 from ..errors import GloveError
+from ..fields import declared
 from ..hashing import stream
 from ..machine.parallel import Team
 from ..machine.simd import Lanes
-from ..settings import TrainSettings
-from .anchoring import Anchoring
+from ..progress import say
+from ..settings import CountSettings, TrainSettings
+from .anchoring import Anchoring, Pull, Start
 from .kernel import BLANK_COST, CHUNK, COST, SATURATED, Objective, Tiles, work
-from .model import CONTEXT, WORD, Model, Passed
+from .parameters import CONTEXT, WORD, Parameters, RowLayout
 from .schedule import Schedule
+from .trainer import Trainer
 
 _GRADIENT_CLIP = 100
 _USUAL_WEIGHT = 0.4  # stands for the other row's weights, in the squared step that the rule "row" adds up
@@ -22,65 +27,88 @@ _THRESHOLDS = 1 << 14
 _ROUNDS, _VISITS = 1, 2  # the purposes of random draws
 
 
-class GloveTrainer:
-    def __init__(
-        self,
-        model: Model,
-        counts: Counts,
-        settings: TrainSettings,
-        lanes: Lanes,
-        team: Team,
-        anchoring: Anchoring | None = None,
-    ) -> None:
-        self._model, self._counts, self._settings, self._lanes, self._team = (
-            model,
-            counts,
-            settings,
-            lanes,
-            team,
-        )
-        self._anchoring = anchoring or Anchoring(model, None)
-        self._pull = self._anchoring.pull(0)
-        # With `stop` already set, this compiles or loads the kernel, off the training clock.
-        self._work(self._schedule(), np.ones(1, np.int64), np.zeros((3, 0)))
+class GloveTrainer(Trainer):
+    def __init__(self, counts: Counts, settings: TrainSettings, lanes: Lanes, start: Start | None) -> None:
+        self._counts, self._settings, self._lanes, self._start = counts, settings, lanes, start
+        self.parameters, self.position = Parameters(counts.tiling, _layout(settings, lanes), settings.seed), 0
+        self._anchoring = Anchoring(self.parameters, counts.vocabulary.words, start)
+        self._blank_cost = self._share_above_x_max = 0.0  # each iteration measures them
 
-    def work(self, advance: Callable[[float], None]) -> Iterator[Passed]:
-        while True:
-            yield self._iterate(advance)
+    @classmethod
+    def bytes_needed(cls, words: int, settings: TrainSettings, lanes: Lanes) -> int:
+        return _layout(settings, lanes).model_bytes(words)
 
-    def _iterate(self, advance: Callable[[float], None]) -> Passed:
-        counts, team, shown = self._counts, self._team, 0.0
-        schedule, sums = self._schedule(), np.zeros((3, counts.tiling.blocks**2))
-        self._pull = self._anchoring.pull(_eta(self._settings, self._model.iteration))
+    def warm_up(self) -> None:
+        stopped = np.ones(1, np.int64)
+        self._work(0, self._anchoring.pull(0), self._schedule(0, threads=1), stopped, np.zeros((3, 0)))
+
+    def steps(self, costs: Sequence[float], team: Team, advance: Callable[[float], None]) -> Generator[float]:
+        for iteration in range(len(costs), self._settings.passes):
+            cost = self._iterate(iteration, team, advance)
+            if iteration + 1 == self._settings.passes:
+                say(f"{self._share_above_x_max:.2%} of the cells are above x_max")
+            yield cost
+
+    def cost_limits(self, costs: Sequence[float]) -> tuple[float, float]:
+        # Given vectors may fit far worse than zeros at first. The margin lets a cost near zero wander.
+        usual = min([1e30 if self._start else self._blank_cost, *costs])
+        return usual, 4 * usual + 0.05
+
+    def state(self) -> dict[str, Any]:
+        return {"share_above_x_max": self._share_above_x_max}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        self._share_above_x_max = state["share_above_x_max"]
+
+    def report(self) -> dict[str, Any]:
+        counts, settings = self._counts, self._settings
+        counting = {name: getattr(counts, name) for name in declared(CountSettings)}
+        return {
+            "tokens": counts.tokens,
+            "nonzeros": counts.nonzeros,
+            "total_count": counts.total,
+            "share_of_cells_above_x_max": self._share_above_x_max,
+            "settings": counting | asdict(settings) | {"iterations": settings.passes},
+        }
+
+    def _iterate(self, iteration: int, team: Team, advance: Callable[[float], None]) -> float:
+        counts, tiles, shown = self._counts, self._counts.tiling.blocks**2, 0.0
+        schedule, sums = self._schedule(iteration, team.size), np.zeros((3, tiles))
+        pull = self._anchoring.pull(_eta(self._settings, iteration))
 
         def show() -> None:
             nonlocal shown
-            before, shown = shown, schedule.progress[1].sum() / counts.tiling.blocks**2
+            before, shown = shown, schedule.progress[1].sum() / tiles
             advance(shown - before)
 
-        team.run(lambda _: self._work(schedule, team.stop, sums), show)
+        team.run(lambda _: self._work(iteration, pull, schedule, team.stop, sums), show)
         if team.stop[0]:
             raise GloveError("the counts can no longer be read", "Check the disk.", path=counts.path)
         show()
         means = sums.sum(axis=1) / counts.nonzeros
-        self._model.share_above_x_max = float(means[SATURATED])
-        return Passed(float(means[COST]), float(means[BLANK_COST]))
+        self._blank_cost, self._share_above_x_max = float(means[BLANK_COST]), float(means[SATURATED])
+        return float(means[COST])
 
-    def _schedule(self) -> Schedule:
-        model, tiling, seed = self._model, self._counts.tiling, self._settings.seed
+    def _schedule(self, iteration: int, threads: int) -> Schedule:
+        tiling, seed = self._counts.tiling, self._settings.seed
         if self._settings.update_rule != "row":
-            return Schedule.shuffled(tiling.blocks, seed, model.iteration)
-        key = stream(seed, _ROUNDS, model.iteration)
-        return Schedule.in_squares(tiling.blocks, key, tiling.rows * model._rows().stride, self._team.size)
+            return Schedule.shuffled(tiling.blocks, seed, iteration)
+        block_bytes = tiling.rows * self.parameters.addresses().stride
+        return Schedule.in_squares(tiling.blocks, stream(seed, _ROUNDS, iteration), block_bytes, threads)
 
-    def _work(self, schedule: Schedule, stop: np.ndarray, sums: np.ndarray) -> None:
-        model, counts, settings = self._model, self._counts, self._settings
-        objective = _objective(settings, model.iteration)
+    def _work(
+        self, iteration: int, pull: Pull, schedule: Schedule, stop: np.ndarray, sums: np.ndarray
+    ) -> None:
+        counts, objective = self._counts, _objective(self._settings, iteration)
         with counts.path.open("rb") as file:
             tiles = Tiles(
                 file.fileno(), counts.store.offset("records"), counts.tile_starts, counts.tiling.rows
             )
-            work(self._lanes, tiles, objective, self._pull, model._rows(), schedule, stop, sums)
+            work(self._lanes, tiles, objective, pull, self.parameters.addresses(), schedule, stop, sums)
+
+
+def _layout(settings: TrainSettings, lanes: Lanes) -> RowLayout:
+    return RowLayout(settings.dim, len(lanes), per_weight=settings.update_rule != "row")
 
 
 def _eta(settings: TrainSettings, iteration: int) -> float:

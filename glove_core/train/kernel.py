@@ -24,7 +24,7 @@ from ..machine.kernel_cache import compiled
 from ..machine.simd import Lanes, add_product, broadcast, clip, lane_sum, load, store, subtract_over_root
 from .anchoring import Pull, pull_block
 from .row_kernel import descend_by_rows
-from .rows import Rows
+from .rows import RowAddresses
 from .schedule import FINISHED, WAIT, Schedule, claim, release
 
 CHUNK = 8192  # records read at a time
@@ -60,7 +60,7 @@ def work(
     tiles: Tiles,
     objective: Objective,
     pull: Pull,
-    rows: Rows,
+    rows: RowAddresses,
     schedule: Schedule,
     stop: np.ndarray,
     sums: np.ndarray,
@@ -90,7 +90,7 @@ def work(
             sums[BLANK_COST, tile] += blank_cost
             sums[SATURATED, tile] += saturated
             if objective.by_rows:
-                own = Rows(words, contexts, rows.stride, rows.size)
+                own = RowAddresses(words, contexts, rows.stride, rows.size)
                 cost = descend_by_rows(lanes, chunk, targets, weights, own, *objective.row_rule)
             elif len(chunk):
                 cost = _descend(lanes, chunk, targets, weights, words, contexts, rows.stride, objective)

@@ -16,7 +16,7 @@ from ..machine.intrinsics import load_float, prefetch
 from ..machine.kernel_cache import compiled
 from ..machine.simd import EIGHT, Lanes, add_product, broadcast, clip, load, store
 from .noise import Noise, groups_in, noise_slots
-from .rows import GROUP, Addresses, Rows, exchange, products
+from .rows import GROUP, Addresses, RowAddresses, exchange, products
 
 PAIR = np.dtype([("word", "<u4"), ("context", "<u4")])  # two slots
 PULL, PUSH, PULLED, PUSHED = range(4)  # the sums of the two parts of the loss, and the pairs in each
@@ -33,7 +33,7 @@ def train_tile(
     pairs: np.ndarray,
     span: tuple[int, int],
     block: int,
-    rows: Rows,
+    rows: RowAddresses,
     offsets: tuple[int, int],
     noise: Noise,
     rate: np.float32,
@@ -182,12 +182,12 @@ def _loss(steps: np.ndarray, rate: np.float32) -> float:
 
 
 @njit(nogil=True, forceinline=True)
-def _context(rows: Rows, slot: int) -> int:
+def _context(rows: RowAddresses, slot: int) -> int:
     return rows.contexts + slot * rows.stride
 
 
 @njit(nogil=True, forceinline=True)
-def _pair(pair: np.record, rows: Rows) -> tuple[int, int]:
+def _pair(pair: np.record, rows: RowAddresses) -> tuple[int, int]:
     return rows.words + pair.word * rows.stride, _context(rows, pair.context)
 
 
@@ -197,7 +197,9 @@ def _members(start: int, apart: int, stop: int) -> int:
 
 
 @njit(nogil=True, forceinline=True)
-def _rows(pairs: np.ndarray, start: int, apart: int, count: int, rows: Rows) -> tuple[Addresses, Addresses]:
+def _rows(
+    pairs: np.ndarray, start: int, apart: int, count: int, rows: RowAddresses
+) -> tuple[Addresses, Addresses]:
     """A group's words and its contexts. A short group repeats its last member."""
 
     def member(number: int) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from numba import float32, njit, uint64
 from ..machine.intrinsics import load_float, store_float
 from ..machine.kernel_cache import compiled
 from ..machine.simd import Lanes, store
-from .rows import GROUP, Rows, exchange, products
+from .rows import GROUP, RowAddresses, exchange, products
 
 BIAS, ACCUMULATOR = 0, 4  # bytes after the weights
 _CLIP = np.float32(2)  # one word may take several steps in a group, all from the same error
@@ -21,7 +21,7 @@ def descend_by_rows(
     records: np.ndarray,
     targets: np.ndarray,
     weights: np.ndarray,
-    rows: Rows,
+    rows: RowAddresses,
     eta: np.float32,
     damping: np.float32,
     l2: np.float32,

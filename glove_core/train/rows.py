@@ -12,7 +12,7 @@ GROUP = 8
 Addresses = tuple[int, ...]  # of GROUP rows
 
 
-class Rows(NamedTuple):
+class RowAddresses(NamedTuple):
     words: int  # the address of the first row
     contexts: int
     stride: int  # in bytes, as is `size`

@@ -9,7 +9,7 @@ from ..machine.kernel_cache import compiled
 from ..machine.simd import Lanes
 from .negative_sampling import train_tile
 from .noise import Noise
-from .rows import Rows
+from .rows import RowAddresses
 from .schedule import FINISHED, WAIT, Schedule, claim, release
 
 
@@ -43,7 +43,7 @@ def train_tiles(
     lanes: Lanes,
     pairs: np.ndarray,
     starts: np.ndarray,
-    rows: Rows,
+    rows: RowAddresses,
     noise: Noise,
     rate: np.float32,
     key: np.uint64,

@@ -2,15 +2,18 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from abc import abstractmethod
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import asdict
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from ..errors import GloveError
+from ..errors import GloveError, NoPairsError
 from ..hashing import stream
 from ..machine.parallel import Team, ordered_map
-from ..machine.simd import KERNELS, Lanes, available_kernels
+from ..machine.simd import Lanes, fastest_lanes
 from ..mixing import STRETCH, read_stretch, stretch_count
 from ..progress import say
 from ..settings import Word2vecRun
@@ -18,10 +21,11 @@ from ..subsampling import keep_chances, keep_limits, thin
 from ..tiling import Tiling
 from ..tokens import Tokens
 from . import cbow, skipgram
-from .model import ACCUMULATORS, CONTEXT, WORD, Model, Passed, huge_zeros
 from .negative_sampling import PAIR, PULL, PULLED, PUSH, PUSHED
 from .noise import Noise
+from .parameters import ACCUMULATORS, CONTEXT, VALUES, WORD, Parameters, RowLayout, huge_zeros
 from .schedule import Schedule
+from .trainer import Trainer
 from .windows import TOKEN, frame
 
 BATCH_PAIRS = 1 << 22
@@ -37,121 +41,155 @@ _STRETCHES_AHEAD = 3
 _THINNING, _REACH, _NOISE, _MIXING = range(2, 6)  # the purposes of random draws
 
 
-def tiling_for(tokens: Tokens, settings: Word2vecRun) -> Tiling:
-    most = _MOST_BLOCKS if settings.method == "sg" else max(1, step_tokens(tokens, settings) // 64)
-    return Tiling(words := len(tokens.vocabulary), min(Tiling.for_vocabulary(words).blocks, most))
+Place = tuple[int, int]  # a pass, and the number of a stretch in it
+Rates = tuple[float, float]  # at the start and the end of a stretch
 
 
-def step_tokens(tokens: Tokens, settings: Word2vecRun) -> int:
-    kept = tokens.vocabulary.counts * keep_chances(tokens.vocabulary.counts, settings.sample)
-    return min(_LONGEST_STEP, 1 << int(math.log2(STEP_OCCURRENCES * kept.sum() / kept.max())))
+class Word2vecTrainer(Trainer):
+    """What the two methods share. They differ in how they train on one stretch."""
 
-
-def paces(kept: np.ndarray, blocks: int) -> np.ndarray:
-    """The share of the learning rate that each word's two rows take in Skip-gram. Nearly all take the whole.
-
-    A very frequent word fills most of its block. It takes several steps in one group, all from the same
-    values, and thousands in one tile, all toward one block. A slower pace does not move where it settles.
-    """
-    return np.minimum(_FULL_PACE_SHARE * kept.sum() / blocks / kept.clip(min=1), 1)
-
-
-def working_bytes(words: int, settings: Word2vecRun) -> int:
-    steps = 12 * (_LONGEST_STEP + 2 * settings.window) * (settings.dim + 32)
-    batch = BATCH_PAIRS * PAIR.itemsize * 9 // 8 if settings.method == "sg" else steps
-    return batch + (_STRETCHES_AHEAD + 1) * STRETCH * (4 + TOKEN.itemsize) + 64 * words
-
-
-class Word2vecTrainer:
-    def __init__(self, model: Model, tokens: Tokens, settings: Word2vecRun, lanes: Lanes, team: Team) -> None:
-        self._model, self._tokens, self._settings, self._lanes, self._team = (
-            model,
-            tokens,
-            settings,
-            lanes,
-            team,
-        )
-        counts, self._tiling = tokens.vocabulary.counts, model._tiling
+    def __init__(self, tokens: Tokens, settings: Word2vecRun, lanes: Lanes, start: None) -> None:
+        if not tokens.has_pairs():
+            raise NoPairsError
+        self._tokens, self._settings, self._lanes = tokens, settings, lanes
+        counts, words = tokens.vocabulary.counts, len(tokens.vocabulary)
         self._limits = keep_limits(counts, settings.sample)
+        self._kept = counts * keep_chances(counts, settings.sample)
+        say(
+            f"subsampling keeps {self._kept.sum() / counts.sum():.0%} of the vocabulary's tokens in each pass"
+        )
+        self._tiling = Tiling(words, min(Tiling.for_vocabulary(words).blocks, self._most_blocks()))
         self._noise = Noise.of(counts, self._tiling, settings.negatives)
-        kept = counts * keep_chances(counts, settings.sample)
-        say(f"subsampling keeps {kept.sum() / counts.sum():.0%} of the vocabulary's tokens in each pass")
-        if settings.method == "sg":
-            for side in WORD, CONTEXT:
-                model._put(
-                    side, ACCUMULATORS, self._tiling.slot_of_word, paces(kept, self._tiling.blocks)[:, None]
-                )
-            share = max(int(kept.sum()) // LEAST_BATCHES, _SHORTEST_BATCH)
-            self._batch = min(BATCH_PAIRS // (settings.window + 1), share)
-            self._train, self._pairs = self._skipgram, np.empty(0, PAIR)
-        else:
-            self._batch = step_tokens(tokens, settings)
-            self._train, self._pairs = self._cbow, np.empty(self._batch, PAIR)
-            self._scratch = huge_zeros((3, self._batch + 2 * settings.window, model._parameters.shape[2]))
-            self._scratch[:] = 1  # an average takes its whole error
-        # An empty stretch compiles or loads the kernels, off the training clock.
-        self._train(self._read((0, 0))[:0], (0.0, 0.0), (0, 0))
+        self._blank_cost = (1 + settings.negatives) * math.log(2)  # of a model of zeros
+        self.position, self._sums = 0, [0.0] * 4  # of the loss, in this pass so far
 
-    def work(self, advance: Callable[[float], None]) -> Iterator[Passed | None]:
-        """Yields after each stretch, and gives the cost if it ended a pass."""
-        model, length, stretches = self._model, self._tokens.length, stretch_count(self._tokens)
+        layout = RowLayout(settings.dim, len(lanes), per_weight=False)
+        self.parameters = Parameters(self._tiling, layout, settings.seed)
+        # As gensim starts: twice as wide, with contexts of zeros. There are no biases.
+        for side, scale in (WORD, 2), (CONTEXT, 0):
+            self.parameters.array[side, :, layout.weights(VALUES)] *= scale
+            self.parameters.array[side, :, layout.bias(side, VALUES)] = 0
+
+    @classmethod
+    def bytes_needed(cls, words: int, settings: Word2vecRun, lanes: Lanes) -> int:
+        model = RowLayout(settings.dim, len(lanes), per_weight=False).model_bytes(words)
+        text = (_STRETCHES_AHEAD + 1) * STRETCH * (4 + TOKEN.itemsize)
+        return model + text + cls._buffer_bytes(settings) + 64 * words
+
+    def warm_up(self) -> None:
+        with Team(1) as team:
+            self._train(self._read((0, 0))[:0], (0.0, 0.0), (0, 0), team)
+
+    def steps(
+        self, costs: Sequence[float], team: Team, advance: Callable[[float], None]
+    ) -> Generator[float | None]:
+        length, stretches = self._tokens.length, stretch_count(self._tokens)
         edges = [length * number // stretches for number in range(stretches + 1)]
         places = [
             (epoch, number)
-            for epoch in range(model.iteration, self._settings.epochs)
+            for epoch in range(len(costs), self._settings.epochs)
             for number in range(stretches)
-            if (epoch, edges[number + 1]) > (model.iteration, model._position)
+            if (epoch, edges[number + 1]) > (len(costs), self.position)
         ]
-        advance(model._position / length)
-        texts = ordered_map(self._read, places, min(self._team.size, _STRETCHES_AHEAD), _STRETCHES_AHEAD)
+        advance(self.position / length)
+        texts = ordered_map(self._read, places, min(team.size, _STRETCHES_AHEAD), _STRETCHES_AHEAD)
         for (epoch, number), text in zip(places, texts, strict=True):
-            before, done = model._position, edges[number + 1]
+            before, done = self.position, edges[number + 1]
             rates = self._rate(epoch + before / length), self._rate(epoch + done / length)
-            sums = self._train(text, rates, (epoch, number))
-            model._position, model._sums = done, (sums.sum(axis=0)[:4] + model._sums).tolist()
+            sums = self._train(text, rates, (epoch, number), team)
+            self.position, self._sums = done, (sums.sum(axis=0)[:4] + self._sums).tolist()
             advance((done - before) / length)
-            yield self._end_pass() if done == length else None
+            yield self._end_pass(costs) if done == length else None
+
+    def cost_limits(self, costs: Sequence[float]) -> tuple[float, float]:
+        # The loss grows slowly with the weights, and on a short text it varies much by chance.
+        return self._blank_cost, 1.5 * self._blank_cost
+
+    def state(self) -> dict[str, Any]:
+        return {"_position": self.position, "_sums": self._sums} if self.position else {}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        if "_position" in state:
+            self.position, self._sums = state["_position"], state["_sums"]
+
+    def report(self) -> dict[str, Any]:
+        return {
+            "tokens": self._tokens.total,
+            "settings": asdict(self._settings) | {"eta": self._settings.rate},
+        }
+
+    @staticmethod
+    @abstractmethod
+    def _buffer_bytes(settings: Word2vecRun) -> int: ...
+
+    @abstractmethod
+    def _most_blocks(self) -> int: ...
+
+    @abstractmethod
+    def _train(self, text: np.ndarray, rates: Rates, place: Place, team: Team) -> np.ndarray:
+        """Train on one stretch, and return the sums of its loss for each block of contexts."""
 
     def _rate(self, passes_done: float) -> float:
         settings = self._settings
         return settings.rate * max(1 - settings.decay * passes_done / settings.epochs, _LEAST_RATE)
 
-    def _end_pass(self) -> Passed:
-        model, blank = self._model, (1 + self._settings.negatives) * math.log(2)
-        sums, model._position, model._sums = model._sums, 0, [0.0] * 4
+    def _end_pass(self, costs: Sequence[float]) -> float:
+        sums, self.position, self._sums = self._sums, 0, [0.0] * 4
         if sums[PULLED]:
-            return Passed(sums[PULL] / sums[PULLED] + sums[PUSH] / max(sums[PUSHED], 1), blank)
+            return sums[PULL] / sums[PULLED] + sums[PUSH] / max(sums[PUSHED], 1)
         # Subsampling left no pair in this pass, so the model and its cost are as they were.
-        if model.iteration + 1 == self._settings.epochs and not model._parameters[CONTEXT, :, 0].any():
+        if len(costs) + 1 == self._settings.epochs and not self.parameters.array[CONTEXT, :, 0].any():
             raise GloveError("subsampling left no two words on a line", "Use a larger sample, or 0.")
-        return Passed(model.costs[-1] if model.costs else blank, blank)
+        return costs[-1] if costs else self._blank_cost
 
-    def _read(self, place: tuple[int, int]) -> np.ndarray:
-        """`place` is a pass, and the number of a stretch."""
+    def _read(self, place: Place) -> np.ndarray:
         seed, window, tiling = self._settings.seed, self._settings.window, self._tiling
         ids = read_stretch(self._tokens, place[1], stream(seed, _MIXING, *place))
         ids = thin(ids, 0, self._limits, stream(seed, _THINNING, *place))
         return frame(ids, tiling.slot_of_word, tiling.blocks, window, stream(seed, _REACH, *place))
 
-    def _skipgram(self, text: np.ndarray, rates: tuple[float, float], place: tuple[int, int]) -> np.ndarray:
+
+class SkipgramTrainer(Word2vecTrainer):
+    def __init__(self, tokens: Tokens, settings: Word2vecRun, lanes: Lanes, start: None) -> None:
+        super().__init__(tokens, settings, lanes, start)
+        for side in WORD, CONTEXT:
+            self.parameters.put(side, ACCUMULATORS, np.s_[:], paces(self._kept, self._tiling.blocks)[:, None])
+        share = max(int(self._kept.sum()) // LEAST_BATCHES, _SHORTEST_BATCH)
+        self._batch_tokens = min(BATCH_PAIRS // (settings.window + 1), share)
+        self._pairs = np.empty(0, PAIR)
+
+    @classmethod
+    def seconds_in_large_batches(cls, tokens: Tokens, settings: Word2vecRun) -> float:
+        """One thread's time on a small text, with tiles as full as a large one's. Forecasts use it."""
+        trainer = cls(tokens, settings, fastest_lanes(), None)
+        trainer.warm_up()
+        trainer._batch_tokens, started = BATCH_PAIRS // (settings.window + 1), time.process_time()
+        with Team(1) as team:
+            list(trainer.steps([], team, lambda _: None))
+        return time.process_time() - started
+
+    @staticmethod
+    def _buffer_bytes(settings: Word2vecRun) -> int:
+        return BATCH_PAIRS * PAIR.itemsize * 9 // 8
+
+    def _most_blocks(self) -> int:
+        return _MOST_BLOCKS
+
+    def _train(self, text: np.ndarray, rates: Rates, place: Place, team: Team) -> np.ndarray:
         sums = np.zeros((self._tiling.blocks, 8))
-        edges = np.linspace(0, len(text), 1 + max(1, -(-len(text) // self._batch))).astype(int)
+        edges = np.linspace(0, len(text), 1 + max(1, -(-len(text) // self._batch_tokens))).astype(int)
         for start, stop in pairwise(edges.tolist()):
             rate = np.float32(np.interp((start + stop) / 2, (0, max(len(text), 1)), rates))
-            self._batch_of_pairs(
-                text, start, stop, rate, stream(self._settings.seed, _NOISE, *place, start), sums
-            )
+            starts = self._sort_pairs(text, start, stop, team)
+            self._train_tiles(starts, rate, stream(self._settings.seed, _NOISE, *place, start), team, sums)
         return sums
 
-    def _batch_of_pairs(
-        self, text: np.ndarray, start: int, stop: int, rate: np.float32, key: np.uint64, sums: np.ndarray
-    ) -> None:
-        # A counting sort, in which each thread takes a piece of the text. A tile keeps the text's order.
-        team, blocks = self._team, self._tiling.blocks
-        edges, sizes = (
-            np.linspace(start, stop, team.size + 1).astype(int),
-            np.zeros((team.size, blocks**2), int),
-        )
+    def _sort_pairs(self, text: np.ndarray, start: int, stop: int, team: Team) -> np.ndarray:
+        """Sort a batch's pairs into tiles, in the text's order, and return where each tile starts."""
+        # A counting sort, in which each thread takes a piece of the text.
+        blocks = self._tiling.blocks
+        edges = np.linspace(start, stop, team.size + 1).astype(int)
+        sizes = np.zeros((team.size, blocks**2), int)
         team.run(lambda k: skipgram.tally_pairs(text, edges[k], edges[k + 1], blocks, sizes[k]))
         starts = np.append(0, sizes.sum(axis=0).cumsum())
         cursors = sizes.cumsum(axis=0) - sizes + starts[:-1]
@@ -161,16 +199,39 @@ class Word2vecTrainer:
         team.run(
             lambda k: skipgram.place_pairs(text, edges[k], edges[k + 1], blocks, cursors[k], self._pairs)
         )
+        return starts
 
-        rows = self._model._rows()
-        schedule = Schedule.in_squares(blocks, key, self._tiling.rows * rows.stride, team.size)
+    def _train_tiles(
+        self, starts: np.ndarray, rate: np.float32, key: np.uint64, team: Team, sums: np.ndarray
+    ) -> None:
+        rows, tiling = self.parameters.addresses(), self._tiling
+        schedule = Schedule.in_squares(tiling.blocks, key, tiling.rows * rows.stride, team.size)
         batch = self._lanes, self._pairs, starts, rows, self._noise, rate, key
         team.run(lambda _: skipgram.train_tiles(*batch, schedule, team.stop, sums))
 
-    def _cbow(self, text: np.ndarray, rates: tuple[float, float], place: tuple[int, int]) -> np.ndarray:
-        team, blocks, settings = self._team, self._tiling.blocks, self._settings
+
+class CbowTrainer(Word2vecTrainer):
+    def __init__(self, tokens: Tokens, settings: Word2vecRun, lanes: Lanes, start: None) -> None:
+        super().__init__(tokens, settings, lanes, start)
+        step = self._step_tokens()
+        self._pairs = np.empty(step, PAIR)
+        self._scratch = huge_zeros((3, step + 2 * settings.window, self.parameters.layout.width))
+        self._scratch[:] = 1  # an average takes its whole error
+
+    @staticmethod
+    def _buffer_bytes(settings: Word2vecRun) -> int:
+        return 12 * (_LONGEST_STEP + 2 * settings.window) * (settings.dim + 32)
+
+    def _step_tokens(self) -> int:
+        return min(_LONGEST_STEP, 1 << int(math.log2(STEP_OCCURRENCES * self._kept.sum() / self._kept.max())))
+
+    def _most_blocks(self) -> int:
+        return max(1, self._step_tokens() // 64)
+
+    def _train(self, text: np.ndarray, rates: Rates, place: Place, team: Team) -> np.ndarray:
+        blocks, settings, rows = self._tiling.blocks, self._settings, self.parameters.addresses()
         sums, counters = np.zeros((blocks, 8)), np.zeros((team.size + 1, cbow.LINE), np.int64)
-        stretch = self._lanes, text, self._batch, settings.window, self._model._rows(), self._noise, rates
+        stretch = self._lanes, text, self._step_tokens(), settings.window, rows, self._noise, rates
         starts, last_places = np.zeros(blocks + 1, np.int64), np.empty(self._tiling.slots, np.int32)
         shared = self._scratch, self._pairs, starts, last_places, counters
         key = stream(settings.seed, _NOISE, *place)
@@ -178,12 +239,10 @@ class Word2vecTrainer:
         return sums
 
 
-def seconds_in_large_batches(tokens: Tokens, settings: Word2vecRun) -> float:
-    """For forecasts: one thread's time for Skip-gram on a small text, with tiles as full as a large one's."""
-    lanes = KERNELS[available_kernels()[0]]
-    model = Model(tokens, settings, len(lanes), tiling_for(tokens, settings))
-    with Team(1) as team:
-        trainer = Word2vecTrainer(model, tokens, settings, lanes, team)
-        trainer._batch, started = BATCH_PAIRS // (settings.window + 1), time.process_time()
-        list(trainer.work(lambda _: None))
-        return time.process_time() - started
+def paces(kept: np.ndarray, blocks: int) -> np.ndarray:
+    """The share of the learning rate that each word's two rows take in Skip-gram. Nearly all take the whole.
+
+    A very frequent word fills most of its block. It takes several steps in one group, all from the same
+    values, and thousands in one tile, all toward one block. A slower pace does not move where it settles.
+    """
+    return np.minimum(_FULL_PACE_SHARE * kept.sum() / blocks / kept.clip(min=1), 1)

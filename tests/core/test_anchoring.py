@@ -7,8 +7,8 @@ from glove_core.count.counting import count
 from glove_core.settings import TrainSettings
 from glove_core.train import training
 from glove_core.train.anchoring import Anchoring, Start, pull_block
-from glove_core.train.model import CONTEXT, VALUES, WORD, Model
-from glove_core.train.training import train
+from glove_core.train.parameters import CONTEXT, VALUES, WORD
+from glove_core.train.training import Training, train
 
 LINES = zipf_lines(400, 400)
 GIVEN = Vectors(
@@ -36,12 +36,14 @@ def test_known_words_stay_under_a_large_anchor_and_move_without_one(rule):
 
 @both_layouts
 def test_the_pulls_of_an_iteration_are_a_step_along_mittens_gradient(counts, rule):
-    model = Model(counts, TrainSettings(20, update_rule=rule), 8, counts.tiling)
-    anchoring, random, tiling = Anchoring(model, Start(GIVEN, 0.02)), np.random.default_rng(1), counts.tiling
+    run = Training(counts, TrainSettings(20, update_rule=rule))
+    model, parameters = run.model(), run.trainer.parameters
+    anchoring = Anchoring(parameters, model.words, Start(GIVEN, 0.02))
+    random, tiling = np.random.default_rng(1), counts.tiling
     start, known = GIVEN.lookup(model.words)
     assert model.vectors().matrix[known] == pytest.approx(start[known], abs=1e-6)
     for side in WORD, CONTEXT:
-        model._put(side, VALUES, model._slots, random.normal(size=(len(known), 21)))
+        parameters.put(side, VALUES, np.s_[:], random.normal(size=(len(known), 21)))
     before = np.array([model.vectors(kind).matrix for kind in ("word", "context")], float)
 
     def half_the_penalty(both):  # the kernel descends half of GloVe's J too

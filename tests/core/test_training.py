@@ -5,20 +5,21 @@ import sys
 
 import numpy as np
 import pytest
-from core_samples import ReferenceModel, encode, every_kernel, visiting_order, zipf_lines
+from core_samples import encode, every_kernel, visiting_order, zipf_lines
 
 from glove_core import GloveError
 from glove_core.count.counting import count
 from glove_core.count.importing import import_matrix, matrix_cells
 from glove_core.machine.parallel import Team
-from glove_core.machine.simd import KERNELS, available_kernels
+from glove_core.machine.simd import available_kernels
 from glove_core.settings import TrainSettings
 from glove_core.train import kernel as train_kernel
 from glove_core.train import training
 from glove_core.train.glove import GloveTrainer
-from glove_core.train.model import CONTEXT, WORD, Model
+from glove_core.train.parameters import ACCUMULATORS, CONTEXT, VALUES, WORD
+from glove_core.train.reference import ReferenceGlove
 from glove_core.train.schedule import simulated_efficiency
-from glove_core.train.training import train
+from glove_core.train.training import Training, train
 from glove_core.vocabulary import Vocabulary
 
 
@@ -33,28 +34,29 @@ def counts(tmp_path_factory):
     return count(encode(folder, zipf_lines(60, 200)), folder / "counts", window=3)
 
 
-def trainer_of(counts, settings, lanes):
-    return GloveTrainer(Model(counts, settings, len(lanes), counts.tiling), counts, settings, lanes, Team(1))
+def start_of(counts, settings):
+    return Training(counts, settings).model().vectors("all").matrix.astype(float)
 
 
 def one_step(folder, w, c, x, settings, lanes):
     counts = import_matrix(matrix_cells([[x]]), Vocabulary(["a"], np.ones(1)), folder / "counts", 1, None)
-    trainer = trainer_of(counts, settings, lanes)
-    model = trainer._model
-    model._put(WORD, 0, np.array([0]), np.array([[*w, 0]]))
-    model._put(CONTEXT, 0, np.array([0]), np.array([[*c, 0]]))
-    return trainer._iterate(lambda _: None).cost, model
+    run = Training(counts, settings, lanes=lanes)
+    parameters = run.trainer.parameters
+    parameters.put(WORD, VALUES, [0], np.array([[*w, 0]]))
+    parameters.put(CONTEXT, VALUES, [0], np.array([[*c, 0]]))
+    return run.trainer._iterate(0, Team(1), lambda _: None), run.model(), parameters
 
 
 @every_kernel
 @pytest.mark.parametrize(("rule", "bias", "squares"), [("2020", -0.02, 1.0004), ("2014", -0.001, 1.000001)])
 def test_one_step_worked_by_hand(tmp_path, lanes, rule, bias, squares):
-    cost, model = one_step(tmp_path, [0.1], [0.2], 1.0, TrainSettings(1, x_max=1, update_rule=rule), lanes)
+    settings = TrainSettings(1, x_max=1, update_rule=rule)
+    cost, model, parameters = one_step(tmp_path, [0.1], [0.2], 1.0, settings, lanes)
     assert cost == pytest.approx(0.0002, rel=1e-6)
     w, b, c, b_context = model.vectors("all").matrix[0]
     assert (w, c) == pytest.approx((0.0998, 0.1999), abs=1e-7)
     assert (b, b_context) == pytest.approx((bias, bias), rel=tolerance(lanes))
-    assert model._get(WORD, 1, np.array([0]))[0, -1] == pytest.approx(squares, abs=1e-7)
+    assert parameters.get(WORD, ACCUMULATORS, [0])[0, -1] == pytest.approx(squares, abs=1e-7)
 
 
 @every_kernel
@@ -65,10 +67,10 @@ def test_only_today_s_rule_clips_and_never_the_biases(tmp_path, lanes, rule):
         np.linspace(-1, 9, 20),
         np.linspace(0.1, 5, 20),
     )
-    reference = ReferenceModel([[*w, 0, *c, 0]], settings)
+    reference = ReferenceGlove(np.array([[*w, 0, *c, 0]]), settings)
     reference.update(0, 0, 3.0)
     found = one_step(tmp_path, w, c, 3.0, settings, lanes)[1].vectors("all").matrix
-    assert found == pytest.approx(reference.values, rel=tolerance(lanes), abs=10 * tolerance(lanes))
+    assert found == pytest.approx(reference.parameters(), rel=tolerance(lanes), abs=10 * tolerance(lanes))
 
 
 @every_kernel
@@ -81,15 +83,14 @@ def test_only_today_s_rule_clips_and_never_the_biases(tmp_path, lanes, rule):
     ],
 )
 def test_the_kernel_equals_the_reference(counts, lanes, settings):
-    reference = ReferenceModel(Model(counts, settings, 8, counts.tiling).vectors("all").matrix, settings)
-    costs = [
-        np.mean([reference.update(*record) for record in visiting_order(counts, settings.seed, iteration)])
-        for iteration in range(2)
-    ]
-    model = train(counts, settings, lanes=lanes)
+    reference = ReferenceGlove(start_of(counts, settings), settings)
+    costs = [reference.iterate(visiting_order(counts, settings.seed, iteration)) for iteration in range(2)]
+    run = Training(counts, settings, lanes=lanes)
+    model = run.run()
     assert model.costs == pytest.approx(costs, rel=tolerance(lanes))
-    assert model.vectors("all").matrix == pytest.approx(reference.values, abs=2 * tolerance(lanes))
-    assert model.share_above_x_max == pytest.approx(np.mean(counts.to_scipy().data > settings.x_max))
+    assert model.vectors("all").matrix == pytest.approx(reference.parameters(), abs=2 * tolerance(lanes))
+    share = run.trainer.report()["share_of_cells_above_x_max"]
+    assert share == pytest.approx(np.mean(counts.to_scipy().data > settings.x_max))
 
 
 @every_kernel
@@ -98,7 +99,7 @@ def test_the_row_rule_equals_a_plain_version(tmp_path, lanes):
     x, words = np.arange(1.0, 17).reshape(4, 4) ** 2, Vocabulary(list("abcd"), np.ones(4))
     counts = import_matrix(matrix_cells(x), words, tmp_path / "counts", 1, None)
     settings = TrainSettings(20, 3, x_max=50, eta=0.3, update_rule="row", l2=0.1, decay=0.6)
-    start = Model(counts, settings, 8, counts.tiling).vectors("all").matrix.astype(float)
+    start = start_of(counts, settings)
     (w, c), (b, b_context) = (start[:, :20], start[:, 21:-1]), (start[:, 20], start[:, -1])
     order, squares, costs = counts.tiling.word_of_slot, np.ones((2, 4)), np.zeros(3)
     cells = [(i, j) for i in order for j in order]
@@ -170,21 +171,15 @@ def test_bytes_depend_on_the_seed_and_not_on_threads(tmp_path, monkeypatch, more
 
 def test_a_resumed_run_and_a_snapshot_equal_unbroken_runs(counts, tmp_path):
     settings, checkpoint, snapshots = TrainSettings(10, 5), tmp_path / "checkpoint", {}
-    unbroken = train(
-        counts, settings, snapshots=[2], on_snapshot=lambda m: snapshots.update({m.iteration: m.vectors()})
-    )
+    unbroken = Training(counts, settings).run([2], lambda m: snapshots.update({m.iteration: m.vectors()}))
     short = train(
         counts, dataclasses.replace(settings, iterations=2), checkpoint=checkpoint, checkpoint_seconds=0
     )
     assert snapshots[2].matrix.tobytes() == short.vectors().matrix.tobytes()
 
     seen = []
-    resumed = train(
-        counts,
-        settings,
-        checkpoint=checkpoint,
-        snapshots=range(9),
-        on_snapshot=lambda m: seen.append(m.iteration),
+    resumed = Training(counts, settings, checkpoint=checkpoint).run(
+        range(9), lambda m: seen.append(m.iteration)
     )
     assert seen == [3, 4, 5]
     assert resumed.costs == unbroken.costs
@@ -194,10 +189,10 @@ def test_a_resumed_run_and_a_snapshot_equal_unbroken_runs(counts, tmp_path):
 
 
 def test_a_large_running_cost_still_grows(counts):
-    settings, lanes, blocks = TrainSettings(5, 1), KERNELS[available_kernels()[0]], counts.tiling.blocks
+    settings, blocks = TrainSettings(5, 1), counts.tiling.blocks
     sums = np.full((3, blocks**2), 2.0**27)  # where a float32 total would stick
-    trainer = trainer_of(counts, settings, lanes)
-    trainer._work(trainer._schedule(), np.zeros(1, np.int64), sums)
+    trainer = Training(counts, settings).trainer
+    trainer._work(0, trainer._anchoring.pull(0), trainer._schedule(0, 1), np.zeros(1, np.int64), sums)
     added = (sums[train_kernel.COST] - 2**27).sum()
     assert added / counts.nonzeros == pytest.approx(train(counts, settings).costs[0], rel=1e-5)
 
@@ -220,10 +215,10 @@ def test_a_late_leap_in_the_cost_keeps_the_last_good_checkpoint(counts, tmp_path
     settings, options = TrainSettings(10, 6), {"checkpoint": tmp_path / "checkpoint", "checkpoint_seconds": 0}
     iterate = GloveTrainer._iterate
 
-    def damaging(trainer, advance):
-        if trainer._model.iteration == 3:
-            trainer._model._parameters[:, :, 2:4] = damage
-        return iterate(trainer, advance)
+    def damaging(trainer, iteration, *others):
+        if iteration == 3:
+            trainer.parameters.array[:, :, 2:4] = damage
+        return iterate(trainer, iteration, *others)
 
     with (
         pytest.MonkeyPatch.context() as patch,
@@ -256,13 +251,11 @@ def test_impossible_settings_are_refused(bad):
 
 def test_records_past_the_first_2_to_the_32_are_reached(counts):
     """The kernel is told that the file's records are numbered from 2^33, and trains the same."""
-    settings, lanes = TrainSettings(5, 1), KERNELS[available_kernels()[0]]
+    settings = TrainSettings(5, 1)
     moved = type(counts)(counts.path)
     moved.tile_starts = counts.tile_starts + 2**33
     moved.store.offset = lambda name: counts.store.offset(name) - (2**36 if name == "records" else 0)
-    trainer = trainer_of(moved, settings, lanes)
-    trainer._iterate(lambda _: None)
-    assert (trainer._model.vectors().matrix == train(counts, settings).vectors().matrix).all()
+    assert (train(moved, settings).vectors().matrix == train(counts, settings).vectors().matrix).all()
 
 
 def test_the_simulation_sees_both_balance_and_its_lack():

@@ -11,19 +11,18 @@ from scipy.special import expit
 from glove_core import GloveError, mixing
 from glove_core.hashing import draw, stream
 from glove_core.machine.parallel import Team
-from glove_core.machine.simd import KERNELS, available_kernels
+from glove_core.machine.simd import fastest_lanes
 from glove_core.settings import Word2vecRun
 from glove_core.tokens import LINE_END
 from glove_core.train import training, word2vec
 from glove_core.train.cbow import MOST_SHIFT
-from glove_core.train.model import CONTEXT, VALUES, WORD, Model, Passed
 from glove_core.train.negative_sampling import LOT
 from glove_core.train.noise import groups_in, noise_slots
-from glove_core.train.training import train
+from glove_core.train.parameters import CONTEXT, VALUES, WORD
+from glove_core.train.training import TRAINERS, Training, train
 from glove_core.train.windows import frame
 
 both_methods = pytest.mark.parametrize("method", ["sg", "cbow"])
-FASTEST = KERNELS[available_kernels()[0]]
 
 
 @pytest.fixture(scope="module")
@@ -33,17 +32,22 @@ def tokens(tmp_path_factory):
 
 def prepared(tokens, settings, lanes):
     """A trainer whose rows are large enough for every term to count, and the first stretch of its text."""
-    model = Model(tokens, settings, len(lanes), word2vec.tiling_for(tokens, settings))
+    trainer = TRAINERS[settings.method](tokens, settings, lanes, None)
     for side in WORD, CONTEXT:
-        rows = np.random.default_rng(side).normal(0, 0.4, (len(model.words), settings.dim + 1))
-        model._put(side, VALUES, model._slots, rows)
-    trainer = word2vec.Word2vecTrainer(model, tokens, settings, lanes, Team(1))
+        rows = np.random.default_rng(side).normal(0, 0.4, (len(tokens.vocabulary), settings.dim + 1))
+        trainer.parameters.put(side, VALUES, np.s_[:], rows)
     return trainer, trainer._read((0, 0))
 
 
 def by_slot(trainer):
     """Copies of the words' and the contexts' rows."""
-    return trainer._model._parameters[:, :, : trainer._settings.dim].astype(float)
+    return trainer.parameters.array[:, :, : trainer._settings.dim].astype(float)
+
+
+def train_one_batch(trainer, text, rate, key):
+    with Team(1) as team:
+        starts = trainer._sort_pairs(text, 0, len(text), team)
+        trainer._train_tiles(starts, np.float32(rate), key, team, np.zeros((4, 8)))
 
 
 def window(text, centre):
@@ -98,7 +102,7 @@ def test_skipgram_equals_a_plain_version(tokens, lanes, negatives):
             of_block = [pair for pair in pairs if pair[0] // tiling.rows == block]
             column, own_key = block ^ turn ^ int(key) % 4, np.uint64(draw(key, block))
             plain_tile(w, w, c, of_block, column, trainer._noise, 0.05, own_key, (paces, paces))
-    trainer._batch_of_pairs(text, 0, len(text), np.float32(0.05), key, np.zeros((4, 8)))
+    train_one_batch(trainer, text, 0.05, key)
     assert by_slot(trainer) == pytest.approx(np.array([w, c]), abs=1e-4)
 
 
@@ -106,7 +110,7 @@ def test_skipgram_equals_a_plain_version(tokens, lanes, negatives):
 def test_cbow_equals_a_plain_version(tokens, lanes):
     settings = Word2vecRun(dim=70, window=3, negatives=3, sample=0, method="cbow")
     trainer, text = prepared(tokens, settings, lanes)
-    (w, c), slots, step = by_slot(trainer), text["slot"], trainer._batch
+    (w, c), slots, step = by_slot(trainer), text["slot"], trainer._step_tokens()
     assert trainer._tiling.blocks > 1
     assert len(text) > 3 * step
 
@@ -124,24 +128,24 @@ def test_cbow_equals_a_plain_version(tokens, lanes):
         shifts = np.linalg.norm(updates, axis=1) * np.bincount(reached, minlength=len(w)) / len(reached)
         assert 0 < shifts[shifts > 0].min() < MOST_SHIFT < shifts.max()
         w += updates * MOST_SHIFT / shifts.clip(min=MOST_SHIFT)[:, None]
-    trainer._cbow(text, (0.05, 0.01), (0, 0))
+    trainer._train(text, (0.05, 0.01), (0, 0), Team(1))
     assert by_slot(trainer) == pytest.approx(np.array([w, c]), abs=2e-4)
 
 
 def test_each_word_meets_each_noise_word_with_word2vec_s_expected_weight(tmp_path):
     # Words are axes and contexts start at zero, so a context's row adds up its steps with each word.
     tokens, rate, draws = encode(tmp_path, zipf_lines(60, 90)), 1e-7, 600
-    trainer, text = prepared(tokens, Word2vecRun(dim=90, window=2, negatives=4, sample=0), FASTEST)
-    model, tiling, size = trainer._model, trainer._tiling, len(tokens.vocabulary)
-    model._put(WORD, VALUES, model._slots, np.eye(size, 91))
-    model._put(CONTEXT, VALUES, model._slots, np.zeros((size, 91)))
+    trainer, text = prepared(tokens, Word2vecRun(dim=90, window=2, negatives=4, sample=0), fastest_lanes())
+    parameters, tiling, size = trainer.parameters, trainer._tiling, len(tokens.vocabulary)
+    parameters.put(WORD, VALUES, np.s_[:], np.eye(size, 91))
+    parameters.put(CONTEXT, VALUES, np.s_[:], np.zeros((size, 91)))
     for number in range(draws):
-        trainer._batch_of_pairs(text, 0, len(text), np.float32(rate), stream(number), np.zeros((4, 8)))
+        train_one_batch(trainer, text, rate, stream(number))
 
     pairs, ids, counts = np.zeros((size, size)), tiling.word_of_slot[text["slot"]], tokens.vocabulary.counts
     for centre in range(len(text)):
         np.add.at(pairs, (ids[window(text, centre)], ids[centre]), 1)
-    steps = model.vectors("context").matrix[:, :size].T / word2vec.paces(counts, tiling.blocks)
+    steps = parameters.get(CONTEXT, VALUES, np.s_[:])[:, :size].T / word2vec.paces(counts, tiling.blocks)
     met = pairs - steps / (rate / 2 * draws)
     expected = 4 * (pairs.sum(axis=1, keepdims=True) - pairs) * counts**0.75 / (counts**0.75).sum()
     assert met[:8, :8] == pytest.approx(expected[:8, :8], rel=0.05)
@@ -166,7 +170,7 @@ def test_bytes_depend_on_the_seed_and_not_on_threads(tmp_path, monkeypatch, meth
         train(tokens, Word2vecRun(dim=20, epochs=2, sample=1e-3, seed=seed, method=method), threads=threads)
         for threads, seed in [(1, 0), (2, 0), (5, 0), (1, 1)]
     )
-    assert one._tiling.blocks > 5
+    assert one._parameters.tiling.blocks > 5
     assert one.costs == two.costs == five.costs != reseeded.costs
     assert len({model.vectors("all").matrix.tobytes() for model in (one, two, five)}) == 1
 
@@ -175,18 +179,18 @@ def test_bytes_depend_on_the_seed_and_not_on_threads(tmp_path, monkeypatch, meth
 def test_a_run_resumes_in_the_middle_of_a_pass(tokens, tmp_path, monkeypatch, method):
     monkeypatch.setattr(mixing, "STRETCH", 200)
     monkeypatch.setattr(mixing, "PIECE", 50)
-    settings, save = Word2vecRun(dim=8, epochs=3, sample=0.01, method=method), Model._save
+    settings, save = Word2vecRun(dim=8, epochs=3, sample=0.01, method=method), Training.save
     options = {"checkpoint": tmp_path / "checkpoint", "checkpoint_seconds": 0}
 
-    def save_and_stop(model, path):
-        save(model, path)
-        if model.iteration == 1 and model._position > 300:
+    def save_and_stop(run):
+        save(run)
+        if run.model().iteration == 1 and run.trainer.position > 300:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(Model, "_save", save_and_stop)
+    monkeypatch.setattr(Training, "save", save_and_stop)
     with pytest.raises(KeyboardInterrupt):
         train(tokens, settings, **options)
-    monkeypatch.setattr(Model, "_save", save)
+    monkeypatch.setattr(Training, "save", save)
     with pytest.raises(GloveError, match=r"other epochs.*--decay 0"):
         train(tokens, replace(settings, epochs=4), **options)
     resumed, unbroken = train(tokens, settings, **options), train(tokens, settings)
@@ -240,8 +244,8 @@ def test_a_text_with_bursts_trains_steadily(tmp_path, method, negatives, sample)
 
 
 def test_a_run_that_predicts_far_worse_than_blank_vectors_stops(tokens, monkeypatch):
-    monkeypatch.setattr(word2vec.Word2vecTrainer, "_end_pass", lambda _: Passed(cost=8, blank_cost=4))
-    with pytest.raises(GloveError, match="the cost went from 4 to 8"):
+    monkeypatch.setattr(word2vec.Word2vecTrainer, "_end_pass", lambda *_: 8)
+    with pytest.raises(GloveError, match=r"the cost went from 4.159 to 8"):
         train(tokens, Word2vecRun(dim=10, epochs=1))
 
 

@@ -1,14 +1,22 @@
 """What to train: the options that were given, and a preset's choices for those that were left out."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from .errors import GloveError
 from .fields import Settings, as_flags, declared, setting
 from .limits import check_range
-from .presets import CorpusSize, Method, Preset, preset_settings
+from .presets import CorpusSize, Preset, preset_settings
 from .progress import say
-from .settings import CountSettings, StartSettings, TrainSettings, Word2vecRun, Word2vecSettings
+from .settings import (
+    CountSettings,
+    Method,
+    StartSettings,
+    TrainerSettings,
+    TrainSettings,
+    Word2vecRun,
+    Word2vecSettings,
+)
 
 if TYPE_CHECKING:
     from .tokens import Tokens
@@ -16,6 +24,21 @@ if TYPE_CHECKING:
 
 Group = TypeVar("Group")
 _ANY_SIZE = CorpusSize(1, 1, 1, 0)
+
+
+class _MethodOptions(NamedTuple):
+    settings: type[TrainerSettings]  # what its trainer takes
+    groups: tuple[type, ...]  # all the options that apply to it
+
+    def names(self) -> set[str]:
+        return {name for group in (Choice, *self.groups) for name in declared(group)}
+
+
+_METHODS = {
+    "glove": _MethodOptions(TrainSettings, (CountSettings, TrainSettings, StartSettings)),
+    "sg": _MethodOptions(Word2vecRun, (Word2vecSettings,)),
+    "cbow": _MethodOptions(Word2vecRun, (Word2vecSettings,)),
+}
 
 
 @dataclass(frozen=True)
@@ -29,27 +52,26 @@ class Choice(Settings):
     )
 
 
-class Recipe:
-    """For `spread`, which passes only the options that were given. Each method has its own defaults."""
+class TrainingOptions:
+    """A method and its settings. `spread` passes only those that were given, since the defaults vary."""
 
     GROUPS = Choice, CountSettings, TrainSettings, StartSettings, Word2vecSettings
 
     def __init__(self, **given: Any) -> None:
         self._given = given
         choice = self._made(Choice)
-        self.method = choice.method
+        self._method = choice.method
+        self.reads_counts = CountSettings in _METHODS[self._method].groups
         self._wants_stanford_s_rule = str(given.get("update_rule")) in ("2014", "2020")
         # The other presets fit a small corpus so closely that nothing of the starting vectors would be left.
         wants_classic = self._wants_stanford_s_rule or given.get("init") is not None
         self.preset: Preset = choice.preset or ("classic" if wants_classic else "best")
-        if self.method == "glove":
-            groups, others = [Choice, CountSettings, TrainSettings, StartSettings], "sg and cbow"
-        else:
-            groups, others = [Choice, Word2vecSettings], "glove"
-        for name in given.keys() - {name for group in groups for name in declared(group)}:
+        for name in given.keys() - _METHODS[self._method].names():
             if given[name] is not None:
-                cause = f"{name} does not apply to the method {self.method}"
-                raise GloveError(cause, f"It belongs to {others}.")
+                owners = " and ".join(method for method, each in _METHODS.items() if name in each.names())
+                raise GloveError(
+                    f"{name} does not apply to the method {self._method}", f"It belongs to {owners}."
+                )
         self.init, self.start = given.get("init"), self._start()
         self._choose(_ANY_SIZE)  # refuses an impossible value before the corpus is read
 
@@ -59,8 +81,7 @@ class Recipe:
         steady = keeps_checkpoint if decay is None else decay == 0
         chosen = self._choose(CorpusSize.of(tokens), steady)
         if chosen:
-            groups = [CountSettings, TrainSettings] if self.method == "glove" else [Word2vecSettings]
-            flags = [flag for group in groups for flag in as_flags(group, chosen)]
+            flags = [flag for group in _METHODS[self._method].groups for flag in as_flags(group, chosen)]
             say(f"the preset {self.preset} chose {' '.join(flags)}")
 
     def fit_to_counts(self) -> None:
@@ -78,14 +99,12 @@ class Recipe:
         self._choose(_ANY_SIZE)
 
     def _choose(self, size: CorpusSize, steady: bool = False) -> dict[str, Any]:
-        chosen = preset_settings(self.preset, self.method, size, steady=steady)
+        chosen = preset_settings(self.preset, self._method, size, steady=steady)
         if self._wants_stanford_s_rule:
             chosen.pop("l2", None)
         chosen = {name: value for name, value in chosen.items() if self._given.get(name) is None}
         self.counting = self._made(CountSettings, chosen)
-        self.training: TrainSettings | Word2vecRun = (
-            self._made(TrainSettings, chosen) if self.method == "glove" else self._made(Word2vecRun, chosen)
-        )
+        self.training: TrainerSettings = self._made(_METHODS[self._method].settings, chosen)
         return chosen
 
     def _start(self) -> "Start | None":
