@@ -32,7 +32,7 @@ def describe_mismatch(unknown: Sequence[str], vocabulary: Sequence[str]) -> str:
 
 
 def _causes(unknown: list[str], vocabulary: Sequence[str]) -> Iterator[str]:
-    """Only those that account for most of the unknown words."""
+    """Each cause that accounts for most of the unknown words."""
     folded = {word.lower() for word in vocabulary}
     lowered = [word.lower() for word in unknown]
 

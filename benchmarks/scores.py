@@ -43,7 +43,7 @@ class Score(BaseModel, frozen=True):
 
     @model_serializer(mode="wrap", when_used="json")
     def _without_blanks(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        """Published records hold thousands of scores, so they leave out the fields that do not apply."""
+        """Leave out the fields that do not apply, since published records hold thousands of scores."""
         fields = type(self).model_fields
         dumped = serialize(self).items()
         return {name: value for name, value in dumped if value is not None or fields[name].is_required()}

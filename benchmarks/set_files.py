@@ -10,11 +10,11 @@ SEPARATORS = "\t;,| :"
 
 
 class BuiltInOptions(FileOptions):
-    """Those of a built-in set, which states its encoding."""
+    """The options of a built-in set, which states its encoding."""
 
 
 def report_reading(path: Path, reading: str, options: FileOptions | None) -> None:
-    """Say how a file was read, so that its user can check. For any other file, only a log has room."""
+    """Say how a file was read: on the console if it is the user's own, and otherwise in the log alone."""
     if options is None or isinstance(options, BuiltInOptions):
         note(f"{path}: {reading}")
     else:

@@ -201,7 +201,7 @@ def difference(value: float, replicates: np.ndarray, size: int) -> Difference | 
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Corrected so that, among all these tests, any false finding at a level is at most that likely."""
+    """The p-values, corrected so that any false finding among them at a level is at most that likely."""
     order, corrected = np.argsort(p_values, kind="stable"), np.empty(len(p_values))
     corrected[order] = np.maximum.accumulate(np.take(p_values, order) * np.arange(len(order), 0, -1))
     return corrected.clip(max=1).tolist()

@@ -138,7 +138,7 @@ class Study:
 
         def score(task, dataset, subset, value, total, protocol="paper"):
             scored = round(total * levels.get("coverage", 0.9))
-            scores.append(_score(id, task, dataset, subset, protocol, value, scored, total))
+            scores.append(made_up_score(id, task, dataset, subset, protocol, value, scored, total))
 
         if part == "ner":
             for subset in ("dev", "test", "test/PER"):
@@ -149,7 +149,9 @@ class Study:
                     for protocol in ("paper", "common"):
                         score("analogy", name, subset, levels.get(subset, level), total, protocol)
                 score("analogy", name, "all", levels.get("3cosmul", level - 3), 19544, "3cosmul")
-                scores.append(_score(id, "analogy", name, "all", "unknown-wrong", level * 0.9, 19544, 19544))
+                scores.append(
+                    made_up_score(id, "analogy", name, "all", "unknown-wrong", level * 0.9, 19544, 19544)
+                )
             for name in datasets["similarity"]:
                 value = levels.get("similarity", level)
                 score("similarity", name, "all", value + 2, SIMILARITY.get(name, 100))
@@ -171,7 +173,7 @@ def _store(stored, path):
     path.write_text(stored.model_dump_json(), encoding="utf-8")
 
 
-def _score(id, task, dataset, subset, protocol, value, scored, total):
+def made_up_score(id, task, dataset, subset, protocol, value, scored, total):
     """Intervals are 2 points either side, but most of that is shared: paired differences are good to 0.7."""
     # RandomState draws the same numbers in every version of numpy, which the report's stored hash relies on.
     shared = np.random.RandomState(0).normal(size=100)

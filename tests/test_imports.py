@@ -1,6 +1,8 @@
 """Imports run one way. They are read from the source, so those inside functions count too."""
 
 import ast
+import subprocess
+import sys
 from graphlib import CycleError, TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
@@ -80,3 +82,13 @@ def test_imports_run_one_way(imports, package, barred):
     assert {package, barred} <= imports.keys()
     modules = [module for module in imports if within(module, package) and not within(module, barred)]
     assert [(module, other) for module in modules for other in imports[module] if within(other, barred)] == []
+
+
+def test_planning_loads_no_task_s_reader_or_scorer():
+    script = "import sys, glove_benchmarks.report.artifacts; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    in_folders = [
+        name for name in loaded if name.startswith("glove_benchmarks.tasks.") and name.count(".") > 2
+    ]
+    assert {name.rpartition(".")[2] for name in in_folders} == {"task"}
+    assert not {"numba", "scipy", "matplotlib"} & set(loaded)

@@ -28,7 +28,7 @@ def stated_encoding(origin: Origin, format: str = "auto") -> str | None:
 
 @cache
 def _by_address() -> dict[str, str]:
-    """In the lists of addresses, a file that is not UTF-8 has its encoding after its checksum."""
+    """Each built-in file's encoding. A list of addresses gives it after the checksum, unless it is UTF-8."""
     encodings = {source.url: dataset.encoding for dataset in DATASETS.values() for source in dataset.sources}
     for listing in Path(glove_workflow.__file__).with_name("addresses").glob("*.tsv"):
         for line in listing.read_text("utf-8").splitlines():

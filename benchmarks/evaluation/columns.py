@@ -109,7 +109,7 @@ class Columns:
         return values == sorted(set(values))
 
     def _may_be_words(self, column: int) -> bool:
-        """Numbers that are words are mostly whole, and come in no order."""
+        """Whether numbers could be words: those are mostly whole, and come in no order."""
         cells = self._cells[column]
         fractions = sum(not cell.isalnum() for cell in cells)
         return 2 * fractions < len(cells) and not self._counts_rows(column)
@@ -133,7 +133,7 @@ class Columns:
         return fmean(cell.count(" ") for cell in self._cells[column]) > 3
 
     def _is_mean(self, column: int, columns: list[int]) -> bool:
-        """Of the others. Some authors drop outlying raters first, so it need not be exact if it is finer."""
+        """Whether it is the mean of the others. A finer one need not be exact: some authors drop outliers."""
         gaps, scores = [], []
         for row in self.rows:
             ratings = {at: rating for at in columns if (rating := number(row.cell(at))) is not None}

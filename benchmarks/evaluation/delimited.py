@@ -67,7 +67,7 @@ class Table:
 
 
 def read_table(path: Path, options: FileOptions, fit: Fit, is_heading: Callable[[Row], bool]) -> Table:
-    """`is_heading` tells the rows that items follow, such as a header."""
+    """Split a file into rows of cells. `is_heading` tells the rows that items follow, such as a header."""
 
     def fit_without_comment(cells: list[str]) -> int:
         # In "sun: moon: 7" the colons part the cells, and the spaces only pad them.
@@ -150,7 +150,7 @@ def _part_comments(rows: list[Row], fit: Fit) -> tuple[list[Row], list[Row]]:
 
 
 def _with_usual_header(rows: list[Row]) -> list[Row]:
-    """Without a header that only numbers the columns, and with an empty name where R gives its index none."""
+    """Drop a header that only numbers the columns, and give R's unnamed index an empty name."""
     if len(rows) < 2:
         return rows
     first, second = rows[:2]
@@ -180,7 +180,7 @@ def _may_have_title(rows: list[Row], fit: Fit, is_heading: Callable[[Row], bool]
 def _part_top_rows(
     rows: list[Row], width: int, fit: Fit, is_heading: Callable[[Row], bool], path: Path
 ) -> None:
-    """Above the first row with tabs, a row with spaces is either a title or an item."""
+    """Split the rows with spaces above the first row with tabs, where they are items and not titles."""
     top = list(takewhile(lambda pair: len(filled(pair[0].cells)) < width, pairwise(rows)))
     has_heading = any(map(is_heading, rows[: len(top) + 1]))
     for at, (row, below) in enumerate(top):

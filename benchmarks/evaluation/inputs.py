@@ -46,7 +46,7 @@ def named_sets(tasks: Iterable[Task], flags: Flags) -> list[str | Path]:
 def read_flags(
     flags: Flags, options: FileOptions, *, default: bool = True
 ) -> tuple[dict[str, dict[str, Items]], dict[str, Scorer]]:
-    """By task: the word sets that were asked for, and a scorer for each other task that was.
+    """The word sets that the flags ask for, and a scorer for each other task that they do, both by task.
 
     With `default`, the paper's word sets stand in if nothing was.
     """

@@ -121,7 +121,7 @@ def shown_tasks(plan: Plan) -> list[Task]:
 
 
 def asked_for(plan: Plan) -> list[str]:
-    """Those that are built unless others are named. Nothing is drawn for runs that the study doesn't have."""
+    """The artifacts that are built by default. Nothing is drawn for runs that the study doesn't have."""
 
     def is_asked(name: str, artifact: Artifact) -> bool:
         match name:

@@ -11,7 +11,7 @@ _CURVES = {"glove": "GloVe", "cbow": "CBOW", "sg": "Skip-gram", "sg-tuned": "Ski
 
 
 def row_label(run: Run, also: Sequence[str] = (), shown: Collection[str] = ()) -> str:
-    """Its label, with how it departs from the paper. `shown` are the settings that stand beside it anyway."""
+    """A run's label, with how it departs from the paper. The `shown` settings stand beside it anyway."""
     # A selected model's settings are in a note, but for the window, which the other rows share.
     changes = [name for name in run.changes if run.kind != "selected" or name == "window"]
     marks = [_KINDS.get(run.kind), "tiled" if run.params.get("engine") == "tiled" else None]

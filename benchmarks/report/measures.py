@@ -31,7 +31,7 @@ def measure_title(measure: Measure) -> str:
 
 
 def tables_of(tasks: Sequence[Task]) -> str:
-    """Such as "Table 4", "Tables 2 and 3" or "Tables 2 to 4"."""
+    """What prose calls their tables: "Table 4", "Tables 2 and 3" or "Tables 2 to 4"."""
     first, *_ = numbers = [task.table_number for task in tasks]
     if len(numbers) == 1:
         return f"Table {first}"

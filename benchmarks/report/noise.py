@@ -26,7 +26,9 @@ class Gap:
         """1 if the gap is above `margin` beyond the noise, -1 if it is below, and 0 if that is not known."""
         if abs(self.value - margin) <= (self.spread or 0.0):
             return 0
-        return (self.low > margin) - (self.high < margin)
+        if self.low > margin:
+            return 1
+        return -1 if self.high < margin else 0
 
     def minus(self, other: "Gap") -> "Gap":
         """The difference between gaps that were measured on separate items."""

@@ -21,7 +21,7 @@ def rank_law(corpus: CorpusRecord) -> PowerLaw | None:
 
 
 def tail_law(corpus: CorpusRecord) -> PowerLaw | None:
-    """Over the last tenfold of ranks, where nine cells in ten lie."""
+    """The fit over the last tenfold of ranks, where nine cells in ten lie."""
     points = _ranked(corpus)
     return _fit([(rank, count) for rank, count in points if 10 * rank >= points[-1][0]])
 

@@ -12,14 +12,14 @@ from glove_core.machine.usage import processor_name
 
 from ..console_tables import plain_table
 from ..tasks.registry import TASKS
-from .contenders import Measured, Task, find_stanford, measure_ours, measure_stanford
+from .contenders import Measured, Setup, find_stanford, measure_ours, measure_stanford
 
 _SIMULATED_WORKERS = 32
 
 
 @dataclass(frozen=True)
-class Results:
-    task: Task
+class Timings:
+    setup: Setup
     processor: str
     kernel: str
     efficiency: float  # of the schedule, simulated on this corpus's tiles
@@ -29,7 +29,7 @@ class Results:
         return {
             "text to counts": sum(measured.stages.values()),
             **{f"one iteration, {dim} dimensions": seconds for dim, seconds in measured.iteration.items()},
-            f"text to vectors, {self.task.iterations} iterations": measured.whole,
+            f"text to vectors, {self.setup.iterations} iterations": measured.whole,
         }
 
     def ratios(self, peer: Measured) -> dict[str, float]:
@@ -38,7 +38,7 @@ class Results:
 
     def to_json(self) -> str:
         figures = asdict(self)
-        figures["task"]["corpus"] = self.task.corpus.name
+        figures = {"task": figures.pop("setup") | {"corpus": self.setup.corpus.name}} | figures
         for entry, measured in zip(figures["contenders"], self.contenders, strict=True):
             entry.update(seconds=self.seconds(measured), ratios=self.ratios(measured))
         return json.dumps(figures, indent=2)
@@ -61,25 +61,25 @@ class Results:
         rows += [[name, *map(show, self.contenders)] for name, show in others.items()]
         table = plain_table(header, rows, markdown=True)
         return (
-            f"{self.task.corpus.name}, {self.task.threads} threads, {self.processor}, {self.kernel} kernel"
+            f"{self.setup.corpus.name}, {self.setup.threads} threads, {self.processor}, {self.kernel} kernel"
             f"\n\n{table}\n\n"
             f"Simulated on these tiles, {_SIMULATED_WORKERS} workers would be {self.efficiency:.1%} busy."
         )
 
 
-def run_benchmark(task: Task, stanford: Sequence[Path]) -> Results:
+def run_benchmark(setup: Setup, stanford: Sequence[Path]) -> Timings:
     builds = [find_stanford(directory) for directory in stanford]
     with scratch_folder(Path("speed")) as scratch:
         scratch = scratch.resolve()
-        runs = [measure_ours(task, scratch)]
+        runs = [measure_ours(setup, scratch)]
         for number, (directory, build) in enumerate(zip(stanford, builds, strict=True)):
             with scratch_folder(scratch / "stanford") as folder:
-                measured, vectors = measure_stanford(str(directory), build, task, folder)
+                measured, vectors = measure_stanford(str(directory), build, setup, folder)
                 runs.append((measured, vectors.rename(scratch / f"stanford-{number}.txt")))
         # Heavy imports come last: a child's peak memory is never reported as less than its parent's size.
         _score(runs)
-        return Results(
-            task, processor_name(), *_describe_training(scratch / "counts"), [run[0] for run in runs]
+        return Timings(
+            setup, processor_name(), *_describe_training(scratch / "counts"), [run[0] for run in runs]
         )
 
 

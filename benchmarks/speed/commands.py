@@ -28,13 +28,13 @@ def speed(
         typer.Option(
             metavar="NAME",
             help="Run sg, sg300 or cbow against gensim, or the preset fast or best against the usual "
-            "recipe, in place of the stages. Repeat it, or give all.",
+            "settings, in place of the stages. Repeat it, or give all.",
         ),
     ] = None,
     seeds: Annotated[int, typer.Option(min=1, help="How often each race is run.")] = 3,
     earlier: Annotated[
         Path | None,
-        typer.Option(metavar="GLOVE", help="Another release's glove command, to run the usual recipe."),
+        typer.Option(metavar="GLOVE", help="Another release's glove command, to run the usual settings."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
 ) -> None:
@@ -44,11 +44,11 @@ def speed(
     from glove_core.machine.usage import processor_name
 
     from .benchmark import run_benchmark
-    from .contenders import Task
+    from .contenders import Setup
     from .races import RACES, race_figures, race_table, run_races
 
     wide_dim = 0 if wide_dim == dim else wide_dim
-    task = Task(
+    setup = Setup(
         corpus.resolve(),
         min_count,
         window,
@@ -59,13 +59,13 @@ def speed(
         wide_iterations,
         usable_threads(threads),
     )
-    if not task.corpus.is_file():
+    if not setup.corpus.is_file():
         raise GloveError("no such file", "Name one plain text file.", path=corpus)
     if not race:
-        results = run_benchmark(task, stanford or [])
+        results = run_benchmark(setup, stanford or [])
         return print(results.to_json() if as_json else results.to_markdown())
     if stanford or not {*race} <= {*RACES, "all"}:
         raise GloveError(f"--race takes {', '.join(RACES)} or all, and no --stanford")
-    races = run_races(task, RACES if "all" in race else race, seeds, earlier)
-    heading = f"{corpus.name}, {task.threads} threads, {processor_name()}, the mean of {seeds} seeds"
+    races = run_races(setup, RACES if "all" in race else race, seeds, earlier)
+    heading = f"{corpus.name}, {setup.threads} threads, {processor_name()}, the mean of {seeds} seeds"
     print(json.dumps(race_figures(races), indent=2) if as_json else f"{heading}\n\n{race_table(races)}")

@@ -22,7 +22,7 @@ _COST_LINE = re.compile(r"iter: \d+, cost: (\S+)")
 
 
 @dataclass(frozen=True)
-class Task:
+class Setup:
     corpus: Path
     min_count: int
     window: int
@@ -53,55 +53,57 @@ class Finished:
     log: list[tuple[float, str]]  # each line of standard error, and its time since the start
 
 
-def text_options(task: Task) -> list[object]:
+def text_options(setup: Setup) -> list[object]:
     return [
         "--tokenizer",
         "whitespace",
         "--min-count",
-        task.min_count,
+        setup.min_count,
         "--max-vocab",
         0,
         "--threads",
-        task.threads,
+        setup.threads,
     ]
 
 
-def measure_ours(task: Task, folder: Path) -> tuple[Measured, Path]:
-    """Returns the figures and the path of the vectors, and leaves the counts in `folder`."""
-    text = text_options(task)
+def measure_ours(setup: Setup, folder: Path) -> tuple[Measured, Path]:
+    """Time this project. Returns the figures and the vectors' path, and leaves the counts in `folder`."""
+    text = text_options(setup)
     training = [
         "--preset",
         "classic",
         "--x-max",
-        task.x_max,
+        setup.x_max,
         "--threads",
-        task.threads,
+        setup.threads,
         "--report",
         "run.json",
     ]
 
     # Kernels compile once for each installation, so that is kept off the clock.
-    (folder / "warm-up.txt").write_text("a b\n" * task.min_count)
+    (folder / "warm-up.txt").write_text("a b\n" * setup.min_count)
     run([*GLOVE, "fit", "warm-up.txt", "-o", "vectors.txt", *text, *training, "--dim", 2], folder)
 
-    counting = ["--window", task.window, "--threads", task.threads]
-    run([*GLOVE, "encode", task.corpus, "-o", "tokens", *text], folder)
+    counting = ["--window", setup.window, "--threads", setup.threads]
+    run([*GLOVE, "encode", setup.corpus, "-o", "tokens", *text], folder)
     run([*GLOVE, "count", "tokens", "-o", "counts", *counting], folder)
     ours = Measured("this project", disk_bytes=_size(folder, "tokens", "counts"))
 
-    size = ["--dim", task.dim, "--iterations", task.iterations]
-    whole = run([*GLOVE, "fit", task.corpus, "-o", "vectors.txt", *text, *counting, *training, *size], folder)
+    size = ["--dim", setup.dim, "--iterations", setup.iterations]
+    whole = run(
+        [*GLOVE, "fit", setup.corpus, "-o", "vectors.txt", *text, *counting, *training, *size], folder
+    )
     report = json.loads((folder / "run.json").read_text())
     ours.whole, ours.peak_bytes, ours.cost = whole.seconds, whole.peak_bytes, report["cost"][-1]
     # From the start of the process, so that Python's and numba's start-up is charged too.
     encoded = next(seconds for seconds, line in whole.log if " tokens, " in line)
     ours.stages = {"start and encode": encoded, "count": report["seconds"]["count"]}
-    ours.iteration[task.dim] = report["seconds"]["train"] / task.iterations
-    if task.wide_dim:
-        size = ["--dim", task.wide_dim, "--iterations", task.wide_iterations]
+    ours.iteration[setup.dim] = report["seconds"]["train"] / setup.iterations
+    if setup.wide_dim:
+        size = ["--dim", setup.wide_dim, "--iterations", setup.wide_iterations]
         run([*GLOVE, "train", "counts", "-o", "wide.glove", *training, *size], folder)
         seconds = json.loads((folder / "run.json").read_text())["seconds"]["train"]
-        ours.iteration[task.wide_dim] = seconds / task.wide_iterations
+        ours.iteration[setup.wide_dim] = seconds / setup.wide_iterations
     return ours, folder / "vectors.txt"
 
 
@@ -118,13 +120,13 @@ def find_stanford(directory: Path) -> Path:
     )
 
 
-def measure_stanford(name: str, build: Path, task: Task, folder: Path) -> tuple[Measured, Path]:
-    """With the options of Stanford's demo.sh, but for the settings of the task."""
+def measure_stanford(name: str, build: Path, setup: Setup, folder: Path) -> tuple[Measured, Path]:
+    """Time Stanford's programs. Any option that `setup` does not give is as in their demo.sh."""
     steps: dict[str, tuple[list[object], Path, str]] = {
-        "vocab_count": (["-min-count", task.min_count], task.corpus, "vocab"),
+        "vocab_count": (["-min-count", setup.min_count], setup.corpus, "vocab"),
         "cooccur": (
-            ["-vocab-file", "vocab", "-window-size", task.window, "-memory", 4],
-            task.corpus,
+            ["-vocab-file", "vocab", "-window-size", setup.window, "-memory", 4],
+            setup.corpus,
             "records",
         ),
         "shuffle": (["-memory", 4, "-seed", 1], folder / "records", "shuffled"),
@@ -138,7 +140,16 @@ def measure_stanford(name: str, build: Path, task: Task, folder: Path) -> tuple[
 
     def train(dim: int, iterations: int, saved: str) -> Finished:
         options: list[object] = ["-input-file", "shuffled", "-vocab-file", "vocab", "-save-file", saved]
-        options += ["-x-max", task.x_max, "-threads", task.threads, "-vector-size", dim, "-iter", iterations]
+        options += [
+            "-x-max",
+            setup.x_max,
+            "-threads",
+            setup.threads,
+            "-vector-size",
+            dim,
+            "-iter",
+            iterations,
+        ]
         done = run([build / "glove", "-verbose", 2, "-seed", 1, *options], folder)
         # It prints its settings when its parameters are ready, and then a line after each iteration.
         ends = [index for index, (_, line) in enumerate(done.log) if _COST_LINE.search(line)]
@@ -147,12 +158,12 @@ def measure_stanford(name: str, build: Path, task: Task, folder: Path) -> tuple[
         stanford.iteration[dim] = mean(done.log[end][0] - done.log[end - 1][0] for end in ends)
         return done
 
-    runs["glove"] = train(task.dim, task.iterations, "vectors")
+    runs["glove"] = train(setup.dim, setup.iterations, "vectors")
     stanford.cost = float(_COST_LINE.findall("".join(line for _, line in runs["glove"].log))[-1])
     stanford.whole = sum(done.seconds for done in runs.values())
     stanford.peak_bytes = max(done.peak_bytes for done in runs.values())
-    if task.wide_dim:
-        train(task.wide_dim, task.wide_iterations, "wide")
+    if setup.wide_dim:
+        train(setup.wide_dim, setup.wide_iterations, "wide")
     return stanford, folder / "vectors.txt"
 
 

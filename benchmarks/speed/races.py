@@ -1,4 +1,4 @@
-"""word2vec against gensim, and GloVe's presets against its usual recipe, in time and in quality."""
+"""word2vec against gensim, and GloVe's presets against its usual settings, in time and in quality."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,9 +10,9 @@ from glove_core.progress import say
 
 from ..console_tables import plain_table
 from ..tasks.registry import TASKS
-from .contenders import BENCH, GLOVE, Task, run, text_options
+from .contenders import BENCH, GLOVE, Setup, run, text_options
 
-_USUAL_RECIPE = "--update-rule 2020 --dim 100 --x-max 10 --iterations 15"
+_USUAL_OPTIONS = "--update-rule 2020 --dim 100 --x-max 10 --iterations 15"
 _FIVE_PASSES = "--dim 100 --negatives 5 --epochs 5 --sample 0.0001"
 WORD2VEC = {
     "sg": ("sg", _FIVE_PASSES),
@@ -46,12 +46,15 @@ class Race:
         return mean(self.peer.seconds) / mean(self.ours.seconds)
 
 
-def run_races(task: Task, names: Sequence[str], seeds: int, earlier: Path | None) -> list[Race]:
-    """word2vec starts from token ids, and GloVe from the text. `earlier` is another release's `glove`."""
+def run_races(setup: Setup, names: Sequence[str], seeds: int, earlier: Path | None) -> list[Race]:
+    """Time and score both sides of each race.
+
+    word2vec starts from token ids, and GloVe from the text. `earlier` is another release's `glove`.
+    """
     sets = TASKS["analogy"].locate("msr")[0], TASKS["similarity"].locate("men")[0]
-    text, window = [task.corpus, *text_options(task)], ["--window", task.window]
+    text, window = [setup.corpus, *text_options(setup)], ["--window", setup.window]
     usual = Runner(
-        [*([earlier.absolute()] if earlier else GLOVE), "fit", *text, *window, *_USUAL_RECIPE.split()]
+        [*([earlier.absolute()] if earlier else GLOVE), "fit", *text, *window, *_USUAL_OPTIONS.split()]
     )
     races = []
     for name in names:
@@ -63,19 +66,19 @@ def run_races(task: Task, names: Sequence[str], seeds: int, earlier: Path | None
             races.append(Race(f"--method {method} {options}", ours, "gensim", gensim))
         else:
             options = f"--preset {name} --dim 100"
-            peer_name = f"{_USUAL_RECIPE} in the earlier release" if earlier else _USUAL_RECIPE
+            peer_name = f"{_USUAL_OPTIONS} in the earlier release" if earlier else _USUAL_OPTIONS
             races.append(Race(options, Runner([*GLOVE, "fit", *text, *options.split()]), peer_name, usual))
 
     runners = {id(runner): runner for race in races for runner in (race.ours, race.peer)}.values()
     with scratch_folder(Path("speed")) as folder:
         # Kernels compile once for each installation, so a run on a few words comes first, off the clock.
-        (folder / "few.txt").write_text("".join(f"a{n} b c{n}\n" for n in range(500)) * task.min_count)
-        for corpus, rounds in (("few.txt", [0]), (task.corpus, range(1, seeds + 1))):
-            run([*GLOVE, "encode", corpus, "-o", "tokens", *text_options(task)], folder)
+        (folder / "few.txt").write_text("".join(f"a{n} b c{n}\n" for n in range(500)) * setup.min_count)
+        for corpus, rounds in (("few.txt", [0]), (setup.corpus, range(1, seeds + 1))):
+            run([*GLOVE, "encode", corpus, "-o", "tokens", *text_options(setup)], folder)
             for seed in rounds:
                 for runner in runners:
-                    command = [corpus if word is task.corpus else word for word in runner.command]
-                    command += ["-o", "vectors.glove", "--seed", seed, "--threads", task.threads]
+                    command = [corpus if word is setup.corpus else word for word in runner.command]
+                    command += ["-o", "vectors.glove", "--seed", seed, "--threads", setup.threads]
                     seconds = run(command, folder).seconds
                     if seed:
                         runner.seconds.append(seconds)

@@ -90,7 +90,7 @@ class Task:
 
     @property
     def flags(self) -> Mapping[str, Any]:
-        """Its own, or else one of its name that takes sets."""
+        """Its flags of `evaluate` and `compare`: its own, or else --NAME, which takes sets."""
         sets = typer.Option(metavar="NAME|FILE", help=f"{', '.join(self.datasets)} or a file. Repeatable.")
         return self.own_flags or {self.name: Annotated[list[str] | None, sets]}
 

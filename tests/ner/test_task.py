@@ -5,13 +5,14 @@ import pycrfsuite
 import pytest
 
 from glove_benchmarks.statistics import paired_difference
-from glove_benchmarks.tasks.ner import tagger, task
+from glove_benchmarks.tasks.ner import tagger
 from glove_benchmarks.tasks.ner.embedding import _whiten, find_rows, standardise
-from glove_benchmarks.tasks.ner.evaluation import NerSettings, evaluate_ner
+from glove_benchmarks.tasks.ner.evaluation import _TestSet, evaluate_ner
+from glove_benchmarks.tasks.ner.settings import NerSettings
 from glove_core.errors import GloveError, GloveWarning
 from glove_core.vectors.vectors import Vectors
 
-SAMPLE = Path(task.__file__).parent / "sample"
+SAMPLE = Path(__file__).parents[2] / "benchmarks/ner/sample"
 TYPES = ["Ort", "Stoff", "MISC"]
 
 
@@ -116,8 +117,8 @@ def test_a_search_improves_poor_settings_by_the_dev_set_alone(world, monkeypatch
     poor = NerSettings(size=0.02, c2=1)
     fixed = run(vectors, paths, settings=poor)["own", "dev"]
     tallied = []
-    tally = task._TestSet.tally
-    monkeypatch.setattr(task._TestSet, "tally", lambda s, crf: tallied.append(s.subset) or tally(s, crf))
+    tally = _TestSet.tally
+    monkeypatch.setattr(_TestSet, "tally", lambda s, crf: tallied.append(s.subset) or tally(s, crf))
     searched = run(vectors, paths, settings=poor, search=True)["own", "dev"]
     assert searched.value > fixed.value
     assert "c2 0.25," in searched.objective

@@ -7,15 +7,16 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
-from report_samples import Study, read_tsv, small_study
+from report_samples import PROVENANCE, Study, read_tsv, small_study
 
 from glove_benchmarks.experiments import EXPERIMENTS
-from glove_benchmarks.records import Credit, Plan
+from glove_benchmarks.records import Credit, Plan, RunRecord, Search
 from glove_benchmarks.report.artifacts import ARTIFACTS, REPORT_RECIPE, artifacts, asked_for
 from glove_benchmarks.report.build import build, summary
 from glove_benchmarks.report.commands import publish, report
 from glove_benchmarks.report.figures import figure2, figure3, figure4
-from glove_benchmarks.report.results import record_path
+from glove_benchmarks.report.results import Results, record_path
+from glove_benchmarks.report.warnings import warning_lines
 from glove_core.errors import GloveError
 
 MARKUP = '<script>alert("$\\frac{$")</script> 模型'
@@ -97,6 +98,33 @@ def test_markup_in_names_stays_text(built):
     page = Page(built / "report.html")
     assert "script" not in page.tags
     assert MARKUP in page.text
+
+
+def test_each_warning_is_shown_once_with_all_that_it_concerns(built, tmp_path):
+    assert "warnings" not in Page(built / "report.html").ids
+    study = small_study()
+    study.corpora["wiki"].warnings = [MARKUP]
+    study.add("", "first-trial", "glove", 50)
+    search = Search(key="k", settings=[{"x_max": 10}], trials=["first-trial"], finals=[[]])
+    study.plan["searches"] = {"mine": search}
+    study.write(tmp_path)
+    trial = RunRecord(run=study.runs["first-trial"], scores=[], warnings=["diverged"], provenance=PROVENANCE)
+    trial.save(record_path(tmp_path, "trial", "first-trial"))
+    for path in tmp_path.glob("records/words/*.json"):
+        record = RunRecord.load(path)
+        record.warnings = ["few words\nare known"] * 2
+        record.save(path)
+
+    assert warning_lines(Results.load(tmp_path)) == [
+        f"corpus wiki: {MARKUP}",
+        "svd, svd-s, svd-l and 4 more: few words are known",
+        "first-trial: diverged",
+    ]
+    build(tmp_path, tmp_path, ["report"])
+    page = Page(tmp_path / "report.html")
+    assert "warnings" in page.ids and "script" not in page.tags
+    assert [page.text.count(text) for text in (MARKUP, "few words", "diverged")] == [1, 1, 1]
+    assert "svd, svd-s, svd-l, cbow, sg, glove, ppmi" in page.text
 
 
 def test_a_number_links_to_its_run(built):

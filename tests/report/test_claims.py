@@ -2,7 +2,7 @@ import pytest
 from report_samples import Study
 
 from glove_benchmarks.report.claims import judging
-from glove_benchmarks.report.claims.verdicts import Trial, Verdict
+from glove_benchmarks.report.claims.verdicts import Check, Verdict
 
 
 def scores(**runs):
@@ -77,7 +77,7 @@ def find(number, folder, *changes):
     study = with_gigaword()
     for change in changes:
         change(study)
-    return Trial(study.write(folder)).decide(judging.CLAIMS[number - 1].test)
+    return Check(study.write(folder)).decide(judging.CLAIMS[number - 1].test)
 
 
 def verdicts(found):

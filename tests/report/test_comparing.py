@@ -11,6 +11,7 @@ from glove_benchmarks.report.artifacts import artifacts
 from glove_benchmarks.report.build import build, make
 from glove_benchmarks.report.claims import judging
 from glove_benchmarks.report.figures import sweep
+from glove_benchmarks.report.formatting import setting_text
 from glove_benchmarks.report.page.conclusion import conclusion
 from glove_benchmarks.report.tables import differences
 
@@ -178,3 +179,26 @@ def test_a_selected_model_is_drawn_like_the_one_that_it_tunes_but_dashed(tmp_pat
     assert (selected.get_color(), selected.get_marker()) == (glove.get_color(), glove.get_marker())
     assert len({line.get_color() for line in (sg, glove, mine)}) == 3
     assert [line.get_linestyle() for line in (selected, sg, glove, mine)] == ["--", "-", "-", "-"]
+
+
+@pytest.mark.parametrize(
+    ("name", "default", "others"),
+    [("decay", 0.0, [1.0, 0.5]), ("sample", 0.0, [0.001]), ("weighting", "harmonic", ["uniform"])],
+)
+def test_a_sweep_shows_the_default_of_a_parameter_that_runs_leave_out(tmp_path, name, default, others):
+    study = small_study()
+    for value in others:
+        study.add("my_sweep", f"at-{value}", "glove", 50, **{name: value})
+    study.include("my_sweep", "glove")
+    study.include("table2", f"at-{others[0]}")
+    study.write(tmp_path)
+    build(tmp_path, tmp_path, ["my_sweep", "table2"])
+    shown = setting_text(name, default)
+    assert read_tsv(tmp_path / "tables/my_sweep.tsv")[-1][name] == str(default)
+    assert f"| GloVe | {shown} |" in (tmp_path / "tables/my_sweep.md").read_text("utf-8")
+    assert f"| GloVe ({name} {shown}) |" in (tmp_path / "tables/table2.md").read_text("utf-8")
+    ticks = [
+        point["x"] for point in read_tsv(tmp_path / "figures/my_sweep.tsv") if point["dataset"] == "google"
+    ]
+    in_order = [*others, default] if name == "weighting" else sorted([*others, default])
+    assert ticks == [setting_text(name, value) for value in in_order]

@@ -1,6 +1,6 @@
 import pytest
+from choose_corpus_files import choose
 
-from glove_benchmarks.data.choosing import choose
 from glove_core.text.corpus import read_corpus
 
 STORY = "A _Cold_ Day\n\nThe ice was\nsolid.\n\n[Illustration: The ice,\nfrom above]\n\nThe end of it came.\n"

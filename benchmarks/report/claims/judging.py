@@ -8,7 +8,7 @@ from ..formatting import listing, size
 from ..results import Results
 from ..tables.formats import to_tsv
 from . import glove, rivals
-from .verdicts import Claim, Finding, Part, Trial, Verdict
+from .verdicts import Check, Claim, Finding, Part, Verdict
 
 METHOD = (
     "One score is ahead of another if the 95% interval of their difference is above zero and the difference "
@@ -36,7 +36,7 @@ def judge(results: Results) -> dict[Claim, Finding]:
         return dict.fromkeys(
             CLAIMS, Finding(Verdict.UNTESTED, ["The study is too small for findings."], tokens, [])
         )
-    return {claim: Trial(results).decide(claim.test) for claim in CLAIMS}
+    return {claim: Check(results).decide(claim.test) for claim in CLAIMS}
 
 
 def tally(findings: dict[Claim, Finding]) -> dict[Verdict, int]:

@@ -59,7 +59,7 @@ class Finding:
     parts: Sequence[Part] = ()
 
 
-class Trial:
+class Check:
     """One claim's use of the results. It gathers the evidence as the rule compares runs."""
 
     def __init__(self, results: Results) -> None:
@@ -116,11 +116,11 @@ class Trial:
         self._tokens[source] = tokens
 
     def part(self, statement: str, test: Callable[[], int], *, aside: bool = False) -> None:
-        """A test returns 1 if its statement holds, -1 if it fails and 0 if the results do not say."""
+        """Add a part. Its test returns 1 if it holds, -1 if it fails and 0 if the results do not say."""
         self._parts += filter(None, [_tested(statement, test, aside)])
 
-    def decide(self, rule: Callable[["Trial"], int | None]) -> Finding:
-        """A rule is such a test, or it leaves the verdict to its parts."""
+    def decide(self, rule: Callable[["Check"], int | None]) -> Finding:
+        """Apply a claim's rule, which is such a test or leaves the verdict to its parts."""
         whole = _tested("", lambda: rule(self))
         counted = [whole] if whole else [part for part in self._parts if not part.is_aside]
         is_waiting, verdicts = any(part.is_waiting for part in counted), {part.verdict for part in counted}
@@ -144,7 +144,7 @@ def _tested(statement: str, test: Callable[[], int | None], aside: bool = False)
 
 
 def _comparable(rows: Sequence[Result], name: str, main_corpus: str | None) -> list[Result]:
-    """Those that have the paper's settings in all but the experiment's own, and share the rest."""
+    """The rows that have the paper's settings in all but the experiment's own, and share the rest."""
     experiment = meaning(name)
     if experiment.task:
         published = [row for row in rows if row.run.kind == "tuned" and row.run.model not in MODELS]
@@ -170,10 +170,10 @@ class Claim:
     number: int
     statement: str  # what the paper says
     rule: str  # in words, what `test` does
-    test: Callable[[Trial], int | None]
+    test: Callable[[Check], int | None]
 
 
-def claim(number: int, statement: str, rule: str) -> Callable[[Callable[[Trial], int | None]], Claim]:
+def claim(number: int, statement: str, rule: str) -> Callable[[Callable[[Check], int | None]], Claim]:
     """Makes a Claim of the function that tests it."""
     return partial(Claim, number, statement, rule)
 
@@ -181,6 +181,12 @@ def claim(number: int, statement: str, rule: str) -> Callable[[Callable[[Trial],
 def require(condition: object, reason: str = "The study does not include the runs that this needs.") -> None:
     if not condition:
         raise UntestedError(reason)
+
+
+def outcome_of(*, holds: bool, fails: bool) -> int:
+    if holds:
+        return 1
+    return -1 if fails else 0
 
 
 def all_of(outcomes: Iterable[int]) -> int:
@@ -199,5 +205,5 @@ def scored_by_all(measures: Sequence[Measure], rows: Sequence[Result]) -> list[M
 
 
 def on_shared_questions(measure: Measure, rows: Sequence[Result]) -> Measure:
-    """For runs on different corpora: the questions that all of them can answer, if those were scored."""
+    """`measure` on the questions that all the rows' corpora can answer, if those were scored."""
     return next(iter(scored_by_all([measure._replace(protocol=COMMON_PROTOCOL)], rows)), measure)

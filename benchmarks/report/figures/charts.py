@@ -64,7 +64,7 @@ class Chart:
 
     @property
     def webp(self) -> bytes:
-        """For the report, which embeds every figure: the same pixels in fewer bytes."""
+        """The same pixels in fewer bytes, for the report, which embeds every figure."""
         return self._bitmap("webp", lossless=True)
 
     def files(self) -> list[bytes]:
@@ -77,7 +77,7 @@ class Chart:
 
     @cached_property
     def _pixels(self) -> Image.Image:
-        """With a palette, which looks the same at a quarter of the bytes."""
+        """The picture with a palette, which looks the same at a quarter of the bytes."""
         drawn = Image.open(io.BytesIO(self._picture("png"))).convert("RGB")
         reduced = drawn.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
         # Averaging has greyed the background.

@@ -28,7 +28,7 @@ def chart(results: Results) -> Chart:
     }
     comparing = results.plan.compare_with_paper
     data: list[DataRow] = [
-        {"panel": name, "x": x, "y": y, "fitted_exponent": law and law.exponent}
+        {"panel": name, "x": x, "y": y, "fitted_exponent": law.exponent if law else None}
         | ({"paper_exponent": claimed} if comparing else {})
         | {"run": f"corpus-{corpus.name}"}
         for name, (points, law, claimed) in panels.items()

@@ -47,7 +47,8 @@ def chart(results: Results) -> Chart:
     their_colours = charts.palette(["GloVe", "CBOW", "Skip-gram"]) | firsts
 
     def draw(figure: Figure) -> None:
-        row = figure.subplots(1, 2 + comparing, width_ratios=[2, 1, 1][: 2 + comparing])
+        widths = [2, 1, 1] if comparing else [2, 1]
+        row = figure.subplots(1, len(widths), width_ratios=widths)
         ours = select(data, source=OURS)
         charts.lines(row[0], ours, "seconds", colours)
         _label_negatives(row[0], ours, "seconds", colours)
@@ -85,8 +86,8 @@ def _timing(result: Result, differing: Sequence[str]) -> dict[str, object]:
         "seconds": result.seconds,
         "training_seconds": training.seconds,
         "training_cpu_seconds": training.cpu_seconds,
-        "counting_seconds": counting and counting.seconds,
-        "counting_cpu_seconds": counting and counting.cpu_seconds,
+        "counting_seconds": counting.seconds if counting else None,
+        "counting_cpu_seconds": counting.cpu_seconds if counting else None,
         "threads": training.threads,
         "processor": result.record.provenance.processor,
     }

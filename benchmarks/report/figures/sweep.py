@@ -103,7 +103,7 @@ def _on_a_log_scale(rows: Sequence[Result]) -> dict[str, float]:
 
 
 def _styles(series: dict[str, Result]) -> dict[str, _Style]:
-    """A selected model's line is a dashed copy of the line of the model that it tunes, with hollow marks."""
+    """Each line's style. A selected model's is that of the model that it tunes, but dashed and hollow."""
     models = {name: row.run.model for name, row in series.items()}
     only_line = {model: name for name, model in models.items() if list(models.values()).count(model) == 1}
     tunes = {

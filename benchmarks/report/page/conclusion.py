@@ -29,8 +29,8 @@ def conclusion(results: Results, findings: dict[Claim, Finding]) -> tuple[list[s
     if findings and results.plan.findings:
         counts = Counter(finding.verdict for finding in findings.values())
         parts = [
-            f"{counts[verdict]} {verbs[counts[verdict] > 1]}"
-            for verdict, verbs in _VERBS.items()
+            f"{counts[verdict]} {plural if counts[verdict] > 1 else singular}"
+            for verdict, (singular, plural) in _VERBS.items()
             if counts[verdict]
         ]
         sentences.append(f"Of the paper's {len(findings)} claims, {listing(parts)}.")

@@ -144,7 +144,7 @@ def _header_and_body(
 
 
 def _first_below_titles(table: Table, first: Row, sections: dict[int, str], header: Row | None) -> Row:
-    """No title stands below a header or in a section."""
+    """The row at which titles end: the first item, the header or the first section."""
     return next(row for row in table.rows if row is first or row is header or row.line in sections)
 
 
@@ -184,7 +184,7 @@ def _from_relations(table: Table, sections: dict[int, str]) -> Questions:
 
 
 def _answers(cell: str) -> tuple[str, ...]:
-    """Slashes part them, though the whole may be a word too."""
+    """The right answers in a cell. Slashes part them, though the whole may be a word too."""
     return (*filter(None, map(str.strip, cell.split("/"))), cell) if "/" in cell else (cell,)
 
 
@@ -207,7 +207,7 @@ def _has_more(row: Row, known: set[int]) -> bool:
 
 
 def _section_name(row: Row) -> str:
-    """Of a line such as ": capitals", or else nothing."""
+    """The name in a line such as ": capitals". It is empty for any other line."""
     if not row.cells[0] and len(filled(row.cells)) == 2:  # its colon was the separator
         return row.cells[1]
     text = " ".join(row.cells).strip()

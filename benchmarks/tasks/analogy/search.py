@@ -97,7 +97,7 @@ def _search(
 def _give_up_like_gensim(
     lexicon: Lexicon, asked: np.ndarray, top: int | None, best: np.ndarray, answers: np.ndarray
 ) -> None:
-    """gensim looks at five words only. If all five respell the question's words, it answers with the last."""
+    """Answer with the fifth best word where the best five all respell the question's, as gensim does."""
     respellings: dict[int, list[int]] = {}
     firsts = lexicon.first_spelling[:top]
     for row in np.flatnonzero(firsts != np.arange(len(firsts))):

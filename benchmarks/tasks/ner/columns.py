@@ -96,12 +96,12 @@ def _is_whole(row: Row, width: int, dialect: Dialect) -> bool:
 
 
 def _with_whole_tokens(rows: list[Row], separator: str) -> list[Row]:
-    """With two columns, a token may hold the separator. Two tags on a line are two lines run together."""
+    """Rejoin each token that holds the separator. A line with two tags is two lines, and is left alone."""
     labels = {row.cells[1] for row in rows if len(filled(row.cells)) == 2}
     joined = []
     for row in rows:
         *parts, last = filled(row.cells)
-        is_split = len(parts) > 1 and parts[0] != "#" and (last in labels or split_tag(last))
+        is_split = len(parts) > 1 and parts[0] != "#" and (last in labels or bool(split_tag(last)))
         if is_split and not any(len(part) > 2 and split_tag(part) for part in parts):
             row = Row(row.line, [separator.join(parts), last])
         joined.append(row)
@@ -109,7 +109,7 @@ def _with_whole_tokens(rows: list[Row], separator: str) -> list[Row]:
 
 
 def _words_only(rows: list[Row], tags: dict[int, str], layout: Layout) -> list[Row]:
-    """Without CoNLL-U's empty nodes, such as 8.1, and its ranges, such as 3-4 above the two words of "du".
+    """Drop CoNLL-U's empty nodes, such as 8.1, and its ranges, such as 3-4 above the two words of "du".
 
     Where a range has an entity's tag and its words have none, they take it.
     """

@@ -24,8 +24,6 @@ from .scoring import estimate_f1, f1, precision_and_recall, tally
 from .settings import NerSettings
 from .tagger import Tagger
 
-__all__ = ["NerSettings", "evaluate_ner"]
-
 _SIZE_FACTORS = (1, 0.5, 2)
 _PENALTY_FACTORS = (1, 0.25, 4)
 

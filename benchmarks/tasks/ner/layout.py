@@ -29,7 +29,7 @@ class Layout:
     sentence: int | None  # a column that the header names as the sentence's
 
     def tag_of(self, row: Row) -> str | None:
-        """None unless the row has a token and a valid tag."""
+        """The row's tag, or None unless it has both a token and a valid tag."""
         if len(row.cells) <= max(self.token, self.tags.column):
             return None
         return self.tags.tags.get(row.cells[self.tags.column])
@@ -45,7 +45,7 @@ def is_header(cells: Sequence[str]) -> bool:
 
 
 def find_layout(rows: list[Row], width: int, header: list[str], given: str | None, path: Path) -> Layout:
-    """`given` is the user's --columns."""
+    """Which columns hold the tokens and the tags. `given` is the user's --columns."""
     headings = Row(0, header)
     sources = [
         source

@@ -11,7 +11,7 @@ def comparison(results: Results) -> Comparison:
         return Comparison(results, TASK, "Named entities", "", [])
     training, *others = names
     key = results.plan.config.get(TASK.name)
-    searched = isinstance(key, dict) and key.get("search")
+    searched = isinstance(key, dict) and bool(key.get("search"))
     headings = [
         Heading("Dev (tuned on)" if searched else "Dev", "dev", Measure(TASK.name, training, "dev")),
         Heading("Test", "test", Measure(TASK.name, training, "test")),

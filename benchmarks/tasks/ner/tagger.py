@@ -31,7 +31,7 @@ _CRFSUITE_OPTIONS = {
 
 
 class Tagger:
-    """Trained when it is made. `embedding` maps words to standardised vectors, and may be empty."""
+    """A CRF, trained when it is made. `embedding` maps words to standardised vectors, and may be empty."""
 
     def __init__(
         self, sentences: Sequence[Sentence], embedding: Mapping[str, np.ndarray], settings: NerSettings
@@ -89,7 +89,7 @@ class _Trainer(pycrfsuite.BaseTrainer):
 
 
 def _check_saved(model: Path) -> None:
-    """CRFsuite ignores a failure to save, and then crashes on what it left. The header states the size."""
+    """Refuse a model that is not the size its header states. CRFsuite would ignore that, and then crash."""
     saved = model.read_bytes() if model.is_file() else b""
     if saved[:4] != b"lCRF" or int.from_bytes(saved[4:8], "little") != len(saved):
         raise GloveError(

@@ -48,7 +48,7 @@ class TagSource:
 
 
 def attributes(cell: str) -> dict[str, str]:
-    """Of a cell such as `SpaceAfter=No|NE=B-PER`."""
+    """The names and values in a cell such as `SpaceAfter=No|NE=B-PER`."""
     return dict(_ATTRIBUTE.findall(cell)) if "=" in cell else {}
 
 

@@ -1,10 +1,11 @@
-"""How the lists `articles` and `books` in workflow/addresses were chosen. No study runs this.
+"""How the lists `articles` and `books` in workflow/addresses were chosen.
 
-    python -m glove_benchmarks.data.choosing books < candidates > books.tsv
+    python scripts/choose_corpus_files.py books < candidates > books.tsv
 
 Each candidate is a file's address, on a line of its own. Of two with the same text, the earlier is kept.
 """
 
+import hashlib
 import re
 import sys
 import zlib
@@ -17,8 +18,6 @@ from glove_core.errors import GloveError
 from glove_core.files.download import Source, fetch
 from glove_core.text.corpus import read_corpus
 from glove_core.text.decoding import find_encoding
-
-from .sources import sha256
 
 _MOST_REPEATED = {"articles": 0.0, "books": 0.1}  # books quote each other
 _ARTICLE_ID = re.compile(rb'(?m)^(?:<doc id=|\{"id": )"(\d+)"')
@@ -40,7 +39,7 @@ def article_ids(path: Path) -> set[bytes]:
 
 
 def book_sentences(path: Path) -> set[int]:
-    """Hashes of the long ones' letters, which editions and encodings leave alone."""
+    """Hashes of the letters of its long sentences, which editions and encodings leave alone."""
     raw = path.read_bytes()
     if raw.count(_TWICE_ENCODED) > 10:
         raise Unfit("garbled")
@@ -74,8 +73,9 @@ def choose(kind: str, addresses: Iterable[str]) -> tuple[list[str], Counter[str]
         *repository, name = address.split("/", 6)
         if (base := "/".join(repository) + "/") != last_base:
             lines.append(last_base := base)
-        line = f"{unquote(name)}\t{path.stat().st_size}\t{sha256(path)}"
-        encoding = find_encoding(path.read_bytes(), address)
+        content = path.read_bytes()
+        line = f"{unquote(name)}\t{len(content)}\t{hashlib.sha256(content).hexdigest()}"
+        encoding = find_encoding(content, address)
         lines.append(line if encoding == "utf-8" else f"{line}\t{encoding}")
     return lines, outcomes
 
