@@ -1,4 +1,4 @@
-"""The methods that a study compares. The names in `__all__` are public: they make a method's record."""
+"""The methods that a study compares. The names in `__all__` are public: they declare a method."""
 
 from glove_core.fields import setting
 

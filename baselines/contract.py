@@ -42,4 +42,5 @@ def check_vectors(vectors: Vectors, vocabulary: Sequence[str], dim: int, *, path
 
 def _some(words: Sequence[str]) -> str:
     examples = ", ".join(repr(word[:40]) for word in words[:3]) + (", ..." if len(words) > 3 else "")
-    return f"{len(words):,} word{'s' * (len(words) > 1)} ({examples})"
+    noun = "word" if len(words) == 1 else "words"
+    return f"{len(words):,} {noun} ({examples})"

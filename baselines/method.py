@@ -1,4 +1,4 @@
-"""What a study knows of a method. NAME.smk is its rule, and NAME_method.py beside it holds this record."""
+"""What a study knows of a method. NAME.smk is its rule, and NAME_method.py beside it declares it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, is_dataclass
@@ -15,7 +15,7 @@ SHARED = ("dim", "seed", "window", "symmetric")
 
 @dataclass(frozen=True)
 class Size:
-    """Of a corpus and its counts. An estimate, until the corpus is encoded."""
+    """The size of a corpus and its counts. It is an estimate until the corpus is encoded."""
 
     tokens: float
     words: float

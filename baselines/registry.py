@@ -19,9 +19,9 @@ def rule_files() -> dict[str, Path]:
 
 
 def methods() -> dict[str, Method | None]:
-    """None for a rule that has no record."""
-    records = _files("_method.py")
-    return {name: _read(records[name]) if name in records else None for name in rule_files()}
+    """Each rule's name, with the Method that is declared beside it, or None where there is none."""
+    declarations = _files("_method.py")
+    return {name: _read(declarations[name]) if name in declarations else None for name in rule_files()}
 
 
 def _files(ending: str) -> dict[str, Path]:

@@ -1,4 +1,4 @@
-"""The memory that the SVD takes. A study's plan reads this, and need not load the solver."""
+"""The memory that the SVD takes. A study's forecast reads this, and need not load the solver."""
 
 BLOCK = 64  # vectors that the solver multiplies at once
 BYTES_PER_CELL_IN_HAND = 80  # while a block of rows is read, cut and transformed

@@ -24,7 +24,7 @@ class Trained(NamedTuple):
 
 @spread
 def train_word2vec(tokens: Tokens, *, settings: Word2vecSettings, threads: int | None = None) -> Trained:
-    """Threads race on the weights, so a seed repeats exactly only on one thread.
+    """Train with gensim. Its threads race on the weights, so a seed repeats exactly only on one thread.
 
     While it runs, a scratch file of five bytes a token lies beside the tokens.
     """

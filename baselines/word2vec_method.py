@@ -51,7 +51,8 @@ def cost(size: Size, settings: dict[str, Any]) -> Cost:
     table, engine = size.words * settings["dim"] * 4, settings.get("engine", "gensim")
     outputs = log2(size.words + 2) * 0.6 if settings["hierarchical_softmax"] else settings["negatives"] + 1
     # Of English text, subsampling keeps about half at 1e-4 and a third at 1e-5.
-    tokens = size.tokens * settings["epochs"] * min(3.5 * settings["sample"] ** 0.2 or 1, 1)
+    kept = min(3.5 * settings["sample"] ** 0.2, 1) if settings["sample"] else 1
+    tokens = size.tokens * settings["epochs"] * kept
     tiled_threads = 32 if settings["sample"] else _UNSAMPLED_THREADS[settings["architecture"]]
     return Cost(
         seconds=tokens * _seconds_for_a_token(settings, engine, outputs),

@@ -10,7 +10,7 @@ from glove_core.settings import CountSettings, TrainSettings, Word2vecRun
 
 @dataclass(frozen=True)
 class Word2vecSettings(Settings):
-    """The defaults are the paper's."""
+    """What both engines take. The defaults are the paper's."""
 
     dim: int = same_as(TrainSettings, "dim")
     window: int = same_as(CountSettings, "window")

@@ -13,15 +13,16 @@ from .count.counting import count
 from .count.importing import import_matrix, matrix_cells
 from .encode.corpus import Corpus, encode_corpus
 from .errors import GloveError
-from .fields import spread
+from .fields import Setting, spread
 from .files.output import scratch_folder
-from .limits import check_flag, check_ordered
+from .limits import check_ordered
 from .progress import say, showing_progress
 from .settings import Machine, TextSettings, TrainSettings, VocabularySettings
 from .text.texts import Texts
 from .train.model import Model
 from .train.training import check_memory, train
 from .training_options import TrainingOptions
+from .validation import checked
 from .vectors.writing import is_storable
 from .vocabulary import Vocabulary
 
@@ -103,7 +104,7 @@ def fit_matrix(
 
 @contextmanager
 def _workspace(progress: bool) -> Iterator[Path]:
-    shown = showing_progress() if check_flag("progress", progress) else nullcontext()
+    shown = showing_progress() if checked(Setting(name="progress", type=bool), progress) else nullcontext()
     with shown, scratch_folder(Path(tempfile.gettempdir(), "glove")) as scratch:
         yield scratch
 

@@ -70,7 +70,7 @@ def command_line() -> Iterator[None]:
 
 
 def command_group(purpose: str, *commands: Callable[..., None]) -> typer.Typer:
-    """Its subcommands are these functions. A parameter that is a dataclass of settings becomes flags."""
+    """A command with these functions as subcommands. A dataclass of settings becomes flags."""
     group = typer.Typer(
         help=purpose,
         no_args_is_help=True,
@@ -88,7 +88,7 @@ def add_command(group: typer.Typer, command: Callable[..., None], name: str | No
 
     @wraps(flat)
     def run(_context: typer.Context, **options: Any) -> None:
-        """A setting that was left out is not passed on, since its default may depend on another."""
+        """Pass on the options that were given. A setting's default may depend on another, so it waits."""
         sources = {key: _context.get_parameter_source(key) for key in options}
         flat(
             **{
@@ -124,10 +124,13 @@ def run_program(program: typer.Typer) -> None:
 
 
 def _option(setting: Setting) -> dict[str, Any]:
+    show_default: str | bool = setting.type is not bool
+    if setting.default is None and setting.unset:
+        show_default = setting.unset
     option = typer.Option(
         setting.flag,
         help=setting.help,
-        show_default=(setting.default is None and setting.unset) or setting.type is not bool,
+        show_default=show_default,
         parser=setting.parse,
         metavar="<value>" if setting.parse else None,
         callback=(lambda given: not given) if setting.off else None,

@@ -43,7 +43,7 @@ def warn(message: str, *, path: str | PathLike[str] | None = None, line: int | N
 
 @contextmanager
 def needs_extra(package: str, extra: str) -> Iterator[None]:
-    """Around the imports of a package that is not installed by default."""
+    """Turn a failure to import an optional package into an error that says how to install it."""
     try:
         yield
     except ImportError as error:

@@ -4,19 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import wraps
-from pathlib import Path
-from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
-
-from .limits import (
-    check_choice,
-    check_flag,
-    check_number,
-    check_ordered,
-    check_path,
-    check_range,
-    wrong_argument,
-)
+from typing import Any, TypeVar, get_type_hints
 
 T = TypeVar("T")
 
@@ -41,31 +29,6 @@ class Setting:
     def flag(self) -> str:
         return self.off or "--" + self.name.replace("_", "-")
 
-    def checked(self, value: Any) -> Any:
-        kinds = get_args(self.type) if get_origin(self.type) in (Union, UnionType) else (self.type,)
-        if value is None and NoneType in kinds:
-            return None
-        if get_origin(kinds[0]) is Literal:
-            check_choice(self.name, value, kinds[0])
-        elif list[str] in kinds:
-            names = [value] if isinstance(value, str) else check_ordered(self.name, value)
-            if not all(isinstance(name, str) and name for name in names):
-                raise wrong_argument(self.name, value, "Use a name, or a list of names.")
-            return names
-        elif bool in kinds:
-            return check_flag(self.name, value)
-        elif float in kinds:
-            check_number(self.name, value, self.least, self.most, self.above, self.below)
-        elif int in kinds:
-            least = (self.least or 0) if self.above is None else self.above + 1
-            most = self.most if self.below is None else self.below - 1
-            return check_range(self.name, value, least, most)
-        elif Path in kinds:
-            return check_path(self.name, value)
-        elif str in kinds and not isinstance(value, str):
-            raise wrong_argument(self.name, value, "Use a str.")
-        return value
-
 
 def setting(default: T, help: str, **details: Any) -> T:
     """A dataclass field. `details` are those of `Setting`, such as the bounds `least` and `most`."""
@@ -79,6 +42,7 @@ def same_as(group: type, name: str, **changes: Any) -> Any:
 
 
 def declared(group: Any) -> dict[str, Setting]:
+    """The settings of any dataclass, by name."""
     types = get_type_hints(group)
     found = {
         each.name: replace(
@@ -101,7 +65,10 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, each in declared(type(self)).items():
-            object.__setattr__(self, name, each.checked(getattr(self, name)))
+            if (value := getattr(self, name)) is not each.default:
+                from .validation import checked
+
+                object.__setattr__(self, name, checked(each, value))
 
 
 def stated(settings: Any) -> dict[str, Any]:
@@ -120,7 +87,8 @@ def as_flags(group: type, values: Mapping[str, Any]) -> list[str]:
         if name not in values:
             continue
         if isinstance(value := values[name], bool):
-            words += [each.flag] * (value != each.default)
+            if value != each.default:
+                words.append(each.flag)
         elif isinstance(value, list):
             words += [word for item in value for word in (each.flag, str(item))]
         elif value is not None:

@@ -20,5 +20,5 @@ def draw(key: np.uint64, place: int) -> np.uint64:
 
 @njit(nogil=True)
 def fraction(bits: np.uint64) -> float:
-    """From 0 to just under 1."""
+    """Random bits as a number from 0 to just under 1."""
     return np.int64(bits >> uint64(11)) * 2.0**-53

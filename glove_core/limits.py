@@ -2,8 +2,8 @@
 
 import os
 import reprlib
-from collections.abc import Hashable, Iterable, KeysView, Mapping, Set
-from numbers import Integral, Real
+from collections.abc import Iterable, KeysView, Mapping, Set
+from numbers import Integral
 from pathlib import Path
 from typing import Any, get_args
 
@@ -13,35 +13,17 @@ MAX_TOKEN_BYTES = 1000
 MAX_DIM = 10_000
 MAX_WINDOW = 1000
 MAX_VOCABULARY = 1 << 26
-MAX_RECORD_BYTES = 256 << 20
+MAX_DOCUMENT_BYTES = 256 << 20
 MAX_NESTING = 100
 
 
 def check_range(name: str, value: int, least: int, most: int | None = None) -> int:
-    """Returns a plain int, because NumPy's can overflow and cannot be stored as JSON."""
+    """A whole number within the bounds, as a plain int: NumPy's can overflow and cannot be stored as JSON."""
     is_whole = isinstance(value, Integral) and not isinstance(value, bool)
     if not is_whole or value < least or (most is not None and value > most):
         allowed = f"of {least} or more" if most is None else f"from {least} to {most:,}"
         raise wrong_argument(name, value, f"Use a whole number {allowed}.")
     return int(value)
-
-
-def check_number(
-    name: str, value: float, least: int | None, most: int | None, above: int | None, below: int | None
-) -> None:
-    """A number within those bounds that are given, which float32 holds with room to spare."""
-    if not (
-        isinstance(value, Real)
-        and not isinstance(value, bool)
-        and abs(value) < 1e30
-        and (least is None or value >= least)
-        and (most is None or value <= most)
-        and (above is None or value > above + 1e-30)
-        and (below is None or value < below)
-    ):
-        bounds = {"of at least": least, "above": above, "of at most": most, "below": below}
-        allowed = " and ".join(f"{words} {bound}" for words, bound in bounds.items() if bound is not None)
-        raise wrong_argument(name, value, f"Use a finite number {allowed}.")
 
 
 def parse_count(text: str) -> int:
@@ -55,12 +37,6 @@ def parse_count(text: str) -> int:
 def check_choice(name: str, value: str, literal: object) -> None:
     if not isinstance(value, str) or value not in get_args(literal):
         raise wrong_argument(name, value, f"Use {' or '.join(map(repr, get_args(literal)))}.")
-
-
-def check_flag(name: str, value: bool) -> bool:
-    if not (isinstance(value, Hashable) and value in {True, False}):
-        raise wrong_argument(name, value, "Use True or False.")
-    return bool(value)
 
 
 def check_path(name: str, value: str | os.PathLike[str]) -> Path:

@@ -28,7 +28,8 @@ class CorpusSize(NamedTuple):
         return min(max(at_17m * (self.tokens / 17e6) ** power, least), most)
 
     def sample(self, for_prose: float) -> float:
-        """Subsampling must spare the average word, which is far commoner among a few ids than in prose."""
+        """The threshold for subsampling."""
+        # Subsampling must spare the average word, which is far commoner among a few ids than in prose.
         return _rounded(min(max(for_prose, 1 / self.words), 0.5))
 
 

@@ -31,7 +31,7 @@ def showing_progress() -> Iterator[None]:
 
 
 def log_to(path: Path) -> None:
-    """From now on, only alerts reach standard error."""
+    """Send messages to a file. From now on, only alerts reach standard error."""
     global _log
     path.parent.mkdir(parents=True, exist_ok=True)
     _log = path.open("w", encoding="utf-8", errors="backslashreplace")
@@ -43,7 +43,7 @@ def say(message: str) -> None:
 
 
 def note(message: str) -> None:
-    """A detail that only a log has room for."""
+    """Say a detail that only a log has room for."""
     if _log:
         say(message)
 

@@ -130,7 +130,7 @@ class Word2vecRun(Word2vecSettings):
 
     @property
     def rate(self) -> float:
-        """By default word2vec.c's. gensim's would start CBOW at half of it."""
+        """The first learning rate. The default is word2vec.c's; gensim starts CBOW at half of it."""
         return self.eta or {"sg": 0.025, "cbow": 0.05}[self.method]
 
 
@@ -139,7 +139,7 @@ TrainerSettings = TrainSettings | Word2vecRun
 
 @dataclass(frozen=True)
 class Machine(Settings):
-    """What a stage may use of it."""
+    """The cores and memory that a stage may use."""
 
     threads: int | None = setting(None, "Cores to use. The result is the same.", least=1, unset="all")
     memory: int | None = setting(

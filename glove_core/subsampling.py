@@ -10,7 +10,7 @@ _ALWAYS = 1 << 32
 
 
 def keep_chances(counts: np.ndarray, sample: float) -> np.ndarray:
-    """By the formula of word2vec's code, which is not its paper's."""
+    """Each word's chance to be kept, by the formula of word2vec's code, which is not its paper's."""
     ratio = sample * counts.sum() / counts.clip(min=1)
     return np.minimum(np.sqrt(ratio) + ratio, 1) if sample else np.ones(len(counts))
 

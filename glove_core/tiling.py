@@ -43,7 +43,7 @@ class Tiling:
 
     @cached_property
     def word_of_slot(self) -> np.ndarray:
-        """-1 for the few slots that no word fills."""
+        """The id of the word in each slot, or -1 for the few that no word fills."""
         words = np.full(self.slots, -1, np.int32)
         words[self.slot_of_word] = np.arange(self.words)
         return words

@@ -58,7 +58,7 @@ class Tokens:
         return False
 
     def write_text(self, path: Path) -> None:
-        """Tokens between single spaces, a line for each line."""
+        """Write the tokens between single spaces, a line for each line."""
         spellings = np.array([f" {word}".encode() for word in self.vocabulary.words] + [b"\n"], object)
         line_start = True
         with atomic_file(path) as file:

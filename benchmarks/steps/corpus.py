@@ -49,7 +49,7 @@ def encode_shard(
 ) -> None:
     """Extract, tokenise and encode the listed files."""
     from glove_core.encode import shards
-    from glove_core.text.corpus import is_left_out, longest_record, read_corpus
+    from glove_core.text.corpus import is_left_out, longest_document, read_corpus
     from glove_core.text.tokenizer import tokenize_corpus
 
     meter, share = Meter(), (part[0] - 1, part[1])
@@ -63,7 +63,7 @@ def encode_shard(
             encoding=text.encoding or stated_encoding(origin, text.format),
             column=text.column,
             unwrap=text.unwrap,
-            longest=longest_record(machine.memory),
+            longest=longest_document(machine.memory),
             part=share,
             sample=sample,
         )

@@ -24,7 +24,7 @@ from ..tiling import Tiling
 from ..tokens import LINE_END, Tokens, UncheckedTokens
 from . import runs
 from .row_kernels import Accumulator, index_positions, sum_windows, tally_slots
-from .rows import Rows, Workers, cell_type
+from .rows import RowSource, Workers, cell_type
 from .runs import RunPile, write_run
 from .tile_writer import write_counts
 
@@ -100,7 +100,7 @@ class _Span:
 def count(
     tokens: Tokens, output: Path, *, parts: Sequence[Path] = (), settings: CountSettings, machine: Machine
 ) -> Counts:
-    """Given `parts`, which `count_shard` wrote, it adds those up and reads no text."""
+    """Count co-occurrences. Given `parts`, which `count_shard` wrote, add those up and read no text."""
     shape, workers = Window(**asdict(settings)), _workers(tokens, machine)
     with scratch_folder(output) as scratch:
         if parts:
@@ -138,7 +138,8 @@ def count_nonzeros(
 
 
 def _thinned(tokens: Tokens, start: int, stop: int, window: Window) -> Iterator[np.ndarray]:
-    """Whether a token is kept follows from its position, so every part of the corpus sees the same text."""
+    """The ids that subsampling keeps."""
+    # Whether a token is kept follows from its position, so every part of the corpus sees the same text.
     limits = keep_limits(tokens.vocabulary.counts, window.sample)
     for ids in tokens.chunks(start, stop):
         first, start = start, start + len(ids)
@@ -161,7 +162,7 @@ def _margins(tokens: Tokens, start: int, stop: int, window: Window) -> tuple[np.
 
 def _count_rows(
     tokens: Tokens, start: int, stop: int, window: Window, workers: Workers, scratch: Path
-) -> Rows:
+) -> RowSource:
     # A token takes four bytes, and its position four more. An eighth of the memory is kept for tiles.
     spans = 1 + (stop - start) // min(workers.spare * 7 // 8 // 8, _LONGEST_SPAN)
     if spans == 1:
@@ -172,7 +173,7 @@ def _count_rows(
     return pile.total()
 
 
-def _gather(parts: Sequence[Path], tokens: Tokens, window: Window, pile: RunPile, output: Path) -> Rows:
+def _gather(parts: Sequence[Path], tokens: Tokens, window: Window, pile: RunPile, output: Path) -> RowSource:
     stores, whole = [Store(part, runs.KIND, runs.VERSION) for part in parts], _identity(tokens, window)
     found = sorted(store.meta["part"] for store in stores if store.meta["whole"] == whole)
     if found != [[k, len(stores)] for k in range(len(stores))]:
@@ -189,7 +190,7 @@ def _gather(parts: Sequence[Path], tokens: Tokens, window: Window, pile: RunPile
 
 
 def _workers(tokens: Tokens, machine: Machine) -> Workers:
-    return Workers.plan(Tiling.for_vocabulary(len(tokens.vocabulary)), machine.threads, machine.memory)
+    return Workers.within(Tiling.for_vocabulary(len(tokens.vocabulary)), machine.threads, machine.memory)
 
 
 def _identity(tokens: Tokens, window: Window) -> dict[str, object]:

@@ -52,8 +52,8 @@ class _Batch:
 def import_cells(
     batches: Iterable[Cells], vocabulary: Vocabulary, output: Path, threads: int | None, memory: int | None
 ) -> Counts:
-    """Cells that come twice are summed. Values must have passed `usable_values`."""
-    workers = Workers.plan(Tiling.for_vocabulary(len(vocabulary)), threads, memory)
+    """Store cells as counts, and sum those that come twice. Values must have passed `usable_values`."""
+    workers = Workers.within(Tiling.for_vocabulary(len(vocabulary)), threads, memory)
     with scratch_folder(output) as scratch:
         held: list[Cells] = []
         pile, size = RunPile(scratch, workers), 0
@@ -111,5 +111,5 @@ def import_matrix(
 
 
 def usable_values(values: np.ndarray) -> np.ndarray:
-    """Those that float32 holds with room to be summed, and that have a logarithm."""
+    """Which values have a logarithm, and fit in float32 with room to be summed."""
     return (values >= np.float64(_SMALLEST)) & (values <= np.float64(_LARGEST))

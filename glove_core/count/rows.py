@@ -24,7 +24,7 @@ def cell_type(weight: str) -> np.dtype:
     return np.dtype([("column", "<u4"), ("weight", weight)])
 
 
-class Rows(Protocol):
+class RowSource(Protocol):
     cell: np.dtype
     costs: np.ndarray  # for each row, the most cells that summing it can read or write
 
@@ -44,7 +44,7 @@ class Workers:
     spare: int  # bytes left for the text being counted, or the tiles being written
 
     @classmethod
-    def plan(cls, tiling: Tiling, threads: int | None, memory: int | None) -> "Workers":
+    def within(cls, tiling: Tiling, threads: int | None, memory: int | None) -> "Workers":
         band_cells = max(_BAND_CELLS, 2 * tiling.slots)
         band = band_cells * CELL_BYTES
         # A thread has its accumulator, its counters for the index, and the bands that it reads and fills.
@@ -58,7 +58,9 @@ class Workers:
         fan_in = min(32, max(band_cells, spare // 4 // threads // CELL_BYTES) // tiling.slots)
         return cls(tiling, threads, band_cells, 2 * threads + extra, fan_in, spare)
 
-    def map(self, rows: Rows, finish: Callable[[int, np.ndarray, np.ndarray], Result]) -> Iterator[Result]:
+    def map(
+        self, rows: RowSource, finish: Callable[[int, np.ndarray, np.ndarray], Result]
+    ) -> Iterator[Result]:
         """`finish(first row, lengths, cells)` for each band, in order. The cells are only lent to it."""
         local = threading.local()
 

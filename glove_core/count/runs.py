@@ -10,13 +10,13 @@ import numpy as np
 from ..files.store import Store, write_store
 from ..vocabulary import Vocabulary, store_vocabulary
 from .row_kernels import Accumulator, sum_runs
-from .rows import Rows, Workers, cell_type
+from .rows import RowSource, Workers, cell_type
 
 KIND, VERSION = "partial counts", 1
 
 
 def write_run(
-    rows: Rows,
+    rows: RowSource,
     path: Path,
     workers: Workers,
     vocabulary: Vocabulary | None = None,
@@ -64,8 +64,8 @@ class RunPile:
         self._scratch, self._workers = scratch, workers
         self._runs: list[tuple[int, Store]] = []  # with the number of merges that each has been through
 
-    def write(self, rows: Rows) -> Store:
-        """Apart from `add`, so that the rows can leave memory before a merge."""
+    def write(self, rows: RowSource) -> Store:
+        """Store rows as a run. This is apart from `add`, so that they can leave memory before a merge."""
         return write_run(rows, Path(mkdtemp(dir=self._scratch)) / "run", self._workers)
 
     def add(self, run: Store) -> None:

@@ -17,7 +17,7 @@ _CHUNK = 1 << 18
 
 
 def write_records(counts: Counts, path: Path) -> None:
-    """Sorted by word and context, as `cooccur` writes them. It takes less memory than counting did."""
+    """Write the cells by word and context, as `cooccur` does. It takes less memory than counting did."""
     check_outputs(files=[path])
     starts = np.concatenate([[0], np.cumsum(counts.row_lengths())]) * RECORD.itemsize
     with atomic_file(path) as file:

@@ -15,7 +15,7 @@ from ..files.output import scratch_folder
 from ..files.store import write_store
 from ..vocabulary import Vocabulary, store_vocabulary
 from .row_kernels import sort_into_tiles
-from .rows import Rows, Workers
+from .rows import RowSource, Workers
 
 
 @dataclass
@@ -32,14 +32,14 @@ class _Band:
 
 
 def write_counts(
-    rows: Rows,
+    rows: RowSource,
     output: Path,
     vocabulary: Vocabulary,
     workers: Workers,
     unit: int,
     settings: Mapping[str, object],
 ) -> Counts:
-    """`unit` is the weight that stands for a count of 1."""
+    """Sort the rows into tiles, and store them. `unit` is the weight that stands for a count of 1."""
     tiling = workers.tiling
     block_of_slot = (np.arange(tiling.slots) // tiling.rows).astype(np.uint16)
     row_lengths, row_sums = np.zeros(tiling.slots, np.uint32), np.zeros(tiling.slots, rows.cell["weight"])

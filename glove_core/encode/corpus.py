@@ -12,7 +12,7 @@ from ..limits import check_path, wrong_argument
 from ..machine.resources import spare_memory, usable_threads
 from ..progress import progress
 from ..settings import Machine, TextSettings, VocabularySettings
-from ..text.corpus import corpus_paths, longest_record, matching_paths, read_corpus
+from ..text.corpus import corpus_paths, longest_document, matching_paths, read_corpus
 from ..text.decoding import normalize
 from ..text.texts import Texts, as_words
 from ..text.tokenizer import tokenize_corpus
@@ -44,7 +44,7 @@ def encode_corpus(
             text = first.blocks(settings.unwrap)
         else:
             text = _read_files(
-                corpus_paths([_path(item) for item in items]), settings, longest_record(memory)
+                corpus_paths([_path(item) for item in items]), settings, longest_document(memory)
             )
         blocks = tokenize_corpus(text, settings, threads)
     else:

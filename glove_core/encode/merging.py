@@ -63,7 +63,7 @@ def merge_shards(
 def _choose_words(
     segments: Sequence[Segment], min_count: int, max_vocab: int | None, memory: int | None
 ) -> list[str]:
-    """By falling count, then by their bytes."""
+    """The words of the vocabulary, by falling count and then by their bytes."""
     sizes = np.array([segment.size for segment in segments])
     one_segment = int((sizes @ [32, 6]).max())
     spare = spare_memory(memory, one_segment + LEAST_TABLE_BYTES, "choosing the vocabulary") - one_segment

@@ -89,7 +89,7 @@ def open_segments(shard: Path) -> list[Segment]:
 
 
 def _pieces(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    """Small enough to stay in the cache, and to keep a table from overshooting its share of memory."""
+    """Cut blocks into pieces that stay in the cache, and keep a table within its share of memory."""
     for block in blocks:
         start = 0
         while start < len(block):
@@ -107,7 +107,7 @@ def _tally(ids: np.ndarray, counts: np.ndarray) -> None:
 
 @compiled
 def renumber(ids: np.ndarray, final_ids: np.ndarray, previous: int) -> tuple[int, int]:
-    """In place, without unknown words and empty lines."""
+    """Give tokens their final ids in place, and drop unknown words and empty lines."""
     kept = 0
     for provisional in ids:
         word = LINE_END if provisional == LINE_END else final_ids[provisional]

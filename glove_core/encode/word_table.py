@@ -106,7 +106,7 @@ def _token_end(address: int, position: int) -> int:
 
 @compiled
 def _key(address: int, length: int) -> np.uint64:
-    """Under eight bytes, the token itself and its length. Otherwise a hash, with the top bit set."""
+    """A token's key: under eight bytes, itself and its length; otherwise a hash, with the top bit set."""
     if length < 8:
         return load_eight_bytes(address) & uint64((1 << 8 * length) - 1) | uint64(length << 56)
     key = uint64(length)
@@ -136,7 +136,7 @@ def _encode(
     share: int,
     shares: int,
 ) -> tuple[int, int]:
-    """Goes on from `position` until the text ends or the table is full."""
+    """Encode from `position` until the text ends or the table is full."""
     address, spelled, mask = np.intp(text.ctypes.data), np.intp(spellings.ctypes.data), uint64(len(slots) - 1)
     while position < len(text) - len(_PADDING):
         end = _token_end(address, position)

@@ -109,7 +109,7 @@ def _read_receipt(path: Path) -> dict[str, object]:
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except (ValueError, KeyError, TypeError) as error:
-        raise GloveError("this record of a download is damaged", "Delete it.", path=path) from error
+        raise GloveError("this receipt of a download is damaged", "Delete it.", path=path) from error
     raise GloveError("a newer release wrote this", "Upgrade, or set another GLOVE_CACHE.", path=path)
 
 

@@ -13,8 +13,8 @@ from urllib.parse import quote, unquote, urlsplit
 from ..errors import GloveError
 from ..progress import say
 from .cache import Source, beside, cache_path, connection, lock, relative_path, verify
-from .patience import Way, first_to_work
 from .repositories import in_archive
+from .retrying import first_to_work
 from .transfer import Busy, Unavailable, check_address, transfer
 
 __all__ = ["Source", "cache_path", "cached", "fetch", "probe", "uses_network"]
@@ -56,7 +56,8 @@ def probe(source: Source) -> str | None:
             check_address(url, address, version.size)
         return True
 
-    if first_to_work([Way(way[2], partial(ask, *way)) for way in _ways(source)], failures):
+    requests = {address: partial(ask, version, url, address) for version, url, address in _addresses(source)}
+    if first_to_work(requests, failures):
         return None
     if source.bundled and not probe(in_archive(source)[0]):
         return None
@@ -77,7 +78,7 @@ def _mirror() -> str | Path | None:
     return Path(folder).expanduser().absolute()
 
 
-def _ways(source: Source) -> Iterator[tuple[Source, str, str]]:
+def _addresses(source: Source) -> Iterator[tuple[Source, str, str]]:
     """Each version of the file, each of its addresses, and the one to ask, which may be a mirror's."""
     if not isinstance(mirror := _mirror(), Path):
         for version in source, *source.twins:
@@ -96,7 +97,7 @@ def _find_local(source: Source, failures: dict[str, str]) -> Path | None:
 
     for version in source, *source.twins:
         # A user may save a twin under the first address, where only its checksum can vouch for it.
-        for path in dict.fromkeys(places(version) + places(source) * bool(version.sha256)):
+        for path in dict.fromkeys(places(version) + (places(source) if version.sha256 else [])):
             try:
                 if path.is_file():
                     verify(version, path, path)
@@ -113,14 +114,14 @@ def _reasons(source: Source, failures: dict[str, str]) -> str:
 
 
 def _download(source: Source, failures: dict[str, str], long_run: bool) -> Path | None:
-    ways = []
-    for number, (version, url, address) in enumerate(_ways(source)):
-        part = beside(cache_path(source), f"part{number or ''}")
-        ways.append(Way(address, partial(_complete, version, url, address, part), part))
-    if ways:
+    requests, parts = {}, []
+    for number, (version, url, address) in enumerate(_addresses(source)):
+        parts.append(beside(cache_path(source), f"part{number or ''}"))
+        requests[address] = partial(_complete, version, url, address, parts[-1])
+    if requests:
         say(f"downloading {source.url}" + (f"\nTerms: {source.terms}" if source.terms else ""))
-    if path := first_to_work(ways, failures, long_run=long_run):
-        for part in filter(None, (way.part for way in ways)):
+    if path := first_to_work(requests, failures, parts=parts, long_run=long_run):
+        for part in parts:
             part.unlink(missing_ok=True)
     return path
 
@@ -141,7 +142,7 @@ def _complete(source: Source, url: str, address: str, part: Path) -> Path:
 
 
 def _unpack(source: Source, long_run: bool) -> Path | None:
-    """From its repository's archive. If that is gone or has other bytes, the file's own address is next."""
+    """Take a file from its repository's archive. None if that is gone or has other bytes."""
     if not source.bundled:
         return None
     (archive, name), target = in_archive(source), cache_path(source)

@@ -12,7 +12,7 @@ _USUAL_CONNECTIONS = 4
 
 
 def user_agent() -> str:
-    """In the form that Wikimedia requires: name/version (contact)."""
+    """Our User-Agent, in the form that Wikimedia requires: name/version (contact)."""
     from importlib.metadata import version
 
     contact = os.environ.get("GLOVE_CONTACT", "").strip() or "a reproduction of the GloVe paper"

@@ -17,7 +17,7 @@ _STANDARD_STREAMS = {"-": 1, "/dev/stdout": 1, "/dev/fd/1": 1, "/dev/stderr": 2,
 
 
 def is_stream(path: Path) -> bool:
-    """Standard output ("-"), a pipe or a device: it is written in place, and nothing goes beside it."""
+    """Whether this is standard output ("-"), a pipe or a device, which are written in place."""
     return str(path) in _STANDARD_STREAMS or (path.exists() and not path.is_file() and not path.is_dir())
 
 

@@ -34,7 +34,7 @@ class Busy(Interrupted):
 
 
 def check_address(url: str, address: str, size: int | None) -> None:
-    """Here and below, `address` is the file's own `url`, or its place in a mirror."""
+    """Raise unless the file seems to be at `address`, which is its own `url` or its place in a mirror."""
     with _get(url, address, {}, _PROBE_SECONDS) as response:
         _check(url, response, size)
         is_page = response.headers.get("Content-Type", "").startswith("text/html")
@@ -87,7 +87,7 @@ def _continue(url: str, address: str, partial: Path, version: Path, size: int | 
 
 
 def _check(url: str, response: "Response", size: int | None) -> int | None:
-    """The length of the whole file, if it is known."""
+    """Refuse a response that is not the file. Returns the length of the whole file, if it is known."""
     if response.status_code not in (200, 206):
         raise _refusal(url, response)
     header = "Content-Range" if response.status_code == 206 else "Content-Length"

@@ -90,7 +90,7 @@ def _remove_outdated(folder: str, module: str, fingerprint: str) -> None:
 
 @cache
 def _fingerprint(module: str) -> str:
-    """Of a module's source, and of what it imports from this project that a kernel could build in."""
+    """A hash of a module's source, and of what it imports from this project for a kernel to build in."""
     parts: list[object] = [_source(module)]
     for origin, name in _imports(module):
         if not origin.startswith("glove_"):

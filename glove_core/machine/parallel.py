@@ -42,7 +42,7 @@ class Team:
         self._pool.shutdown()
 
     def run(self, work: Callable[[int], None], meanwhile: Callable[[], None] = lambda: None) -> None:
-        """`work` gets its thread's number. The calling thread stays free for signals and progress."""
+        """Call `work` on each thread, with its number. The caller stays free for signals and progress."""
         try:
             members = [self._pool.submit(work, number) for number in range(self.size)]
             while wait(members, timeout=0.25).not_done:

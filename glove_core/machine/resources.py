@@ -9,7 +9,7 @@ import psutil
 
 from ..errors import GloveError
 from ..limits import check_range
-from . import allowance
+from . import quotas
 
 _THREAD_BYTES = 80 << 20
 _UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}
@@ -20,7 +20,7 @@ def usable_threads(requested: int | None = None) -> int:
     if requested is not None and check_range("threads", requested, 1) == 1:
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    cores = min([cores, *allowance.cores()])
+    cores = min([cores, *quotas.cores()])
     return min(requested or cores, cores)
 
 
@@ -49,12 +49,12 @@ def format_size(size: float) -> str:
 
 
 def total_memory() -> int:
-    return min([psutil.virtual_memory().total, *(limit for limit, _ in allowance.memory())])
+    return min([psutil.virtual_memory().total, *(limit for limit, _ in quotas.memory())])
 
 
 def free_memory() -> int:
     used = psutil.Process().memory_info()
-    left = [limit - max(taken, used.rss) for limit, taken in allowance.memory()]
+    left = [limit - max(taken, used.rss) for limit, taken in quotas.memory()]
     # `ulimit -v` and `-d` count what is reserved, and each thread reserves a stack and a heap.
     for kind in resource.RLIMIT_AS, resource.RLIMIT_DATA:
         if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:

@@ -94,7 +94,7 @@ def lane_sum(_: Any, vector: Any) -> Any:
 
 @intrinsic
 def lane_sums(_: Any, vectors: Any) -> Any:
-    """Of eight vectors at once, as a vector of EIGHT. It takes a third of the work of eight single sums."""
+    """The sums of eight vectors, as a vector of EIGHT. It takes a third of the work of single sums."""
 
     def emit(builder: Any, vectors: Any) -> Any:
         def fold(left: Any, right: Any, low: list[int], step: int) -> Any:

@@ -204,7 +204,8 @@ def check_expansion(unpacked: int, packed: int, name: str) -> None:
 
 
 def _check_directory(archive: zipfile.ZipFile, file: IO[bytes], size: int) -> None:
-    """A zip's directory has no checksum, and zipfile takes a damaged one for a shorter list of members."""
+    """Refuse a zip whose directory is damaged."""
+    # A zip's directory has no checksum, and zipfile takes a damaged one for a shorter list of members.
     file.seek(max(0, size - _END_RECORD_BYTES - 0xFFFF))  # a comment may follow the end record
     tail = file.read()
     end = tail.rfind(b"PK\x05\x06", 0, len(tail) - _END_RECORD_BYTES + 4)

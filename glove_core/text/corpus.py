@@ -10,22 +10,22 @@ from itertools import chain
 from pathlib import Path
 
 from ..errors import GloveError, warn
-from ..limits import MAX_RECORD_BYTES, check_choice
+from ..limits import MAX_DOCUMENT_BYTES, check_choice
 from ..machine.resources import spare_memory
 from ..settings import CorpusFormat
 from . import parquet
 from .archives import Input, Member, as_stream, is_hidden, open_input
 from .decoding import HEAD_BYTES, Decoder, normalize, whole_lines
-from .formats import BadRecord, RecordReader, detect_format, looks_like_markup, record_reader, wet_pages
+from .formats import BadDocument, DocumentReader, detect_format, document_reader, looks_like_markup, wet_pages
 from .own_files import own_kind
 from .paragraphs import paragraphs, unwrapped
 from .parts import OwnedChunks, bz2_chunks, owner, plain_chunks, take_part
-from .streams import split_records
+from .streams import split_after
 from .text_columns import ColumnReader
 from .text_tables import Table, find_table
 
 _HASHED_BYTES = 1 << 16
-_RECORD_COPIES = 24  # it is joined, parsed and cleaned, as text of up to four bytes a character
+_DOCUMENT_COPIES = 24  # it is joined, parsed and cleaned, as text of up to four bytes a character
 
 
 def expand_inputs(inputs: Sequence[str | Path]) -> list[Path]:
@@ -66,12 +66,12 @@ def matching_paths(entry: str) -> list[str]:
     return [name] if is_literal else glob.glob(name, recursive=True)  # noqa: PTH207 (may be absolute)
 
 
-def longest_record(memory: int | None) -> int:
+def longest_document(memory: int | None) -> int:
     """The bytes of one document for which a memory budget has room."""
     return (
-        min(spare_memory(memory, 0, "encoding") // _RECORD_COPIES, MAX_RECORD_BYTES)
+        min(spare_memory(memory, 0, "encoding") // _DOCUMENT_COPIES, MAX_DOCUMENT_BYTES)
         if memory
-        else MAX_RECORD_BYTES
+        else MAX_DOCUMENT_BYTES
     )
 
 
@@ -82,7 +82,7 @@ def read_corpus(
     encoding: str | None = None,
     column: Sequence[str] | None = None,
     unwrap: bool = False,
-    longest: int = MAX_RECORD_BYTES,
+    longest: int = MAX_DOCUMENT_BYTES,
     part: tuple[int, int] = (0, 1),
     sample: float = 1.0,
     seed: int = 0,
@@ -126,7 +126,7 @@ class _Reader:
     parts: int
     sample: float
     seed: int
-    line: int | None = None  # where the record at hand starts, if that is known
+    line: int | None = None  # where the document at hand starts, if that is known
 
     def blocks(self) -> Iterator[bytes]:
         for member in self.source.members():
@@ -137,7 +137,7 @@ class _Reader:
             try:
                 for block in filter(None, self._read(member)):
                     yield block
-            except BadRecord as error:
+            except BadDocument as error:
                 raise GloveError(error.cause, error.remedy, path=member.name, line=self.line) from error
             if not block.endswith(b"\n"):
                 yield b"\n"
@@ -177,14 +177,16 @@ class _Reader:
             yield from blocks if self.sample == 1 else self._sampled_lines(blocks)
         else:
             json_text = partial(cells.json_text, opening, self.format == "wikiextractor")
-            reader = RecordReader(b"\n", json_text) if is_json else record_reader(format, opening, name)
-            blocks = decoder.clean(self._own_share(member, chunks, decoder, reader.record_end), compose=False)
+            reader = DocumentReader(b"\n", json_text) if is_json else document_reader(format, opening, name)
+            blocks = decoder.clean(
+                self._own_share(member, chunks, decoder, reader.document_end), compose=False
+            )
             self.line = 1 if name == member.name else None
             yield from self._sampled(self._documents(reader, blocks, name))
         cells.report()
 
     def _table(self, opening: str, name: str) -> Table | None:
-        """None for plain text."""
+        """The table that a file starts with, or None for plain text."""
         if self.format == "text" and not self.columns:
             return None
         if looks_like_markup(opening):
@@ -194,10 +196,11 @@ class _Reader:
             )
         return find_table(normalize(opening).replace("\r\n", "\n").replace("\r", "\n"), name, self.columns)
 
-    def _documents(self, reader: RecordReader, blocks: Iterator[bytes], name: str) -> Iterator[str]:
-        for record in split_records(blocks, reader.record_end, name, self.longest):
-            yield reader.read(record.decode())
-            self.line = self.line and self.line + record.count(b"\n")
+    def _documents(self, reader: DocumentReader, blocks: Iterator[bytes], name: str) -> Iterator[str]:
+        for document in split_after(blocks, reader.document_end, name, self.longest):
+            yield reader.read(document.decode())
+            if self.line:
+                self.line += document.count(b"\n")
 
     def _owned_chunks(self, member: Member) -> tuple[bytes, OwnedChunks]:
         def label() -> OwnedChunks:
@@ -213,27 +216,27 @@ class _Reader:
         return b"".join(chunk for _, chunk in seen)[:HEAD_BYTES], chain(seen, chunks)
 
     def _own_share(
-        self, member: Member, chunks: OwnedChunks, decoder: Decoder, record_end: bytes
+        self, member: Member, chunks: OwnedChunks, decoder: Decoder, document_end: bytes
     ) -> Iterator[bytes]:
         is_shared = self.parts > 1 and member.start is None
         # Something always follows the last tag, so that a format can check how its file ends.
-        end = [(self.parts - 1, b"" if record_end == b"\n" else b"\n")]
+        end = [(self.parts - 1, b"" if document_end == b"\n" else b"\n")]
         if not is_shared:
             return chain(decoder.transcode(data for _, data in chunks), [end[0][1]])
-        if decoder.is_wide:  # its record ends can be found only in the decoded text
+        if decoder.is_wide:  # its document ends can be found only in the decoded text
             decoded = ((chunk_owner, decoder.transcode_chunk(chunk)) for chunk_owner, chunk in chunks)
-            return take_part(chain(decoded, end), self.part, record_end)
+            return take_part(chain(decoded, end), self.part, document_end)
         # Other packings cannot be entered in the middle.
         if member.layers == ():
             chunks = plain_chunks(self.source.file, self.size, self.part, self.parts)
         elif member.layers == ("bz2",):
             chunks = bz2_chunks(self.source.file, self.size, self.part, self.parts, member.name)
-        return decoder.transcode(take_part(chain(chunks, end), self.part, record_end))
+        return decoder.transcode(take_part(chain(chunks, end), self.part, document_end))
 
     def _in_order(
         self, chunks: OwnedChunks, read: Callable[[Iterator[bytes]], Iterator[str]]
     ) -> Iterator[str]:
-        """Where only a parser can find the documents, each belongs to the chunk that ends it."""
+        """This part's documents, where only a parser finds them. Each belongs to the chunk that ends it."""
         reached = 0
 
         def follow() -> Iterator[bytes]:
@@ -254,7 +257,7 @@ class _Reader:
 
     def _lines(self, decoder: Decoder, chunks: Iterator[bytes]) -> Iterator[str]:
         blocks = decoder.clean(decoder.transcode(chunks))
-        return (line.decode() for line in split_records(blocks, b"\n", decoder.name, self.longest))
+        return (line.decode() for line in split_after(blocks, b"\n", decoder.name, self.longest))
 
     def _pages(self, decoder: Decoder, chunks: Iterator[bytes]) -> Iterator[str]:
         pages = english = invalid = 0

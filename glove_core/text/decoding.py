@@ -53,7 +53,7 @@ def find_encoding(sample: bytes, name: str, given: str | None = None) -> str:
 
 
 def kind_of_file(head: bytes) -> str | None:
-    """Of those that people take for text."""
+    """Which binary format this is, of those that people take for text."""
     return next((kind for signature, kind in _SIGNATURES.items() if head.startswith(signature)), None)
 
 
@@ -73,7 +73,7 @@ class Decoder:
         return self.encoding.startswith(("utf-16", "utf-32"))
 
     def transcode(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
-        """As unchecked UTF-8. What cannot be decoded becomes NUL."""
+        """The chunks as unchecked UTF-8. What cannot be decoded becomes NUL."""
         for chunk in chunks:
             yield self.transcode_chunk(chunk)
         yield self.transcode_chunk(b"", final=True)
@@ -106,7 +106,7 @@ class Decoder:
             warn(f"{dropped}, the first of them on this line", path=self.name, line=self._first_dropped)
 
     def _check_damage(self) -> None:
-        """A byte that does not decode may be damage, or may show that the encoding is wrong."""
+        """Refuse a file with so many bytes that do not decode that its encoding is probably wrong."""
         if self._dropped > _MOST_DAMAGE * self._bytes:
             remedy = "Name the file's true --encoding, or mend it and save it as UTF-8."
         elif self._dropped and self._is_guessed:
@@ -130,7 +130,7 @@ def normalize(text: str) -> str:
 
 
 def lower_case(text: str) -> str:
-    """Python would leave the dot of a Turkish İ behind as a mark of its own."""
+    """The text in lower case. Python would leave the dot of a Turkish İ behind as a mark of its own."""
     return text.lower().replace("i\u0307", "i")
 
 

@@ -1,4 +1,4 @@
-"""Corpus formats that hold documents: how to recognise each, where its records end, and their text."""
+"""Corpus formats that hold documents: how to recognise each, where its documents end, and their text."""
 
 import re
 from collections.abc import Callable, Collection, Iterator
@@ -30,18 +30,18 @@ _NAMESPACE = re.compile(r'<namespace key="(-?\d+)"[^<>/]*>([^<]+)<')
 _USUAL_NAMESPACES = {"6": "file", "-2": "media", "14": "category", "10": "template", "1": "talk", "2": "user"}
 
 
-class BadRecord(Exception):
-    """What is wrong with one record."""
+class BadDocument(Exception):
+    """What is wrong with one document."""
 
     def __init__(self, cause: str, remedy: str = "Get the file again, or name its format.") -> None:
         self.cause, self.remedy = cause, remedy
 
 
 @dataclass(frozen=True)
-class RecordReader:
-    """`read` gives the text of a record, which may be empty. It also gets what follows the last record."""
+class DocumentReader:
+    """`read` gives the text of a document, which may be empty. It also gets what follows the last one."""
 
-    record_end: bytes
+    document_end: bytes
     read: Callable[[str], str]
 
 
@@ -57,13 +57,13 @@ def looks_like_markup(head: str) -> bool:
     return bool(_MARKUP.match(head.lstrip()[:1000]))
 
 
-def record_reader(format: str, head: str, name: str) -> RecordReader:
+def document_reader(format: str, head: str, name: str) -> DocumentReader:
     if format == "gigaword":
-        return RecordReader(b"</DOC>", _gigaword_story)
+        return DocumentReader(b"</DOC>", _gigaword_story)
     if format == "gutenberg":
-        return RecordReader(b"\0", book_text)  # clean text has no NUL, so a file is one record
+        return DocumentReader(b"\0", book_text)  # clean text has no NUL, so a file is one document
     if format == "wikiextractor":
-        return RecordReader(b"</doc>", _extracted_doc)
+        return DocumentReader(b"</doc>", _extracted_doc)
     prologue, root, _ = head.partition("<mediawiki")
     if "<!ENTITY" in prologue:
         raise GloveError(
@@ -74,7 +74,7 @@ def record_reader(format: str, head: str, name: str) -> RecordReader:
     namespaces = [*_USUAL_NAMESPACES.items(), ("6", "image"), *_NAMESPACE.findall(head)]
     others = {prefix.lower() for _, prefix in namespaces}
     media = {prefix.lower() for key, prefix in namespaces if key in ("6", "14")}
-    return RecordReader(b"</page>", partial(_article, others, media))
+    return DocumentReader(b"</page>", partial(_article, others, media))
 
 
 def wet_pages(stream: IO[bytes], longest: int) -> Iterator[bytes | None]:
@@ -87,13 +87,13 @@ def wet_pages(stream: IO[bytes], longest: int) -> Iterator[bytes | None]:
         for record in ArchiveIterator(stream, no_record_parse=True):
             header = record.rec_headers.get_header
             if not (length := header("Content-Length", "")).isdecimal() or int(length) > longest:
-                raise BadRecord(
+                raise BadDocument(
                     f"a WARC record is truncated, has no Content-Length, or is over {longest:,} bytes"
                 )
             if len(body := record.content_stream().read()) < int(length):
-                raise BadRecord("the file is truncated within a WARC record")
+                raise BadDocument("the file is truncated within a WARC record")
             if record.rec_type == "response":
-                raise BadRecord("this WARC file holds raw pages, not the extracted text of a WET file")
+                raise BadDocument("this WARC file holds raw pages, not the extracted text of a WET file")
             if record.rec_type == "conversion":
                 languages = header("WARC-Identified-Content-Language")
                 names_languages |= bool(languages)
@@ -102,9 +102,9 @@ def wet_pages(stream: IO[bytes], longest: int) -> Iterator[bytes | None]:
                     break
                 yield body if not languages or languages.split(",")[0] == "eng" else None
     except ArchiveLoadFailed:
-        raise BadRecord("a WARC record does not start where the last one ended") from None
+        raise BadDocument("a WARC record does not start where the last one ended") from None
     if unnamed and not names_languages:
-        raise BadRecord(
+        raise BadDocument(
             "its pages name no language, so the English ones cannot be told from the rest",
             "Use CC-MAIN-2020-24 or a later crawl, or extract the pages that you want as text.",
         )
@@ -116,23 +116,23 @@ def titled(title: str, text: str) -> str:
     return text if text.partition("\n")[0] == title else f"{title}\n{text}"
 
 
-def _extracted_doc(record: str) -> str:
-    if not (record := record.strip()):
+def _extracted_doc(document: str) -> str:
+    if not (document := document.strip()):
         return ""
-    opening, _, text = normalize(record).partition("\n")
+    opening, _, text = normalize(document).partition("\n")
     if not opening.startswith("<doc") or not text.endswith("</doc>") or '\n<doc id="' in text:
-        raise BadRecord(f"a <doc> is truncated or not closed, at {opening[:60]!r}")
+        raise BadDocument(f"a <doc> is truncated or not closed, at {opening[:60]!r}")
     text = strip_leftovers(text.removesuffix("</doc>")).strip()
     only_title = "\n" not in text and f'title="{text}"' in unescape(opening)
     return "" if only_title else text
 
 
-def _gigaword_story(record: str) -> str:
-    if not (record := record.strip()):
+def _gigaword_story(document: str) -> str:
+    if not (document := document.strip()):
         return ""
-    opening, _, body = record.partition(">")
+    opening, _, body = document.partition(">")
     if not opening.startswith("<DOC") or not body.endswith("</DOC>") or '<DOC id="' in body:
-        raise BadRecord(f"a <DOC> is truncated or not closed, at {opening[:60]!r}")
+        raise BadDocument(f"a <DOC> is truncated or not closed, at {opening[:60]!r}")
     paragraphs = [_between(body, "<HEADLINE>", "</HEADLINE>")]
     text = _between(body, "<TEXT>", "</TEXT>")
     paragraphs += re.split(r"</?P>" if "<P>" in text else r"\n[ \t]*\n", text)
@@ -143,13 +143,13 @@ def _between(text: str, opening: str, closing: str) -> str:
     return text.partition(opening)[2].partition(closing)[0]
 
 
-def _article(other_prefixes: Collection[str], media_prefixes: Collection[str], record: str) -> str:
-    start = record.find("<page>")
-    if not record.endswith("</page>"):
-        if start >= 0 or not record.rstrip().endswith("</mediawiki>"):
-            raise BadRecord("the dump is truncated: it does not end in </mediawiki>")
+def _article(other_prefixes: Collection[str], media_prefixes: Collection[str], document: str) -> str:
+    start = document.find("<page>")
+    if not document.endswith("</page>"):
+        if start >= 0 or not document.rstrip().endswith("</mediawiki>"):
+            raise BadDocument("the dump is truncated: it does not end in </mediawiki>")
         return ""
-    page = _page_fields(record[max(start, 0) :])
+    page = _page_fields(document[max(start, 0) :])
     title, text = normalize(page.get("title", "")), page.get("text", "")
     # Dumps before 2012 have no <ns>.
     prefix, colon, _ = title.partition(":")
@@ -169,7 +169,7 @@ def _page_fields(xml: str) -> dict[str, str]:
     def start(name: str, _: object) -> None:
         open_elements.append([])
         if len(open_elements) > MAX_NESTING:
-            raise BadRecord(f"XML is nested over {MAX_NESTING} deep")
+            raise BadDocument(f"XML is nested over {MAX_NESTING} deep")
 
     def end(name: str) -> None:
         fields[name] = "".join(open_elements.pop())
@@ -180,9 +180,10 @@ def _page_fields(xml: str) -> dict[str, str]:
     parser.CharacterDataHandler = lambda text: open_elements[-1].append(text)
     try:
         if not xml.startswith("<page>"):  # so no DTD, and no entity, can come first
-            raise BadRecord("a </page> has no <page>")
+            raise BadDocument("a </page> has no <page>")
         parser.Parse(xml, True)
     except expat.ExpatError as error:
         problem = expat.ErrorString(error.code)
-        raise BadRecord(f"the page {fields.get('title', '')[:60]!r} is not valid XML ({problem})") from error
+        title = fields.get("title", "")[:60]
+        raise BadDocument(f"the page {title!r} is not valid XML ({problem})") from error
     return fields

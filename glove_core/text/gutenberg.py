@@ -15,7 +15,7 @@ _CREDITS = ("Produced by", "Transcribed from", "E-text prepared", "This etext", 
 
 
 def book_text(file: str) -> str:
-    """A paragraph to a line. The file may hold several books, or one whose header is already gone."""
+    """The text of the books in a file, with a paragraph to a line. A header may be gone already."""
     file = normalize(file)
     header = _OLD_HEADER.match(file)
     books = _START.split(file)[1:] or [file[header.end() :] if header else file]

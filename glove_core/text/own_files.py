@@ -62,7 +62,7 @@ def _is_binary_vectors(head: bytes) -> bool:
 
 
 def _is_text_vectors(lines: list[bytes]) -> bool:
-    """Most lines are a word and equally many weights. One may be a header."""
+    """Whether most lines are a word and equally many weights. One may be a header."""
     widths = []
     for line in filter(_WEIGHT.search, lines):
         numbers = re.split(rb"[ \t]+|(?<=.),", line.strip(), maxsplit=100)[1:100]
@@ -73,7 +73,7 @@ def _is_text_vectors(lines: list[bytes]) -> bool:
 
 
 def _is_vocabulary(lines: list[bytes]) -> bool:
-    """Each word comes once. Pairs of ids look alike, but are not in the order of falling counts."""
+    """Whether these are distinct words with falling counts. Pairs of ids look alike, but do not fall."""
     counts = {}
     for line in lines:
         entry = _WORD_AND_COUNT.fullmatch(line)

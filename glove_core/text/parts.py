@@ -1,7 +1,7 @@
 """Sharing one file among jobs.
 
 Each chunk of a file has an owner, which follows from its place in the packed file. A part starts after the
-first record end in its own chunks, and runs on to the first record end in later ones. So the parts meet
+first document end in its own chunks, and runs on to the first document end in later ones. So the parts meet
 exactly, and no job needs to hear from another.
 """
 
@@ -25,9 +25,9 @@ def owner(offset: int, size: int, parts: int) -> int:
     return min(offset * parts // max(size, 1), parts - 1)
 
 
-def take_part(chunks: OwnedChunks, part: int, record_end: bytes) -> Iterator[bytes]:
-    """The whole records of one part. The file's first chunk belongs to part 0."""
-    start, stop = _Search(record_end), _Search(record_end)
+def take_part(chunks: OwnedChunks, part: int, document_end: bytes) -> Iterator[bytes]:
+    """The whole documents of one part. The file's first chunk belongs to part 0."""
+    start, stop = _Search(document_end), _Search(document_end)
     started = part == 0
     for chunk_owner, chunk in chunks:
         if chunk_owner < part:

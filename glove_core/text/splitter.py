@@ -51,7 +51,7 @@ class Splitter:
         self._known: dict[tuple[bytes, Following | None], bytes] = {}
 
     def tokenize(self, block: bytes) -> bytes:
-        """One space between tokens. A block that stops at a blank within a line ends in a space."""
+        """The block's tokens, between single spaces. One that stops at a blank within a line ends in one."""
         text = _MARGIN + block.replace(b"\t", b" ") + b" "
         for pattern, byte in _ONE_BYTE_FORMS.items():
             text = pattern.sub(byte, text)
@@ -61,7 +61,7 @@ class Splitter:
         done = 0
         for start, end in spans:
             ahead = _FOLLOWING.match(text, end, len(text) - 1) if text[end - 1] == ord(".") else None
-            key = text[start:end], ahead and Following[str(ahead.lastgroup)]
+            key = text[start:end], (Following[str(ahead.lastgroup)] if ahead else None)
             pieces += text[done:start], self._known.get(key) or self._split(*key)
             done = end
         text = _single_spaced(b"".join([*pieces, text[done:]])).replace(b"\0", b"--")

@@ -6,7 +6,7 @@ from io import BufferedReader
 from pathlib import Path
 
 from ..errors import GloveError
-from ..limits import MAX_RECORD_BYTES
+from ..limits import MAX_DOCUMENT_BYTES
 from ..machine.resources import format_size
 from .archives import Input, as_stream, open_input, peek
 from .decoding import HEAD_BYTES, Decoder
@@ -32,21 +32,21 @@ def read_text_blocks(path: Path, encoding: str | None = None, *, compose: bool =
 
 def read_lines(path: Path, encoding: str | None = None, *, compose: bool = True) -> Iterator[str]:
     """The lines of a text file, without their ends."""
-    for line in split_records(read_text_blocks(path, encoding, compose=compose), b"\n", str(path)):
+    for line in split_after(read_text_blocks(path, encoding, compose=compose), b"\n", str(path)):
         yield line.removesuffix(b"\n").decode()
 
 
-def split_records(
+def split_after(
     blocks: Iterator[bytes], end: bytes, name: str, longest: int | None = None
 ) -> Iterator[bytes]:
-    """Each record with its `end`, then whatever follows the last one. `longest` is what memory allows."""
-    buffer, limit = bytearray(), min(longest or MAX_RECORD_BYTES, MAX_RECORD_BYTES)
+    """Each piece with its `end`, then whatever follows the last one. `longest` is what memory allows."""
+    buffer, limit = bytearray(), min(longest or MAX_DOCUMENT_BYTES, MAX_DOCUMENT_BYTES)
     for block in blocks:
         searched = max(len(buffer) - len(end) + 1, 0)
         buffer += block
         if buffer.find(end, searched) >= 0:
-            *records, rest = bytes(buffer).split(end)
-            yield from (record + end for record in records)
+            *pieces, rest = bytes(buffer).split(end)
+            yield from (piece + end for piece in pieces)
             buffer = bytearray(rest)
         if len(buffer) > limit:
             raise too_long(name, limit)
@@ -56,9 +56,11 @@ def split_records(
 
 def too_long(name: str, limit: int) -> GloveError:
     remedy = "Check that this is the right file and format."
-    if limit < MAX_RECORD_BYTES:
-        remedy = "That is all that fits in the memory budget. Raise --memory, or split the record."
-    return GloveError(f"a line or record is longer than the limit of {format_size(limit)}", remedy, path=name)
+    if limit < MAX_DOCUMENT_BYTES:
+        remedy = "That is all that fits in the memory budget. Raise --memory, or split it."
+    return GloveError(
+        f"a line or document is longer than the limit of {format_size(limit)}", remedy, path=name
+    )
 
 
 def _only_member(source: Input) -> Iterator[bytes]:

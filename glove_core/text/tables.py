@@ -15,7 +15,7 @@ from statistics import mode
 from typing import NamedTuple
 
 from ..errors import GloveError
-from ..limits import MAX_RECORD_BYTES
+from ..limits import MAX_DOCUMENT_BYTES
 
 # Spaces come last, since they may pad any of the others.
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "colon": ":", "space": " "}
@@ -87,10 +87,10 @@ def find_dialect(
     return _with_quoting(sample, _measured(sample, fit, separator))
 
 
-def read_rows(lines: Iterable[str], dialect: Dialect, longest: int = MAX_RECORD_BYTES) -> Iterator[Row]:
+def read_rows(lines: Iterable[str], dialect: Dialect, longest: int = MAX_DOCUMENT_BYTES) -> Iterator[Row]:
     """Every row, empty ones too, with no blanks around its cells. `longest` bounds a row's length."""
     is_below_titles = False
-    for row in _records((line.rstrip("\r\n") for line in lines), dialect, longest):
+    for row in _joined_rows((line.rstrip("\r\n") for line in lines), dialect, longest):
         if row.line == 1 and _EXCEL_SEPARATOR.fullmatch(dialect.separator.join(row.cells)):
             continue
         if dialect.separator == "\t" and dialect.width and dialect.mends_rows:
@@ -120,7 +120,7 @@ def find_columns(names: Iterable[str], header: Sequence[str], path: Path | str) 
 
 
 def columns_named(name: str, header: Sequence[str]) -> list[int]:
-    """Case counts only where it tells two names apart."""
+    """The positions of the columns with this name. Case counts only where it tells two names apart."""
     exact = [at for at, cell in enumerate(header) if cell == name]
     return exact or [at for at, cell in enumerate(header) if cell.casefold() == name.casefold()]
 
@@ -133,7 +133,7 @@ def numbers_columns(cells: Sequence[str]) -> bool:
 
 
 def without_markdown(lines: list[str]) -> list[str]:
-    """With empty lines for the code fence around a pasted table, and for the rule below its header."""
+    """The lines, with a pasted table's code fence and the rule below its header made empty."""
     content = [at for at, line in enumerate(lines) if line.strip()]
     marks = {at for at in content[:TITLE_ROWS] if _RULE.fullmatch(lines[at])}
     if content and _FENCE.fullmatch(lines[content[0]]) and _FENCE.fullmatch(lines[content[-1]]):
@@ -142,12 +142,12 @@ def without_markdown(lines: list[str]) -> list[str]:
 
 
 def is_blank(line: str) -> bool:
-    """A spreadsheet saves an empty row as its separators."""
+    """Whether a line is empty, or only separators, which is how a spreadsheet saves an empty row."""
     return bool(_BLANK.fullmatch(line))
 
 
 def filled(cells: list[str]) -> list[str]:
-    """Without the empty cells at the end."""
+    """The cells, without the empty ones at the end."""
     end = len(cells)
     while end and not cells[end - 1]:
         end -= 1
@@ -163,7 +163,7 @@ def _named_separator(name: str) -> str:
 
 
 def _best_separator(sample: list[str], fit: Callable[[list[str]], int], among: Iterable[str]) -> str:
-    """The first under which the rows fit about as well as under any. Titles fit some by chance."""
+    """The first separator that fits the rows about as well as any. Titles fit some by chance."""
     scores = {one: sum(fit(row.cells) for row in read_rows(sample, Dialect(one))) for one in among}
     best = max(scores.values())
     enough = max(best - TITLE_ROWS - 1, best / 2)
@@ -179,7 +179,8 @@ def _measured(sample: list[str], fit: Callable[[list[str]], int], separator: str
 
 
 def _with_quoting(sample: list[str], dialect: Dialect) -> Dialect:
-    """Between tabs or spaces, some programs quote cells as in CSV, and others write the text as it is."""
+    """The dialect, with the quoting that the sample shows."""
+    # Between tabs or spaces, some programs quote cells as in CSV, and others write the text as it is.
 
     def has_stray_quotes(one: Dialect) -> bool:
         return any(row.stray_quote and len(row.cells) >= one.width for row in read_rows(sample, one))
@@ -196,7 +197,7 @@ def _with_quoting(sample: list[str], dialect: Dialect) -> Dialect:
     return replace(dialect, quoted=not (has_stray_quotes(dialect) or any(map(_INNER_QUOTE.search, texts))))
 
 
-def _records(lines: Iterator[str], dialect: Dialect, longest: int) -> Iterator[Row]:
+def _joined_rows(lines: Iterator[str], dialect: Dialect, longest: int) -> Iterator[Row]:
     csv.field_size_limit(longest)
     number = 1
     returned: list[str] = []  # lines that a stray quote took, the next one last
@@ -204,7 +205,7 @@ def _records(lines: Iterator[str], dialect: Dialect, longest: int) -> Iterator[R
         if not dialect.quoted or '"' not in line:
             row, taken = Row(number, _split(line, dialect.separator)), [line]
         else:
-            # Of the returned lines only the last may open a longer record, so that none is read many times.
+            # Of the returned lines only the last may open a longer row, so that none is read many times.
             cells, taken = _parse(line, () if returned else lines, dialect, longest)
             if cells is None or _fuses_cells(cells, taken, dialect):
                 returned += reversed(taken[1:])
@@ -218,7 +219,7 @@ def _records(lines: Iterator[str], dialect: Dialect, longest: int) -> Iterator[R
 def _parse(
     first: str, more: Iterable[str], dialect: Dialect, longest: int
 ) -> tuple[list[str] | None, list[str]]:
-    """One CSV record, or None if it is not valid, and the lines that it took."""
+    """One CSV row, or None if it is not valid, and the lines that it took."""
     taken = list[str]()
 
     def feed() -> Iterator[str]:
@@ -265,7 +266,7 @@ def _split(line: str, separator: str) -> list[str]:
 
 
 def _as_typed(row: Row, dialect: Dialect, is_below_titles: bool) -> Row:
-    """Among tabs, a row may be typed with spaces, or lined up with more tabs."""
+    """Mend a row among tabs that was typed with spaces, or lined up with more tabs."""
     cells = filled(row.cells)
     if len(cells) == dialect.width:
         return row

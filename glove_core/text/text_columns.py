@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import GloveError, warn
 from ..progress import say
-from .formats import BadRecord, titled
+from .formats import BadDocument, titled
 from .tables import Row, columns_named, filled, find_columns, read_rows
 from .text_tables import SAMPLE_ROWS, TEXT_NAME, Table, is_prose
 from .wikitext import strip_leftovers, unescape
@@ -50,15 +50,15 @@ class ColumnReader:
                 self._check(row, table.dialect.separator, width, max(positions))
                 yield self.joined(map(row.cell, positions))
 
-    def json_text(self, head: str, is_wiki: bool, record: str) -> str:
-        if not record.strip():
+    def json_text(self, head: str, is_wiki: bool, line: str) -> str:
+        if not line.strip():
             return ""
-        document = _json_object(record)
+        document = _json_object(line)
         if not self._fields:
             self._fields = self._choose_fields(_json_sample(head) or [document])
         for field in self._fields:
             if not isinstance(document.get(field), str | None):
-                raise BadRecord(f"{field!r} is not text here", "Choose another field with --column.")
+                raise BadDocument(f"{field!r} is not text here", "Choose another field with --column.")
         text = self.joined(map(document.get, self._fields))
         # Other programs' text has no wiki markup, and its brackets are its own.
         is_wiki = is_wiki or "curid=" in str(document.get("url"))
@@ -116,7 +116,7 @@ def _listed(header: Sequence[str], columns: Sequence[Sequence[Any]]) -> str:
 def _json_sample(head: str) -> list[dict[str, Any]]:
     documents = []
     for line in head.split("\n"):
-        with suppress(BadRecord):  # the last is cut short, and any other is refused in its turn
+        with suppress(BadDocument):  # the last is cut short, and any other is refused in its turn
             documents.append(_json_object(line))
     return documents
 
@@ -125,7 +125,7 @@ def _json_object(line: str) -> dict[str, Any]:
     try:
         document = json.loads(line, strict=False)
     except (ValueError, RecursionError) as error:
-        raise BadRecord(f"the line is not whole JSON: {line.strip()[:60]!r}") from error
+        raise BadDocument(f"the line is not whole JSON: {line.strip()[:60]!r}") from error
     if not isinstance(document, dict):
-        raise BadRecord(f"the line is not a JSON object: {line.strip()[:60]!r}")
+        raise BadDocument(f"the line is not a JSON object: {line.strip()[:60]!r}")
     return document

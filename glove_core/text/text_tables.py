@@ -81,7 +81,7 @@ def _read(lines: list[str], dialect: Dialect, chosen: Sequence[str]) -> Table:
 
 
 def _named_header(rows: list[Row], chosen: Sequence[str]) -> Row | None:
-    """A number is no name here, since it may well be a cell of a table that has no header."""
+    """The row that has the chosen names. A number is no name here, since it may well be a cell."""
     names = [name for name in chosen if not name.isdecimal()]
     top = rows[:_ROWS_ABOVE_A_HEADER] if names else []
     found = [row for row in top if all(columns_named(name, row.cells) for name in names)]
@@ -89,7 +89,7 @@ def _named_header(rows: list[Row], chosen: Sequence[str]) -> Row | None:
 
 
 def _likely_header(rows: list[Row], width: int) -> Row | None:
-    """A title, or a row that groups the columns, may stand above it."""
+    """The row that seems to name the columns. A title, or a row that groups them, may stand above it."""
     for at, row in enumerate(rows[: TITLE_ROWS + 1]):
         if len(filled(row.cells)) >= min(width, 2) and _is_header(row.cells, rows[at + 1 :], width):
             return row
@@ -120,7 +120,7 @@ def _heads_labels(name: str, cells: list[str]) -> bool:
 
 
 def _is_table(table: Table, lines: list[str], has_suffix: bool) -> bool:
-    """Prose has commas too, and tabs may stand between the tokens of a sentence."""
+    """Whether this really is a table. Prose has commas too, and tabs may stand between its tokens."""
     if has_suffix and table.header:
         return True
     columns = [cells for cells in table.columns if any(cells)]

@@ -81,5 +81,5 @@ def _digits(token: Any) -> str:
 
 
 def is_missing(item: object) -> bool:
-    """None, NaN, or one of pandas' own marks."""
+    """Whether a value is None, NaN, or one of pandas' own marks."""
     return item is None or (isinstance(item, float) and math.isnan(item)) or repr(item) in ("<NA>", "NaT")

@@ -60,7 +60,7 @@ def _treebank(blocks: Iterator[bytes], keep_case: bool, threads: int) -> Iterato
 
 
 def _joined(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    """A block has a fixed cost in every later stage, which thousands of small files would each pay."""
+    """Join small blocks. Each has a fixed cost in every later stage, which many small files would pay."""
     waiting = bytearray()
     for block in blocks:
         if not waiting and len(block) >= _PIECE_BYTES // 4:

@@ -71,7 +71,7 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
         names = [""] * (width - len(header.cells)) + header.cells  # R gives its row numbers no name
     named = [at for at, name in enumerate(names) if name.lower() in _WORD_NAMES]
     spelt = [at for at in range(width) if not all(_NUMBER.fullmatch(row.cell(at) or "0") for row in rows)]
-    word = (named or spelt or [0])[0]
+    word = [*named, *spelt, 0][0]
     for row in rows:
         is_named = len(filled(row.cells)) <= len(names)
         yield row.line, [row.cell(word), *([] if is_named else filled(row.cells[word + 1 :]))]
@@ -123,7 +123,8 @@ def _header(rows: list[Row]) -> Row | None:
 
 
 def _verbatim_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Stanford's tools may cut a word within its last character, whose bytes are then kept as \\xNN."""
+    """The rows of a file that Stanford's tools wrote."""
+    # Stanford's tools may cut a word within its last character, whose bytes are then kept as \xNN.
     with open_binary(path) as stream:
         text = stream.read().decode("utf-8-sig", "surrogateescape")
     for row in read_rows(re.split("\r\n?|\n", text), Dialect(" ", quoted=False)):

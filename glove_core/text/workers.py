@@ -39,7 +39,7 @@ def _tokenize(block: bytes, keep_case: bool) -> bytes:
 
 
 def _follow_parent() -> None:
-    """Ctrl-C is the parent's to handle, and a worker ends with it even after `kill -9`."""
+    """Leave Ctrl-C to the parent, and end this worker with it, even after `kill -9`."""
 
     def watch(parent: int) -> None:
         while os.getppid() == parent:

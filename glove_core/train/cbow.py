@@ -46,7 +46,8 @@ def train_steps(
     stop: np.ndarray,
     sums: np.ndarray,
 ) -> None:
-    """`counters` has a row for each thread's phases begun, and a last one for the parts that have ended."""
+    """Train on a stretch of text, as one of the threads."""
+    # `counters` has a row for each thread's phases begun, and a last one for the parts that have ended.
     parts, blocks, steps = len(counters) - 1, len(starts) - 1, -(-len(text) // step)
     begun, plane = np.intp(counters.ctypes.data), scratch.strides[0]
     ended, averages = begun + 8 * LINE * parts, int(np.intp(scratch.ctypes.data))
@@ -128,7 +129,7 @@ def _update(
     totals: int,
     last_places: np.ndarray,
 ) -> None:
-    """A word's totals gather in the row of its last place, and move the word from there."""
+    """Move each word by its totals, which gather in the row of its last place."""
     for place, token in enumerate(text):
         if token.block % parts == part:
             last_places[token.slot] = place
@@ -184,7 +185,7 @@ def _average(
     plane: int,
     addresses: np.ndarray,
 ) -> None:
-    """It also clears the window's errors."""
+    """Write the mean of a window's rows at `average`, and clear the window's errors."""
     token = text[uint64(centre)]
     count = np.intp(token.left) + token.right
     for member in range(count):

@@ -139,7 +139,7 @@ def _objective(settings: TrainSettings, iteration: int) -> Objective:
 
 @lru_cache(maxsize=1)
 def _thresholds(floor: float, x_max: float, alpha: float) -> np.ndarray:
-    """Evenly spaced in f(X) from 0 to the floor, and shuffled. The first ones come again at the end."""
+    """Values of X, evenly spaced in f(X) up to the floor, and shuffled. The first ones end it again."""
     weights = (np.random.default_rng(0).permutation(_THRESHOLDS) + 0.5) / _THRESHOLDS * floor
     thresholds = x_max * weights ** (1 / alpha if alpha else np.inf)
     return np.append(thresholds, thresholds[:CHUNK]).astype(np.float32)

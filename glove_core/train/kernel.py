@@ -187,7 +187,7 @@ def _rows(record: np.record, words: int, contexts: int, row_bytes: int) -> tuple
 
 @njit(nogil=True)
 def _interleaved(visit: int, count: int) -> np.uint64:
-    """Neighbours share a row and would wait for each other. Records from two halves can overlap."""
+    """The record for a visit, from each half in turn. Neighbours share a row, and would have to wait."""
     visit = min(visit, count - 1)
     return uint64((visit >> 1) + (visit & 1) * ((count + 1) >> 1))
 
@@ -215,7 +215,7 @@ def _step(lanes: Lanes, address: int, half: int, value: object, step: object) ->
 
 @njit(nogil=True)
 def _fetch(lanes: Lanes, word: int, context: int, at: int) -> None:
-    """Each pass of the update asks for its share of two rows that are soon needed."""
+    """Prefetch, for one pass of the update, its share of two rows that are soon needed."""
     for line in range(0, 8 * len(lanes), 64):
         prefetch(word + 2 * at + line)
         prefetch(context + 2 * at + line)
@@ -267,7 +267,7 @@ def _log(x: np.float32) -> np.float32:
 
 @njit(nogil=True, error_model="numpy", fastmath={"contract"})
 def _exp(x: np.float32) -> np.float32:
-    """For x up to 0."""
+    """e to the power x, for x up to 0."""
     x = max(x, float32(-60))
     exponent = int32(x * (float32(1) / _LN2) - float32(0.5))
     rest = x - float32(exponent) * _LN2

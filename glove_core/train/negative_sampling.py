@@ -119,7 +119,7 @@ def _push(
     member: int,
     coming: Addresses,
 ) -> None:
-    """Four words and their updates stay in registers while the noise words pass by."""
+    """Push four words from the noise words. They and their updates stay in registers meanwhile."""
     for soon in coming:
         prefetch(soon + size)
     at = 0
@@ -174,7 +174,7 @@ def _share(dots: object, rate: np.float32, sign: np.float32) -> object:
 
 @njit(nogil=True, error_model="numpy")
 def _loss(steps: np.ndarray, rate: np.float32) -> float:
-    """A step is the rate times the probability that the model gives to the wrong answer."""
+    """The loss behind these steps, each of which is the rate times the probability of a wrong answer."""
     total = 0.0
     for step in steps:
         total -= math.log(float32(1) - step / rate)

@@ -54,7 +54,8 @@ def noise_slots(noise: Noise, block: int, first: int, stop: int, key: np.uint64)
 
 @compiled
 def _fill_aliases(shares: np.ndarray, aliases: np.ndarray) -> None:
-    """`shares` have a mean of 1. A light place is filled from a heavy one, which may then be light."""
+    """Make a block's alias table."""
+    # `shares` have a mean of 1. A light place is filled from a heavy one, which may then be light.
     light, heavy = list(np.flatnonzero(shares < 1)), list(np.flatnonzero(shares >= 1))
     for own in range(len(shares)):
         aliases[own] = 0, own, own

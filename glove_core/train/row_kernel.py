@@ -26,7 +26,8 @@ def descend_by_rows(
     damping: np.float32,
     l2: np.float32,
 ) -> float:
-    """Neighbours share a word, so a group takes a record from each of GROUP stretches. Returns the cost."""
+    """Train on the records, and return their cost."""
+    # Neighbours share a word, so a group takes a record from each of GROUP stretches.
     length, last, dots, cost = -(-len(records) // GROUP), len(records) - 1, np.empty(GROUP, np.float32), 0.0
     factors = np.empty((GROUP, 4), np.float32)
 
@@ -61,7 +62,7 @@ def descend_by_rows(
 def _rate(
     tail: int, gradient: np.float32, step: np.float32, eta: np.float32, damping: np.float32
 ) -> np.float32:
-    """It also updates the row's accumulator and bias."""
+    """Update a row's accumulator and bias, and return its learning rate."""
     squares = load_float(tail + ACCUMULATOR) + damping * gradient * gradient
     rate = eta / np.sqrt(squares)
     store_float(tail + ACCUMULATOR, squares)

@@ -21,7 +21,7 @@ class RowAddresses(NamedTuple):
 
 @njit(nogil=True, forceinline=True)
 def products(lanes: Lanes, left: Addresses, right: Addresses, size: int, coming: int) -> object:
-    """Meanwhile it asks for the row at `coming`."""
+    """The dot products of eight pairs of rows. Meanwhile it asks for the row at `coming`."""
     a = b = c = d = e = f = g = h = broadcast(lanes, 0.0)
     at = 0
     while at < size:

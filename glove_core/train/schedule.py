@@ -33,7 +33,7 @@ class Schedule(NamedTuple):
 
     @classmethod
     def in_squares(cls, blocks: int, key: np.uint64, block_bytes: int, threads: int) -> "Schedule":
-        """Its rounds fall into squares of any size, and a square's rows stay in the cache until it ends."""
+        """A schedule whose rounds fall into squares of any size, each of which stays in the cache."""
         square = 1 << (max(2 * threads, _CACHED_BYTES // block_bytes) - 1).bit_length()
         return cls(np.arange(blocks) ^ int(key) % blocks, True, square, np.zeros((2, blocks), np.int64))
 

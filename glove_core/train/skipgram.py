@@ -15,7 +15,7 @@ from .schedule import FINISHED, WAIT, Schedule, claim, release
 
 @compiled
 def tally_pairs(text: np.ndarray, start: int, stop: int, blocks: int, sizes: np.ndarray) -> None:
-    """As in word2vec's code, each word in a window predicts the token at its centre."""
+    """Count each tile's pairs. As in word2vec's code, each word in a window predicts its centre."""
     for centre in range(start, stop):
         token = text[uint64(centre)]
         for place in range(centre - token.left, centre + token.right):
@@ -51,7 +51,7 @@ def train_tiles(
     stop: np.ndarray,
     sums: np.ndarray,
 ) -> None:
-    """Until none is left or `stop` is set. `sums` has a row for each block of contexts."""
+    """Train tiles until none is left or `stop` is set. `sums` has a row for each block of contexts."""
     blocks = len(schedule.shifts)
     while not load_acquire(stop.ctypes.data):
         row_block, column_block = claim(schedule)

@@ -10,7 +10,7 @@ from .parameters import Parameters
 
 
 class Trainer(Protocol):
-    """Where a function takes `costs`, they are those of the passes that have ended so far."""
+    """One method's part of training. `costs` are always those of the passes that have ended so far."""
 
     parameters: Parameters
     position: int  # tokens into the present pass, for a method that can stop within one

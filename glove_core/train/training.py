@@ -83,7 +83,7 @@ class Training:
             while len(history.costs) < passes:
                 iteration, cost = len(history.costs) + 1, self._timed_step(steps)
                 is_result = cost is not None and (iteration in snapshots or iteration == passes)
-                is_due = self._checkpoint and time.perf_counter() - saved >= self._checkpoint_seconds
+                is_due = bool(self._checkpoint) and time.perf_counter() - saved >= self._checkpoint_seconds
                 # A cost is measured before each update, so the last updates need a check of their own.
                 if (is_result or is_due) and not self.trainer.parameters.are_finite():
                     cost = math.nan

@@ -13,7 +13,8 @@ TOKEN = np.dtype([("slot", "<u4"), ("block", "<u4"), ("left", "<u2"), ("right", 
 
 @compiled
 def frame(ids: np.ndarray, slot_of_word: np.ndarray, blocks: int, window: int, key: np.uint64) -> np.ndarray:
-    """No window crosses a line's end or the stretch's. A word that is alone on its line is left out."""
+    """Give each token its slot and its window."""
+    # No window crosses a line's end or the stretch's. A word that is alone on its line is left out.
     text, filled, start = np.empty(len(ids), TOKEN), uint64(0), 0
     for stop in range(len(ids) + 1):
         if stop < len(ids) and ids[stop] != LINE_END:

@@ -1,6 +1,5 @@
 """The Vectors class, its files and its queries."""
 
-# Users' imports and pickles name these here.
-from .vectors import UnknownWordError, Vectors
+from .vectors import Vectors  # pickles of release 1.0 name it here
 
-__all__ = ["UnknownWordError", "Vectors"]
+__all__ = ["Vectors"]

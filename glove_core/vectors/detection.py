@@ -44,7 +44,7 @@ def find_format(head: bytes, path: Path) -> RowFormat | VectorTable:
     body = head[header.end() :] if header else head
     _refuse_sparse(body, path)
     # pandas names two columns 0 and 1.
-    has_header = header and header.groups() != (b"0", b"1")
+    has_header = header is not None and header.groups() != (b"0", b"1")
     if not (has_header or _is_glove_text(head)) and (table := find_table(head, path)):
         return table
     width = _usual_width(body)
@@ -98,7 +98,7 @@ def _refuse_models(head: bytes, path: Path) -> None:
 
 
 def _is_bare_numbers(head: bytes) -> bool:
-    """Stanford's are float64. Digits make floats of a usual size too, so text is ruled out first."""
+    """Whether a file is floats alone, like Stanford's. Digits make usual floats too, so text goes first."""
     sample = head[: min(len(head) // 8 * 8, 4096)]
     printable = len(re.findall(rb"[ -~\t\r\n]", sample))
     if len(sample) < 32 or printable > 0.7 * len(sample) or _HEADER.match(head):
@@ -114,7 +114,7 @@ def _refuse_sparse(body: bytes, path: Path) -> None:
 
 
 def _is_glove_text(head: bytes) -> bool:
-    """As we and Stanford write it, with six decimals. Its words may look like anything, a table included."""
+    """Whether it has six decimals, as we and Stanford write. Its words may look like anything."""
     rows, dim = [line.decode("latin-1").split(" ") for line in _first_lines(head)], _usual_width(head)
     if len(head) >= MAX_ROW_BYTES and len(rows) < SAMPLE_ROWS:
         rows.pop()  # the head ends within it
@@ -123,7 +123,7 @@ def _is_glove_text(head: bytes) -> bool:
 
 
 def _may_be_binary(body: bytes, dim: int) -> bool:
-    """A few binary numbers can pass for text, but then they have just the right length."""
+    """Whether rows may be binary. A few such numbers can pass for text, but have just the right length."""
     if _CONTROL.search(body) or re.fullmatch(rb"(?s)(?:[^ \n]+ .{%d}\n?){0,3}" % (4 * dim), body):
         return True
     return "\ufffd" in body.decode(errors="replace")[:-1]  # the head may end within a character

@@ -15,7 +15,7 @@ from ..limits import MAX_VOCABULARY, check_path, check_range, wrong_argument
 from ..text.archives import open_input, peek
 from ..text.decoding import find_encoding
 from .detection import find_format, plain_blocks
-from .parsing import Rows, shown
+from .parsing import ParsedRows, shown
 from .vectors import Vectors
 from .writing import KIND, VERSION, first_non_finite, repeated_rows
 
@@ -108,7 +108,7 @@ class _Lines:
         self.path, self.rows, self.skipped = path, 0, 0
         self._runs: list[tuple[int, int]] = []  # (first row, its line)
 
-    def add(self, rows: Rows) -> None:
+    def add(self, rows: ParsedRows) -> None:
         if rows.line is not None and rows.line != self.of(self.rows):
             self._runs.append((self.rows, rows.line))
         self.rows += len(rows.values)
@@ -132,7 +132,7 @@ def _check_row_count(lines: _Lines, promised: int | None, path: Path) -> None:
 
 
 def _decode_words(words: bytes, lines: _Lines, given: str | None) -> list[str]:
-    """The formats' own encoding is UTF-8. Only words that are not have theirs guessed."""
+    """Decode the words as UTF-8, which is the formats' own encoding, and guess another if they are not."""
     with suppress(UnicodeDecodeError):
         return words.decode().split("\n")[:-1]
     with suppress(UnicodeDecodeError):
@@ -167,7 +167,7 @@ def _checked(words: list[str], matrix: np.ndarray, lines: _Lines) -> Vectors:
 
 
 def _check_one_set(words: list[str], matrix: np.ndarray, repeats: list[int], lines: _Lines) -> None:
-    """Released files repeat a word here and there. Where most words have two vectors, there are two sets."""
+    """Refuse a file in which most words have two vectors. Released ones repeat a word here and there."""
     first = dict(zip(reversed(words), reversed(range(len(words))), strict=True))
     twice = {words[row]: row for row in repeats if (matrix[row] != matrix[first[words[row]]]).any()}
     if len(twice) > max(len(first) / 2, 1):

@@ -22,7 +22,7 @@ _ONE = np.uint64(1)
 
 @compiled(fastmath={"reassoc", "contract"}, error_model="numpy")
 def row_cosines(rows: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """To a target of length 1."""
+    """Each row's cosine to a target of length 1."""
     cosines = np.empty(len(rows), np.float32)
     for row in range(len(rows)):
         soon = rows.ctypes.data + row * rows.strides[0] + _BYTES_AHEAD

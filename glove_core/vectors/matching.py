@@ -22,7 +22,7 @@ def cased_spellings(vectors: Vectors) -> dict[str, str]:
 
 
 def find_row(token: str, vectors: Vectors, spellings: dict[str, str] | None) -> int | None:
-    """The token as it is written. With `spellings`, failing that, in lower case and then in any case."""
+    """The row of a token as written. With `spellings`, failing that, in lower case and then in any."""
     candidates = [token]
     if spellings is not None:
         lower = normalize(lower_case(token))

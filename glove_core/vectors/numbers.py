@@ -20,7 +20,7 @@ def to_float(number: str) -> float:
 
 
 def is_usual(values: np.ndarray, least: float = 1e-15, most: float = 1e15) -> np.ndarray:
-    """Bytes that are wrongly taken for floats give values of any size at all."""
+    """Which values have a usual size. Bytes that are wrongly taken for floats have any size at all."""
     sizes = np.abs(values)
     return (sizes == 0) | ((sizes > least) & (sizes < most))
 
@@ -39,7 +39,7 @@ def has_extra_numbers(word: Sequence[str], numbers: Sequence[str]) -> bool:
 
 
 def check_last_number(numbers: Sequence[str], path: Path, line: int) -> None:
-    """Of a file that ends within a line. `numbers` are those of its last rows."""
+    """Refuse a file that ends within a number. `numbers` are those of its last rows."""
     *others, last = (len(number.replace(",", ".").partition(".")[2]) for number in numbers)
     if len(set(others)) == 1 and others[0] >= 4 and sum(others) >= 6 and last < others[0]:
         cause = (

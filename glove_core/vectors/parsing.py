@@ -31,12 +31,12 @@ class RowFormat:
     promised: int | None = None  # the rows that a header announces
     header: bytes = b""  # all that comes before the rows, such as a BOM
 
-    def rows(self, blocks: Iterable[bytes], path: Path) -> Iterator["Rows"]:
+    def rows(self, blocks: Iterable[bytes], path: Path) -> Iterator["ParsedRows"]:
         parse = _binary_rows if self.binary else _text_rows
         return parse(_after_header(blocks, self.header), self, path)
 
 
-class Rows(NamedTuple):
+class ParsedRows(NamedTuple):
     words: bytes  # each ends in LF
     values: np.ndarray
     line: int | None  # of the first; the others follow it directly
@@ -44,12 +44,12 @@ class Rows(NamedTuple):
 
 
 def split_fields(line: bytes) -> list[str]:
-    """Latin-1 carries a word's bytes through, whatever their encoding."""
+    """A line's fields as Latin-1, which carries a word's bytes through, whatever their encoding."""
     return [field.decode("latin-1") for field in _FIELD.findall(line.rstrip(b"\r"))]
 
 
 def parse_numbers(fields: list[str], path: Path, line: int) -> np.ndarray:
-    """As a matrix of one row."""
+    """The fields' numbers, as a matrix of one row."""
     try:
         values = array("f", map(float, fields))
     except ValueError:
@@ -62,11 +62,11 @@ def parse_numbers(fields: list[str], path: Path, line: int) -> np.ndarray:
     return np.frombuffer(values, np.float32)[None]
 
 
-def one_row(word: bytes, values: np.ndarray, path: Path, line: int) -> Rows:
+def one_row(word: bytes, values: np.ndarray, path: Path, line: int) -> ParsedRows:
     if word:
-        return Rows(word + b"\n", values, line)
+        return ParsedRows(word + b"\n", values, line)
     warn("skipped a row that has no word", path=path, line=line)
-    return Rows(b"", values[:0], None, skipped=1)
+    return ParsedRows(b"", values[:0], None, skipped=1)
 
 
 def checked_dim(dim: int, path: Path) -> int:
@@ -79,7 +79,7 @@ def shown(field: bytes) -> str:
     return repr(field[:60].decode(errors="replace"))
 
 
-def _text_rows(blocks: Iterable[bytes], format: RowFormat, path: Path) -> Iterator[Rows]:
+def _text_rows(blocks: Iterable[bytes], format: RowFormat, path: Path) -> Iterator[ParsedRows]:
     from .kernels import parse_rows
 
     line, text, tail = 1 + format.header.count(b"\n"), b"", b""
@@ -96,7 +96,7 @@ def _text_rows(blocks: Iterable[bytes], format: RowFormat, path: Path) -> Iterat
         while at < end:
             at, count, word_bytes = parse_rows(characters, at, values, words)
             if count:
-                yield Rows(words[:word_bytes].tobytes(), values[:count], line)
+                yield ParsedRows(words[:word_bytes].tobytes(), values[:count], line)
                 line += count
             if blank := _BLANK_LINES.match(text, at, end):
                 at, line = blank.end(), line + blank[0].count(b"\n")
@@ -110,7 +110,7 @@ def _text_rows(blocks: Iterable[bytes], format: RowFormat, path: Path) -> Iterat
         check_last_number(numbers, path, line - 1)
 
 
-def _binary_rows(blocks: Iterable[bytes], format: RowFormat, path: Path) -> Iterator[Rows]:
+def _binary_rows(blocks: Iterable[bytes], format: RowFormat, path: Path) -> Iterator[ParsedRows]:
     size, tail, count = 4 * format.dim, b"", 0
     for block in blocks:
         data = tail + block
@@ -136,7 +136,7 @@ def _binary_rows(blocks: Iterable[bytes], format: RowFormat, path: Path) -> Iter
         if blank:
             warn(f"skipped row {count + blank[0] + 1:,}, which has no word", path=path)
             values = np.delete(values, blank, axis=0)
-        yield Rows(b"\n".join([*filter(None, words), b""]), values, None, len(blank))
+        yield ParsedRows(b"\n".join([*filter(None, words), b""]), values, None, len(blank))
         count += len(words)
     if tail.strip():
         cause = f"the file is cut short in row {count + 1:,}"
@@ -144,7 +144,7 @@ def _binary_rows(blocks: Iterable[bytes], format: RowFormat, path: Path) -> Iter
 
 
 def _check_byte_order(values: np.ndarray, path: Path) -> None:
-    """A few numbers may look better swapped by chance."""
+    """Refuse big-endian numbers, unless they are so few that they may look better swapped by chance."""
     looks_swapped = not is_usual(values, 1e-12, 1e6).all() and is_usual(values.view(">f4"), 1e-12, 1e4).all()
     if looks_swapped and len(np.unique(values)) >= 4:
         cause = "the numbers are big-endian, as Java writes them, and word2vec's format is little-endian"
@@ -154,7 +154,7 @@ def _check_byte_order(values: np.ndarray, path: Path) -> None:
 def _check_alignment(
     words: list[bytes], values: np.ndarray, ends_line: np.ndarray, before: int, path: Path
 ) -> None:
-    """After a word with a space, its other half would be read as numbers, of no likely size."""
+    """Refuse a word with a space, whose other half would be read as numbers of no likely size."""
     unlikely = ~(ends_line | is_usual(values[:, :8]).all(axis=1))
     for row in np.flatnonzero(unlikely).tolist():
         if rest := _TEXT_THEN_SPACE.match(values[row].tobytes()):
@@ -172,7 +172,7 @@ def _after_header(blocks: Iterable[bytes], header: bytes) -> Iterator[bytes]:
 
 
 def _irregular_row(text: bytes, dim: int, path: Path, line: int) -> tuple[bytes, np.ndarray]:
-    """The last `dim` fields are the numbers, and all that comes before them is the word."""
+    """Parse a row whose last `dim` fields are the numbers. All that comes before them is the word."""
     fields, places = split_fields(text), list(_FIELD.finditer(text.rstrip(b"\r")))
     first = shown(places[0][0])
     if len(fields) < dim + (text[:1] not in b" \t"):

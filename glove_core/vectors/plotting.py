@@ -68,7 +68,7 @@ def draw(vectors: Vectors, words: Sequence[str], neighbours: int) -> Figure:
 def _label(
     axes: Axes, word: str, point: np.ndarray, colour: object, is_chosen: bool, taken: list[Bbox]
 ) -> Bbox:
-    """At the nearest free place, with a line to its point if that is far."""
+    """Label a point at the nearest free place, with a line to it if that is far."""
     style = {"size": 12, "weight": "bold"} if is_chosen else {"size": 10}
     text = word if len(word) <= 30 else word[:29] + "…"
     label = axes.annotate(

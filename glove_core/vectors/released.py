@@ -21,7 +21,7 @@ class Released:
 
     @property
     def size(self) -> int:
-        """Of its download, or an estimate where that is not published."""
+        """The size of its download, or an estimate where that is not published."""
         return self.source.size or self.words * self.dim * 9 // 2
 
 
@@ -56,7 +56,7 @@ _PINNED_2024 = {
 
 
 def _of_2024(corpus: str, dim: int, words: int, tokens: int) -> tuple[str, Released]:
-    """Each zip holds one file."""
+    """The name and entry of a set from 2024, whose zip holds one file."""
     name = f"{corpus}.{dim}d"
     address = f"https://nlp.stanford.edu/data/wordvecs/glove.2024.{name}.zip"
     source, credit = (

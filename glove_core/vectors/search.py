@@ -37,7 +37,7 @@ def cosines_to(targets: np.ndarray, matrix: np.ndarray) -> Iterator[np.ndarray]:
 
 
 def best_rows(cosines: np.ndarray, n: int, without: list[int]) -> np.ndarray:
-    """Highest first, and the earlier of two equal rows."""
+    """The rows with the best scores: highest first, and the earlier of two equal ones."""
     wanted = n + len(without)
     # The best rows are at least as good as the best of a sample, and few others are.
     sample = cosines[::_SAMPLED_EVERY]
@@ -53,7 +53,7 @@ def best_rows(cosines: np.ndarray, n: int, without: list[int]) -> np.ndarray:
 
 
 def _cosines_in_one_pass(target: np.ndarray, matrix: np.ndarray) -> np.ndarray:
-    """Reading the matrix is most of the work, so the rows are measured as they are multiplied."""
+    """Cosines, with the rows measured as they are multiplied, since reading them is most of the work."""
     from .kernels import row_cosines
 
     target, cosines = target.astype(np.float32), np.empty(len(matrix), np.float32)

@@ -9,10 +9,10 @@ from itertools import islice
 from pathlib import Path
 
 from ..errors import GloveError
-from ..text.streams import split_records
+from ..text.streams import split_after
 from ..text.tables import TITLE_ROWS, Dialect, Row, filled, find_dialect, is_blank, read_rows
 from .numbers import check_last_number, is_fraction, is_number, to_float
-from .parsing import MAX_ROW_BYTES, SAMPLE_ROWS, Rows, checked_dim, one_row, parse_numbers, shown
+from .parsing import MAX_ROW_BYTES, SAMPLE_ROWS, ParsedRows, checked_dim, one_row, parse_numbers, shown
 
 _SAMPLE_LINES = 100
 _MANY_ROWS = 10
@@ -39,12 +39,12 @@ class VectorTable:
     def dim(self) -> int:
         return len(self.dimensions)
 
-    def rows(self, blocks: Iterator[bytes], path: Path) -> Iterator[Rows]:
+    def rows(self, blocks: Iterator[bytes], path: Path) -> Iterator[ParsedRows]:
         last_rows = deque[list[str]](maxlen=SAMPLE_ROWS)
         last_line = deque[str](maxlen=1)
 
         def lines() -> Iterator[str]:
-            for line in _lines(split_records(blocks, b"\n", str(path))):
+            for line in _lines(split_after(blocks, b"\n", str(path))):
                 last_line.append(line)
                 yield line
 
@@ -68,7 +68,7 @@ class VectorTable:
 
 
 def find_table(head: bytes, path: Path) -> VectorTable | None:
-    """None for rows that are a word and its numbers between blanks already."""
+    """The table that a file holds, or None if its rows are a word and its numbers between blanks."""
     lines = list(_lines(head.split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES]))
     if len(head) >= MAX_ROW_BYTES and 1 < len(lines) < _SAMPLE_LINES:
         lines.pop()  # the head ends within it
@@ -97,10 +97,10 @@ def find_table(head: bytes, path: Path) -> VectorTable | None:
     return VectorTable(replace(dialect, width=width), rows[0].line, width, word, dimensions)
 
 
-def _lines(records: Iterable[bytes]) -> Iterator[str]:
-    """Latin-1 carries the words' bytes through, whatever their encoding."""
-    for number, record in enumerate(records):
-        yield (record if number else record.removeprefix(codecs.BOM_UTF8)).decode("latin-1")
+def _lines(encoded: Iterable[bytes]) -> Iterator[str]:
+    """The lines as Latin-1, which carries the words' bytes through, whatever their encoding."""
+    for number, line in enumerate(encoded):
+        yield (line if number else line.removeprefix(codecs.BOM_UTF8)).decode("latin-1")
 
 
 def _dialect(lines: list[str]) -> Dialect:
@@ -121,7 +121,7 @@ def _fractions(cells: list[str]) -> int:
 
 
 def _needs_quotes(lines: list[str], words: list[str]) -> bool:
-    """Between blanks, "hello" is a word with its quotes, unless a program has plainly added them."""
+    """Whether a program has plainly added quotes. Otherwise "hello" is a word with its quotes."""
     quoted = [line for line in lines if re.search(r'(^|\s)".+"\s', line)]
     is_escaped = any('"' in word or " " in word for word in words)
     return len(quoted) >= max(len(words), 2) or (bool(quoted) and is_escaped)
@@ -139,7 +139,7 @@ def _below_header(rows: list[Row], dialect: Dialect) -> tuple[list[str], list[Ro
 
 
 def _is_header(cells: list[str], below: list[list[str]], separator: str) -> bool:
-    """Names, or the columns' numbers as pandas writes them."""
+    """Whether a row has names, or the columns' numbers as pandas writes them."""
     second = below[0]
     if len(second) - len(cells) not in (0, 1) or len(cells) < 2 or not _numbers(second):
         return False
@@ -184,8 +184,9 @@ def _word_column(names: list[str], columns: list[list[str]], path: Path) -> int:
         remedy = "Put each row's word before its numbers. A projector's words are in its metadata file."
         raise GloveError("the rows have numbers and no words", remedy, path=path, line=1)
     # The words are ids, which may follow a row index.
-    has_index = len(names) > 2 and _INDEX_NAME.fullmatch(names[0]) and not _NUMBERED_NAME.fullmatch(names[1])
-    return 1 if has_index and _are_whole(columns[1]) and not _COUNT_NAME.fullmatch(names[1]) else 0
+    if len(names) <= 2 or not _INDEX_NAME.fullmatch(names[0]) or _NUMBERED_NAME.fullmatch(names[1]):
+        return 0
+    return 1 if _are_whole(columns[1]) and not _COUNT_NAME.fullmatch(names[1]) else 0
 
 
 def _dimensions(names: list[str], columns: list[list[str]], word: int, path: Path) -> list[int]:
@@ -232,13 +233,13 @@ def _is_note(name: str, cells: list[str]) -> bool:
 
 
 def _has_index(columns: list[list[str]]) -> bool:
-    """Row numbers or ids before the words."""
+    """Whether row numbers or ids stand before the words."""
     first = columns[0]
     return len(columns) > 2 and _are_whole(first) and len({*first}) == len(first) > 1 and _is_text(columns[1])
 
 
 def _are_counts(cells: list[str], beside: list[str]) -> bool:
-    """Whole numbers beside fractions, too many or too large to be so by chance."""
+    """Whether these are whole numbers beside fractions, too many or too large to be so by chance."""
     if not (_are_whole(cells) and len({*cells}) > 1 and _are_measured(beside)):
         return False
     sizes = [abs(to_float(cell)) for cell in beside if is_number(cell)]
@@ -246,7 +247,7 @@ def _are_counts(cells: list[str], beside: list[str]) -> bool:
 
 
 def _is_text(cells: list[str]) -> bool:
-    """A number that is missing, or written in some odd way, is no text."""
+    """Whether most cells are text. A number that is missing, or written in some odd way, is not."""
     texts = [
         cell for cell in cells if not (cell in _MISSING or is_number(cell) or re.search(r"\d\.\d", cell))
     ]

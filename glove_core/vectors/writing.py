@@ -84,7 +84,7 @@ def output_format(path: Path, format: VectorFormat | None = None) -> VectorForma
 
 
 def is_storable(word: str) -> bool:
-    """Stored words are lines of UTF-8, which has no lone surrogates."""
+    """Whether a word can be stored as a line of UTF-8, which has no lone surrogates."""
     return bool(word) and "\n" not in word and word.encode(errors="ignore").decode() == word
 
 

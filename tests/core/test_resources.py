@@ -5,7 +5,7 @@ import pytest
 from study_samples import put
 
 from glove_core import GloveError
-from glove_core.machine import allowance, resources
+from glove_core.machine import quotas, resources
 
 VERSION_2 = {
     "own": "0::/job/step",
@@ -27,8 +27,8 @@ VERSION_1 = {
 
 @pytest.fixture
 def groups(tmp_path, monkeypatch):
-    monkeypatch.setattr(allowance, "_CGROUPS", tmp_path)
-    monkeypatch.setattr(allowance, "_OWN_CGROUPS", tmp_path / "own")
+    monkeypatch.setattr(quotas, "_CGROUPS", tmp_path)
+    monkeypatch.setattr(quotas, "_OWN_CGROUPS", tmp_path / "own")
     return lambda files: [put(tmp_path / name, f"{text}\n") for name, text in files.items()]
 
 

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from glove_core.errors import GloveError
-from glove_core.files import cache, download, patience, transfer
+from glove_core.files import cache, download, retrying, transfer
 from glove_core.files.download import Source, cache_path, cached, fetch, probe
 
 BODY = random.Random(0).randbytes(200_000)
@@ -53,7 +53,7 @@ def server(tmp_path, monkeypatch):
     monkeypatch.delenv("GLOVE_MIRROR", raising=False)
     monkeypatch.setenv("GLOVE_CACHE", str(tmp_path / "the cache"))
     monkeypatch.setenv("no_proxy", "*")
-    monkeypatch.setattr(patience, "FIRST_PAUSE", 1e-9)
+    monkeypatch.setattr(retrying, "FIRST_PAUSE", 1e-9)
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.script, server.requests, server.body, server.closing = [], [], BODY, threading.Event()
         server.host = f"127.0.0.1:{server.server_port}"

@@ -16,7 +16,7 @@ from study_samples import put
 
 from glove_benchmarks.data.sources import Listing
 from glove_core.errors import GloveError
-from glove_core.files import download, patience, transfer
+from glove_core.files import download, retrying, transfer
 from glove_core.files.download import Source, cache_path, fetch, probe
 from glove_core.files.repositories import bundle
 from glove_core.vectors.released import RELEASED
@@ -28,7 +28,7 @@ REPOSITORY = f"raw.githubusercontent.com/some/one/{'a' * 40}"
 def server(tmp_path, monkeypatch):
     monkeypatch.setenv("GLOVE_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("GLOVE_CONTACT", raising=False)
-    monkeypatch.setattr(patience, "FIRST_PAUSE", 1e-9)
+    monkeypatch.setattr(retrying, "FIRST_PAUSE", 1e-9)
     monkeypatch.setattr(download, "_unusable_archives", set())
     with hosts(tmp_path / "hosts") as server:
         for name, value in server.variables.items():
@@ -67,7 +67,7 @@ def test_403_is_busy_at_common_crawl_alone(server):
 
 def test_retry_after_is_honoured_and_the_wait_is_shown(server, monkeypatch):
     said = []
-    monkeypatch.setattr(patience, "say", said.append)
+    monkeypatch.setattr(retrying, "say", said.append)
     script(server, (429, {"Retry-After": 1}))
     fetch(server.offer("host.invalid/a"))
     assert server.requests[1][1] - server.requests[0][1] >= 1

@@ -162,9 +162,9 @@ def test_archives_within_archives_end(read):
 
 
 def test_a_record_has_a_limit(monkeypatch):
-    monkeypatch.setattr(streams, "MAX_RECORD_BYTES", 100)
+    monkeypatch.setattr(streams, "MAX_DOCUMENT_BYTES", 100)
     with pytest.raises(GloveError, match="longer than the limit"):
-        list(streams.split_records(iter([b"a" * 60] * 2), b"\n", "name"))
+        list(streams.split_after(iter([b"a" * 60] * 2), b"\n", "name"))
 
 
 def test_one_line_of_100_megabytes_needs_little_memory(monkeypatch):
