@@ -25,7 +25,7 @@ test-all: lint demo
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/snakefmt --check Snakefile workflow baselines
+	$(BIN)/snakefmt --check Snakefile workflow baselines benchmarks
 	$(BIN)/mypy
 
 test-slurm: $(READY)

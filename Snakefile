@@ -9,7 +9,7 @@ rule all:
     """Run the study that `--config study=` names, or else the paper's."""
     default_target: True
     input:
-        lambda wildcards: plan.targets(plan.default)(wildcards),
+        lambda wildcards: lookups.default_targets(wildcards),
 
 
 include: "workflow/Snakefile"

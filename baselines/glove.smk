@@ -6,9 +6,9 @@ rule train_glove:
     input:
         counts=glove_model.counts,
     output:
-        word="results/{study}/work/models/glove/{key}/word",
-        context="results/{study}/work/models/glove/{key}/context",
-        effort="results/{study}/work/models/glove/{key}/usage.json",
+        word=glove_model.folder + "/word",
+        context=glove_model.folder + "/context",
+        usage=glove_model.folder + "/usage.json",
     log:
         glove_model.log,
     priority: 1
@@ -17,9 +17,9 @@ rule train_glove:
         **glove_model.resources,
     params:
         flags=glove_model.flags,  # --dim 300 --iterations 100 --x-max 100 ...
-        recipe=glove_model.recipe,
-        checkpoints=unwatched(lambda w: plan.model(w).checkpoints),
+        checkpoint_seconds=glove_model.checkpoint_seconds,
     shell:
         "glove --log {log:q} train {input.counts:q} {params.flags:q}"
         " -o {output.word:q} --vectors word --save-context {output.context:q} --output-format native"
-        " --report {output.effort:q} {params.checkpoints:q} --threads {threads} --memory {resources.mem_mb}M"
+        " --report {output.usage:q} --checkpoint-seconds {params.checkpoint_seconds}"
+        " --threads {threads} --memory {resources.mem_mb}M"

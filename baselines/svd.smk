@@ -6,8 +6,8 @@ rule train_svd:
     input:
         counts=svd.counts,
     output:
-        vectors="results/{study}/work/models/svd/{key}/vectors",
-        effort="results/{study}/work/models/svd/{key}/usage.json",
+        vectors=svd.vectors,
+        usage=svd.folder + "/usage.json",
     log:
         svd.log,
     priority: 1
@@ -16,7 +16,6 @@ rule train_svd:
         **svd.resources,
     params:
         flags=svd.flags,  # --dim 300 --transform log --columns 10000 ...
-        recipe=svd.recipe,
     shell:
         "glove-bench --log {log:q} step svd {input.counts:q} -o {output.vectors:q} {params.flags:q}"
         " --threads {threads} --memory {resources.mem_mb}M"

@@ -6,9 +6,9 @@ rule train_word2vec:
     input:
         tokens=word2vec.tokens,
     output:
-        vectors="results/{study}/work/models/word2vec/{key}/vectors",
-        context="results/{study}/work/models/word2vec/{key}/context",
-        effort="results/{study}/work/models/word2vec/{key}/usage.json",
+        vectors=word2vec.vectors,
+        context=word2vec.folder + "/context",
+        usage=word2vec.folder + "/usage.json",
     log:
         word2vec.log,
     priority: 1
@@ -17,8 +17,7 @@ rule train_word2vec:
         **word2vec.resources,
     params:
         flags=word2vec.flags,  # --dim 300 --architecture sg --negatives 10 ...
-        recipe=word2vec.recipe,
-        checkpoints=unwatched(lambda w: plan.model(w).checkpoints),
+        checkpoint_seconds=word2vec.checkpoint_seconds,
     shell:
         "glove-bench --log {log:q} step word2vec {input.tokens:q} -o {output.vectors:q} {params.flags:q}"
-        " {params.checkpoints:q} --threads {threads}"
+        " --checkpoint-seconds {params.checkpoint_seconds} --threads {threads}"

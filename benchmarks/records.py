@@ -1,15 +1,15 @@
 """What a study stores. Tables, figures, claims and the report are built from these files alone.
 
-results/<study>/plan.json                    Plan: everything that the study asks for, finished or not
-results/<study>/records/corpus/<name>.json   CorpusRecord
-results/<study>/records/<part>/<run id>.json RunRecord; <part> is "words" (analogy, similarity) or "ner"
-results/<study>/records/trial/<run id>.json  RunRecord of a trial, with its scores on the development sets
-results/<study>/records/choice/<key>.json    Choice: which of a model's trials won
+plan.json                     Plan: everything that the study asks for, finished or not
+records/corpus/<name>.json    CorpusRecord
+records/<part>/<run id>.json  RunRecord, with the scores of the tasks of that part
+records/trial/<run id>.json   RunRecord of a trial, with its scores on the development sets
+records/choice/<key>.json     Choice: which of a model's trials won
 """
 
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, JsonValue, ValidationError, ValidationInfo, field_validator
 
@@ -19,6 +19,7 @@ from glove_core.fields import declared
 from glove_core.files.output import write_text
 from glove_core.files.store import check_version
 
+from .paths import RECORD_FILE
 from .scores import Score
 
 ExperimentName = Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")]  # it names files
@@ -47,6 +48,30 @@ class _Stored(_Versioned):
             raise GloveError(cause, "Delete it and run the study again.", path=path) from None
 
 
+class Fingerprint(BaseModel, frozen=True):
+    """What a record is made from."""
+
+    inputs: str  # a hash of the settings, and of the content of the corpus or of the supplied vectors
+    sets: dict[str, str]  # a hash of each set's content
+    sensitivity: bool = False  # it is scored under the other protocols too
+    recipes: dict[str, int | str]
+
+
+class Record(_Stored):
+    fingerprint: Fingerprint | None = None  # releases 1.0 and 1.1 stored none
+
+    def serves(self, wanted: Fingerprint) -> bool:
+        """Whether it was made from what the study now asks for. It may hold more scores than that."""
+        own = self.fingerprint
+        return (
+            own is not None
+            and own.inputs == wanted.inputs
+            and own.sets.items() >= wanted.sets.items()
+            and own.sensitivity >= wanted.sensitivity
+            and own.recipes.items() <= wanted.recipes.items()
+        )
+
+
 class Stage(BaseModel):
     """What one stage cost. A scattered stage sums the time of its jobs and keeps their largest peak."""
 
@@ -67,7 +92,7 @@ class Provenance(BaseModel):
 
 
 class Run(BaseModel, frozen=True):
-    """One set of vectors to score. Settings that do not apply to it are None."""
+    """One set of vectors to score. Settings that do not apply, or are yet to be selected, are None."""
 
     id: str  # a file name that follows from the settings
     model: str  # the study's name for the row: glove, sg, cbow, svd, svd-s, svd-l, discrete, ...
@@ -95,6 +120,13 @@ class Run(BaseModel, frozen=True):
         if name in Run.model_fields:
             return getattr(self, name)
         return self.params[name] if name in self.params else _added_defaults(self.method).get(name)
+
+    def unselected(self) -> "Run":
+        """A selected model's run before its search has ended."""
+        params = {name: value for name, value in self.params.items() if name not in self.changes}
+        return self.model_copy(
+            update={"params": params, "window": None if "window" in self.changes else self.window}
+        )
 
     @property
     def follows_paper(self) -> bool:
@@ -136,24 +168,29 @@ class Credit(BaseModel):
     terms: str
 
 
-class Search(BaseModel):
+class PlannedSearch(BaseModel):
     """One model's trials. Each list has an item for each."""
 
     key: str  # names its Choice
     settings: list[dict[str, JsonValue]]
     trials: list[str]  # run ids
-    finals: list[list[str]]  # the runs that the experiments have of this model if that trial wins
-
-    def losers(self, trial: int) -> set[str]:
-        return {id for ids in self.finals for id in ids} - {*self.finals[trial - 1]}
 
 
-class Choice(_Stored):
+class Choice(Record):
+    version: int = 2
     trial: int = Field(ge=1)
 
 
+class Identity(BaseModel, frozen=True):
+    """What runs' ids and fingerprints take from a source. A machine that lacks its files reads it here."""
+
+    id: str = ""  # follows from its files' names and its settings
+    content: str = ""
+    settings: str | None = None
+
+
 class Plan(_Stored):
-    version: int = 2
+    version: int = 3
     study: str
     title: str
     findings: bool = True  # false for a study too small to test any claim
@@ -165,9 +202,16 @@ class Plan(_Stored):
     datasets: dict[str, list[str]]
     unavailable: dict[str, str] = {}  # run id or data set: why its cells are empty
     development: dict[str, list[str]] = {}
-    searches: dict[str, Search] = {}  # by model
+    searches: dict[str, PlannedSearch] = {}  # by model
     credits: list[Credit] = []
     config: dict[str, JsonValue] = {}
+    fingerprints: dict[str, Fingerprint] = {}  # by PART/ID
+    sources: dict[str, Identity] = {}  # by corpus/NAME or vectors/NAME
+    unreachable: dict[str, str] = {}  # the sources that were left out, and why
+
+    def shows(self, name: str, record: Record) -> bool:
+        """Whether a record belongs to this plan. The plans of releases 1.0 and 1.1 go by its name alone."""
+        return name not in self.fingerprints or record.serves(self.fingerprints[name])
 
 
 class Ratios(BaseModel):
@@ -179,7 +223,8 @@ class Ratios(BaseModel):
     row_sums: list[float | None]
 
 
-class CorpusRecord(_Stored):
+class CorpusRecord(Record):
+    version: int = 2
     name: str
     tokens: int
     vocabulary: int
@@ -195,8 +240,8 @@ class CorpusRecord(_Stored):
     provenance: Provenance
 
 
-class RunRecord(_Stored):
-    version: int = 2
+class RunRecord(Record):
+    version: int = 3
     run: Run
     scores: list[Score]
     vocabulary: int | None = None
@@ -206,3 +251,16 @@ class RunRecord(_Stored):
     stages: list[Stage] = []  # "train", "count" for a timed GloVe model, then "evaluate" or "ner"
     warnings: list[str] = []  # those of the jobs that made it
     provenance: Provenance
+
+
+def record_path(folder: Path, part: str, id: str) -> Path:
+    if "/" in id:
+        raise GloveError(f"{id!r} cannot name a record", "Run the study again.", path=folder / "plan.json")
+    return folder / RECORD_FILE.format(part=part, id=id)
+
+
+def read_record(folder: Path, part: str, id: str) -> Any:
+    """The record of a results folder, of the class that its part has. None if there is no such file."""
+    kinds: dict[str, type[Record]] = {"corpus": CorpusRecord, "choice": Choice}
+    path = record_path(folder, part, id)
+    return kinds.get(part, RunRecord).load(path) if path.is_file() else None

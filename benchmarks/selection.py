@@ -5,7 +5,7 @@ from statistics import fmean
 
 from glove_core.errors import GloveError
 
-from .records import Choice, RunRecord
+from .records import RunRecord
 
 
 def objective(trial: RunRecord) -> float | None:
@@ -14,8 +14,8 @@ def objective(trial: RunRecord) -> float | None:
     return fmean(values) if values else None
 
 
-def choose(trials: Sequence[RunRecord]) -> Choice:
-    """A tie goes to the earlier trial."""
+def choose(trials: Sequence[RunRecord]) -> int:
+    """The number of the best trial. A tie goes to the earlier trial."""
     judged = {
         number: value for number, trial in enumerate(trials, 1) if (value := objective(trial)) is not None
     }
@@ -24,4 +24,4 @@ def choose(trials: Sequence[RunRecord]) -> Choice:
             f"no development set could be scored for {trials[0].run.model}",
             "Its corpus lacks their words. Give `selection` other sets or a larger corpus.",
         )
-    return Choice(trial=max(judged, key=judged.__getitem__))
+    return max(judged, key=judged.__getitem__)

@@ -17,8 +17,9 @@ from glove_benchmarks.records import (
     Run,
     RunRecord,
     Stage,
+    record_path,
 )
-from glove_benchmarks.report.results import Results, record_path
+from glove_benchmarks.report.results import Results
 from glove_benchmarks.scores import Score, pack_replicates
 
 SIMILARITY = {"ws353": 353, "mc": 30, "rg": 65, "scws": 2003, "rw": 2034}

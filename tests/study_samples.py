@@ -18,8 +18,10 @@ import numpy as np
 import text_samples
 import yaml
 
-from glove_benchmarks.study.loading import load_study
-from glove_benchmarks.study.plan import RunPlan
+from glove_benchmarks.study.file.loading import load_study
+from glove_benchmarks.study.forecast.jobs import jobs
+from glove_benchmarks.study.rows import trainings
+from glove_benchmarks.study.work import Work
 
 CHECKOUT = Path(__file__).parents[1]
 WORDS = [
@@ -148,13 +150,31 @@ def write_paper_overlay(folder, mirror, **keys):
     return put(folder / "studies/paper.yaml", yaml.safe_dump(overlay, sort_keys=False))
 
 
-def plan_of(name="tiny", **keys):
-    return RunPlan(load_study(write_study(Path(), name, **keys)))
+def work_of(name="tiny", **keys):
+    return Work.of(load_study(write_study(Path(), name, **keys)))
 
 
-def tables(jobs):
-    """How many of a plan's jobs each of its tables has."""
-    return Counter(table for table, _ in jobs)
+def only(**models):
+    """A study's `models`, with the paper's six left out unless they are named."""
+    return dict.fromkeys(["svd", "svd-s", "svd-l", "cbow", "sg", "glove"]) | models
+
+
+def edit_study(folder, name="tiny", **keys):
+    path = folder / f"{name}.yaml"
+    put(path, yaml.safe_dump(yaml.safe_load(path.read_bytes()) | keys, sort_keys=False))
+
+
+def pending(work):
+    return jobs(work, work.to_make)
+
+
+def stages(work):
+    """How many jobs each line of the forecast has."""
+    return Counter(job.stage for job in pending(work))
+
+
+def models_of(work):
+    return list(trainings(map(work.likely, work.table.evaluations)).values())
 
 
 def environment(folder):
@@ -212,6 +232,12 @@ def scheduled(output):
     """Jobs by rule, from Snakemake's first table of them."""
     rows = output.partition("Job stats:")[2].partition("\ntotal")[0].splitlines()[3:]
     return {rule: int(count) for rule, count in map(str.split, rows)}
+
+
+def costly(output):
+    """The same, less the jobs that only copy records and build tables."""
+    light = ("build_", "write_plan", "take_record", "chosen_study", "tiny")
+    return {rule: count for rule, count in scheduled(output).items() if not rule.startswith(light)}
 
 
 def read_tsv(path):

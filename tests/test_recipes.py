@@ -20,14 +20,16 @@ from glove_baselines.registry import methods
 from glove_benchmarks import cli as bench
 from glove_benchmarks.records import CorpusRecord, RunRecord
 from glove_benchmarks.steps.recipes import RECIPES
+from glove_benchmarks.tasks.registry import TASKS
 from glove_core import cli, console, read_vectors
 
 KNOWN = {
     "encode": {3: "340e132c16061c6c"},
     "count": {1: "d6830c370f86261b"},
     "export": {1: "19431eab3f0c302e"},
-    "describe": {1: "1511aac490f93461"},
-    "words": {3: [16.0, -8.8879, -18.192, 10.191, 35.0]},
+    "describe": {1: "0f10adf374398696"},
+    "analogy": {3: [11, 2.2727, 0.38982, 15.588, 32.727]},
+    "similarity": {3: [5, -33.441, -59.072, -1.6822, 40.0]},
     "ner": {3: [3, 55.556, 50.6, 60.511, 66]},
     "glove": {1: [0.063907, 7.8698, 0.075369, 5.6194, 0.03697, 5.6761]},
     "svd": {1: [0.033925, 77.592]},
@@ -38,6 +40,7 @@ KNOWN = {
 }
 TEXT = "\"Don't,\" said Dr. O'Neil-Smith (aged 3.5) — it's £1,000 at http://example.org/a…\n"
 RUN = json.dumps({"id": "a", "model": "a", "label": "a", "method": "supplied", "kind": "supplied"})
+FINGERPRINT = json.dumps({"inputs": "", "sets": {}, "recipes": {}})
 STEPS = """
 step encode-shard page.listing -o shard-1 --report r --format mediawiki
 step encode-shard text.listing -o shard-2 --report r --sample 0.9
@@ -47,10 +50,9 @@ step export-text tokens -o text
 step export-records counts -o records
 step export-matrix counts -o matrix.npz
 step describe-corpus tokens counts text.listing -o corpus --name a --targets ice steam --probe gas
-step score-words --supplied vectors.listing --analogy a=questions.listing --similarity s=pairs.listing
+step score-words --supplied vectors.listing --analogy questions.listing --similarity pairs.listing
  -o words --answers answers --sensitivity
-step score-ner --supplied vectors.listing --data n=tagged.listing --splits train
- --other o=other.listing -o ner
+step score-ner --supplied vectors.listing tagged.listing other.listing --splits train -o ner
 train counts -o glove.glove --dim 8 --iterations 5 --x-max 5 --update-rule 2014
 train counts -o glove-2020.glove --dim 8 --iterations 5 --x-max 5
 step svd counts -o svd.glove --dim 4 --transform ppmi --exponent 0.5 --smoothing 0.75
@@ -73,8 +75,9 @@ def products(*files):
     return [float(value) for rows in matrices for value in ((rows[0] @ rows[1]), (rows**2).sum())]
 
 
-def scores(file):
-    values = [[s.value or 0, s.low or 0, s.high or 0, s.scored] for s in RunRecord.load(Path(file)).scores]
+def scores(file, task):
+    found = [score for score in RunRecord.load(Path(file)).scores if score.task == task]
+    values = [[s.value or 0, s.low or 0, s.high or 0, s.scored] for s in found]
     return [len(values), *np.mean(values, axis=0).tolist()]
 
 
@@ -95,18 +98,23 @@ def results(tmp_path_factory):
     with chdir(tmp_path_factory.mktemp("recipes")), pytest.MonkeyPatch.context() as patch:
 
         def call(*words):
-            patch.setattr(sys, "argv", ["glove", *words, *["--run", RUN] * words[1].startswith("score")])
+            if words[1].startswith("score"):
+                words += ("--run", RUN)
+            if words[1].startswith(("score", "describe")):
+                words += ("--fingerprint", FINGERPRINT)
+            patch.setattr(sys, "argv", ["glove", *words])
             with pytest.raises(SystemExit, match=r"^0$"):
                 (bench if words[0] == "step" else cli).main()
 
         patch.setattr(console, "command_line", nullcontext)  # it would keep the signals and the warnings
         for name, content in files.items():
             patch.setattr(sys, "stdin", io.StringIO(json.dumps(str(put(Path("in", name), content)))))
-            call("step", "fetch", "-o", f"{name}.listing")
+            call("step", "fetch", "-o", f"{name}.listing", "--name", name)
         for line in STEPS.replace("\n ", " ").strip().splitlines():
             call(*line.split())
 
-        corpus = CorpusRecord.load(Path("corpus")).model_dump_json(exclude={"provenance", "stages", "short"})
+        about = {"version", "fingerprint", "provenance", "stages", "short", "warnings"}
+        corpus = CorpusRecord.load(Path("corpus")).model_dump_json(exclude=about)
         matrix = np.load("matrix.npz")
         put(Path("matrix"), b"".join(matrix[name].tobytes() for name in ("data", "indices", "indptr")))
         return {
@@ -114,15 +122,16 @@ def results(tmp_path_factory):
             "count": digest("counts", "thinned"),
             "export": digest("text", "records", "matrix"),
             "describe": digest(put(Path("corpus"), corpus)),
-            "words": scores("words"),
-            "ner": scores("ner"),
+            "analogy": scores("words", "analogy"),
+            "similarity": scores("words", "similarity"),
+            "ner": scores("ner", "ner"),
             "glove": products("glove", "glove-2020", "glove-row"),
             "svd": products("svd"),
             "word2vec": products("sg", "cbow", "sg-tiled", "cbow-tiled"),
         }
 
 
-VERSIONS = RECIPES | {name: method.recipe for name, method in methods().items() if method}
+VERSIONS = RECIPES | {name: each.recipe for name, each in (methods() | TASKS).items() if each}
 
 
 @pytest.mark.parametrize("stage", [stage for stage in VERSIONS if stage in RECIPES or stage in KNOWN])

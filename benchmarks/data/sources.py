@@ -15,6 +15,8 @@ from glove_core.errors import GloveError
 from glove_core.files.download import Source, fetch
 from glove_core.files.output import write_text
 
+from .checksums import checksums, sha256, short_hash
+
 Origin = Path | Source
 _SOURCE = TypeAdapter(Source)
 
@@ -23,29 +25,42 @@ _SOURCE = TypeAdapter(Source)
 class Listing:
     origins: list[Origin]
     checksums: dict[str, str]  # by public name
+    name: str = ""  # of an evaluation set
+    local_hash: str | None = None  # of the local files, as the plan saw them
 
     @classmethod
-    def fetch(cls, origins: list[Origin]) -> "Listing":
-        checksums = {}
+    def fetch(cls, origins: list[Origin], name: str = "", local_hash: str | None = None) -> "Listing":
+        local, found = local_checksums(origins), {}
         for origin in origins:
-            path = on_disk(origin, long_run=True)
-            pinned = isinstance(origin, Source) and not origin.twins and origin.sha256
-            if digest := pinned or (path.is_file() and sha256(path)):
-                checksums[public_name(origin)] = digest
-        return cls(origins, checksums)
+            if isinstance(origin, Path):
+                found[public_name(origin)] = local[origin]
+            else:
+                path = fetch(origin, long_run=True)
+                found[public_name(origin)] = (
+                    sha256(path) if origin.twins or not origin.sha256 else origin.sha256
+                )
+        return cls(origins, found, name, local_hash)
 
     @classmethod
     def load(cls, path: Path) -> "Listing":
+        """Reads a listing, and refuses it if its local files have changed since the run was planned."""
         stored = json.loads(path.read_bytes())
-        return cls(read_origins(stored["origins"]), stored["checksums"])
+        listing = cls(**stored | {"origins": read_origins(stored["origins"])})
+        local = local_checksums(listing.origins)
+        if listing.local_hash not in (None, short_hash(*local.values())):
+            cause = "this file, or another that is read with it, changed while the study was running"
+            raise GloveError(cause, "Run the same command again.", path=next(iter(local)))
+        return listing
 
     def save(self, path: Path) -> None:
-        write_text(
-            path, json.dumps({"origins": list(map(_plain, self.origins)), "checksums": self.checksums})
-        )
+        write_text(path, json.dumps(vars(self) | {"origins": list(map(_plain, self.origins))}))
 
     def paths(self) -> list[Path]:
         return [on_disk(origin) for origin in self.origins]
+
+
+def local_checksums(origins: Iterable[Origin]) -> dict[Path, str]:
+    return checksums(origin for origin in origins if isinstance(origin, Path))
 
 
 def as_json(origin: Origin) -> str:
@@ -58,11 +73,6 @@ def read_origins(values: Iterable[Any]) -> list[Origin]:
 
 def _plain(origin: Origin) -> object:
     return str(origin) if isinstance(origin, Path) else {k: v for k, v in asdict(origin).items() if v}
-
-
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def on_disk(origin: Origin, *, long_run: bool = False) -> Path:

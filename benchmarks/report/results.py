@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, TypeVar
 from glove_core.errors import GloveError
 
 from ..experiments import meaning
-from ..records import Choice, CorpusRecord, Plan, PlannedCorpus, Run, RunRecord, Stage
+from ..migration import upgraded_plan
+from ..records import CorpusRecord, Plan, PlannedCorpus, Run, RunRecord, Stage, read_record, record_path
 from ..scores import MAIN_PROTOCOL, Score
 from ..seeds import mean_score
 from .artifacts import Artifact
@@ -38,6 +39,7 @@ class Result:
     corpus_record: CorpusRecord | None
     unavailable: str | None  # why it cannot be run here
     scores: list[Score]
+    planned: Run  # as the plan has it: a selected model's lacks the selected settings
     repeats: tuple["Result", ...] = ()  # every seed's own, if there are several
 
     @property
@@ -97,7 +99,7 @@ def by_seeds(results: Iterable[Result]) -> list[list[Result]]:
     """In groups that differ by seed alone."""
     groups: dict[str, list[Result]] = {}
     for result in results:
-        key = json.dumps(result.run.model_dump(exclude={"id", "label", "seed"}), sort_keys=True)
+        key = json.dumps(result.planned.model_dump(exclude={"id", "label", "seed"}), sort_keys=True)
         groups.setdefault(key, []).append(result)
     return list(groups.values())
 
@@ -117,14 +119,17 @@ def _stage(record: RunRecord | CorpusRecord | None, name: str) -> Stage | None:
     return next((stage for stage in record.stages if stage.name == name), None) if record else None
 
 
-def record_path(folder: Path, part: str, name: str) -> Path:
-    if "/" in name:
-        raise GloveError(f"{name!r} cannot name a record", "Run the study again.", path=folder / "plan.json")
-    return folder / "records" / part / f"{name}.json"
-
-
-def _read_if_present(kind: type[RunRecord | CorpusRecord | Choice], path: Path) -> Any:
-    return kind.load(path) if path.is_file() else None
+def read_plan(folder: Path) -> Plan:
+    path = folder / "plan.json"
+    if not path.is_file():
+        remedy = "Name the results folder of a study, such as results/demo."
+        raise GloveError("there is no plan.json here", remedy, path=folder)
+    plan = Plan.load(path)
+    named = [*plan.experiments.values(), *(search.trials for search in plan.searches.values())]
+    if unknown := {id for ids in named for id in ids} - {run.id for run in plan.runs}:
+        cause = f"the plan names a run that it does not describe ({min(unknown)})"
+        raise GloveError(cause, "Run the study again.", path=path)
+    return upgraded_plan(plan, folder)
 
 
 @dataclass(frozen=True)
@@ -132,21 +137,12 @@ class Results:
     folder: Path
     plan: Plan
     reader: Artifact | None = None
-    _read: Callable[..., Any] = field(default_factory=lambda: cache(_read_if_present))
+    _read: Callable[..., Any] = field(default_factory=lambda: cache(read_record))
     _made: dict[object, Any] = field(default_factory=dict)
 
     @classmethod
     def load(cls, folder: Path) -> "Results":
-        path = folder / "plan.json"
-        if not path.is_file():
-            remedy = "Name the results folder of a study, such as results/demo."
-            raise GloveError("there is no plan.json here", remedy, path=folder)
-        plan = Plan.load(path)
-        named = [*plan.experiments.values(), *(search.trials for search in plan.searches.values())]
-        if unknown := {id for ids in named for id in ids} - {run.id for run in plan.runs}:
-            cause = f"the plan names a run that it does not describe ({min(unknown)})"
-            raise GloveError(cause, "Run the study again.", path=path)
-        return cls(folder, plan)
+        return cls(folder, read_plan(folder))
 
     def view(self, artifact: Artifact) -> "Results":
         """The same results, limited to what the workflow makes sure of before it builds `artifact`."""
@@ -174,29 +170,25 @@ class Results:
 
     def runs(self, experiment: str) -> list[Result]:
         assert not self.reader or experiment in self.reader.experiments, f"{experiment} is not shown here"
-        runs, part, searches = (
-            {run.id: run for run in self.plan.runs},
-            meaning(experiment).part,
-            self.plan.searches,
-        )
-        named = [runs[id] for id in self.plan.experiments.get(experiment, [])]
-        choices = {model: self.choice(model) for model in searches.keys() & {run.model for run in named}}
-        beaten = {id for model, trial in choices.items() for id in searches[model].losers(trial or 1)}
-        return [
-            self._result(run, part) if choices.get(run.model, True) else self._undecided(run)
-            for run in named
-            if run.id not in beaten
-        ]
+        runs, part = {run.id: run for run in self.plan.runs}, meaning(experiment).part
+        return [self._result(runs[id], part) for id in self.plan.experiments.get(experiment, [])]
+
+    def record(self, part: str, id: str) -> Any:
+        """The record of that name, if it was made from what the plan asks for."""
+        record = self._read(self.folder, part, id)
+        return record if record and self.plan.shows(f"{part}/{id}", record) else None
 
     def choice(self, model: str) -> int | None:
         """The number of its winning trial."""
         search = self.plan.searches[model]
-        choice = self._read(Choice, path := record_path(self.folder, "choice", search.key))
-        if choice and choice.trial > len(search.trials):
+        if not (choice := self.record("choice", search.key)):
+            return None
+        if choice.trial > len(search.trials):
+            path = record_path(self.folder, "choice", search.key)
             raise GloveError(
                 "the record names a trial that the plan lacks", "Delete it and run again.", path=path
             )
-        return choice and choice.trial
+        return choice.trial
 
     def trials(self, model: str) -> list[Result]:
         assert not self.reader or self.reader.reads_trials, "this artifact reads no trials"
@@ -216,7 +208,7 @@ class Results:
 
     def corpus(self, name: str | None) -> CorpusRecord | None:
         assert not self.reader or self.reader.reads_corpora, "this artifact reads no corpora"
-        return self._read(CorpusRecord, record_path(self.folder, "corpus", name)) if name else None
+        return self.record("corpus", name) if name else None
 
     def corpora(self) -> list[CorpusRecord]:
         """The finished records of the main corpus and of those that runs were trained on."""
@@ -257,21 +249,25 @@ class Results:
             self.planned_corpus(run.corpus),
             None if part == "trial" else self.corpus(run.corpus),
         )
-        record = self._read(RunRecord, record_path(self.folder, part, run.id))
+        record = self.record(part, run.id)
         unavailable = self.plan.unavailable.get(run.id) or (corpus.unavailable if corpus else None)
         # A record that another study published may have a set that this one selects on, or leaves out.
         sets = self.plan.development if part == "trial" else self.plan.datasets
         scores = (
             [score for score in record.scores if score.dataset in sets.get(score.task, ())] if record else []
         )
-        return Result(run, record, corpus, corpus_record, unavailable, scores)
+        return Result(_completed(run, record), record, corpus, corpus_record, unavailable, scores, run)
 
-    def _undecided(self, run: Run) -> Result:
-        """The row of a model whose trials have not ended. It has no selected settings yet."""
-        params = {name: value for name, value in run.params.items() if name not in run.changes}
-        window = None if "window" in run.changes else run.window
-        blank = run.model_copy(update={"params": params, "changes": [], "window": window})
-        return replace(self._result(blank, "words"), record=None, scores=[])
+
+def _completed(run: Run, record: RunRecord | None) -> Run:
+    """A selected model's run takes the winner's settings from its record. Until then it states none."""
+    if run.kind != "selected":
+        return run
+    if record:
+        return run.model_copy(update=record.run.model_dump(include={"id", "window", "params"}))
+    return run.model_copy(
+        update={"changes": [name for name in run.changes if run.settings.get(name) is not None]}
+    )
 
 
 def distinct(items: Iterable[Any]) -> list[Any]:

@@ -8,13 +8,14 @@ def step(context: typer.Context) -> None:
     from glove_baselines.registry import methods
     from glove_core.console import add_command, command_group
 
+    from ..tasks.registry import commands
     from . import corpus, describing, scoring
 
     steps = command_group(
         "The steps of a study. Their options change with the rules, so don't build on them.",
         *(corpus.fetch, corpus.encode_shard, corpus.merge_tokens, corpus.export_text, corpus.export_matrix),
-        *(corpus.export_records, describing.describe_corpus, scoring.score_words, scoring.score_ner),
-        *(scoring.score_trial, scoring.choose_trial),
+        *(corpus.export_records, describing.describe_corpus, scoring.choose_trial),
+        *commands(),
     )
     for name, method in methods().items():
         if method and method.command:

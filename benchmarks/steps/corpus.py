@@ -26,15 +26,19 @@ def fetch(
         tuple[int, int, int] | None,
         typer.Option(metavar="SEED START STOP", help="The source lists a crawl: take these of its sample."),
     ] = None,
+    name: Annotated[str, typer.Option(help="What the study calls this evaluation set.")] = "",
+    local_hash: Annotated[
+        str | None, typer.Option(help="Refuse local files that no longer have this hash.")
+    ] = None,
 ) -> None:
     """Download and check the sources on standard input, one JSON value a line, and list them."""
     origins = read_origins(map(json.loads, sys.stdin))
     if crawl:
         seed, start, stop = crawl
         origins = crawl_sample(origins[0], stop, seed)[start:]
-    listing = Listing.fetch(origins)
+    listing = Listing.fetch(origins, name, local_hash)
     listing.save(output)
-    say("\n".join(f"{checksum}  {name}" for name, checksum in listing.checksums.items()))
+    say("\n".join(f"{checksum}  {file}" for file, checksum in listing.checksums.items()))
 
 
 def encode_shard(

@@ -9,8 +9,8 @@ import typer
 from glove_core.console import Output
 from glove_core.settings import Machine
 
-from ..records import CorpusRecord, Ratios
-from .provenance import provenance, read_usage, total
+from ..records import CorpusRecord, Fingerprint, Ratios
+from .provenance import FingerprintJson, provenance, read_usage, total, warnings_of
 
 if TYPE_CHECKING:
     from glove_core.counts import Counts
@@ -19,7 +19,7 @@ _GROWTH_FRACTIONS = (1 / 64, 1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2)
 _RANKS = 80
 _BIN_SHIFT = 16  # float32 values that agree above these bits share a bin, within 1% of each other
 
-Reports = Annotated[list[Path] | None, typer.Option(help="The report of one of that stage's jobs.")]
+Usages = Annotated[list[Path] | None, typer.Option(help="What one of that stage's jobs took.")]
 
 
 def describe_corpus(
@@ -28,8 +28,9 @@ def describe_corpus(
     listings: list[Path],
     output: Output,
     name: Annotated[str, typer.Option()],
-    encoding_report: Reports = None,
-    counting_report: Reports = None,
+    fingerprint: FingerprintJson,
+    encoding_usage: Usages = None,
+    counting_usage: Usages = None,
     targets: Annotated[tuple[str, str] | None, typer.Option(help="Table 1's two words.")] = None,
     probe: Annotated[list[str] | None, typer.Option(help="A column of Table 1.")] = None,
     *,
@@ -40,8 +41,11 @@ def describe_corpus(
     from glove_core.tokens import Tokens
 
     text, cells = Tokens(tokens), Counts(counts)
-    reports = {"encode": encoding_report or [], "count": counting_report or []}
+    encoding, counting = (
+        [read_usage(path) for path in paths or []] for paths in (encoding_usage, counting_usage)
+    )
     record = CorpusRecord(
+        fingerprint=Fingerprint.model_validate_json(fingerprint),
         name=name,
         tokens=text.total,
         vocabulary=len(text.vocabulary),
@@ -49,11 +53,7 @@ def describe_corpus(
         nonzeros=cells.nonzeros,
         total_count=cells.total,
         short=text.short,
-        stages=[
-            stage
-            for key, paths in reports.items()
-            for stage in total(key, (read_usage(path).get("usage") for path in paths))
-        ],
+        stages=total("encode", encoding) + total("count", counting),
         provenance=provenance(listings),
     )
     if targets:
@@ -65,6 +65,7 @@ def describe_corpus(
             count_nonzeros(text, part, window=cells.window, **asdict(machine)) for part in _GROWTH_FRACTIONS
         ]
         record.growth = [*filter(all, growth), (text.total, cells.nonzeros)]
+    record.warnings = warnings_of(encoding + counting)
     record.save(output)
 
 

@@ -10,14 +10,19 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+import typer
 
 from glove_core.files.download import Source
 from glove_core.machine.usage import processor_name
+from glove_core.progress import warnings_shown
 
 from ..data.sources import Listing
+from ..privacy import without_paths
 from ..records import Provenance, Stage
 
+FingerprintJson = Annotated[str, typer.Option(help="What the record is made from, as JSON.")]
 _VERSIONS = ("glove-suite", "numpy", "scipy", "numba", "gensim", "python-crfsuite", "snakemake")
 
 
@@ -46,9 +51,7 @@ def _checksums(listings: list[Listing], most_pinned: int) -> dict[str, str]:
 def read_usage(path: Path) -> dict[str, Any]:
     """What a job took, under "usage". A user's rule leaves Snakemake's benchmark.tsv, or nothing."""
     if path.exists():
-        effort = json.loads(path.read_bytes())
-        # Version 1 of a study's folder has it under "stage", or alone.
-        return {"usage": effort.get("stage", effort)} | effort
+        return json.loads(path.read_bytes())
     if not (benchmark := path.with_name("benchmark.tsv")).exists():
         return {}
     row = next(csv.DictReader(benchmark.read_text().splitlines(), delimiter="\t"))
@@ -57,9 +60,15 @@ def read_usage(path: Path) -> dict[str, Any]:
     return {"usage": {"seconds": number["s"], "cpu_seconds": number.get("cpu_time"), "peak_bytes": peak}}
 
 
-def total(name: str, usages: Iterable[dict[str, Any] | None]) -> list[Stage]:
-    """One stage from the usage of its jobs, or none if that is unknown."""
-    jobs = [Stage.model_validate(usage | {"name": name}) for usage in usages if usage]
+def warnings_of(usages: Iterable[dict[str, Any]]) -> list[str]:
+    """Those of the jobs that left these usage files, and then this job's own."""
+    earlier = [warning for usage in usages for warning in usage.get("warnings", [])]
+    return list(dict.fromkeys(without_paths([*earlier, *warnings_shown()])))
+
+
+def total(name: str, usages: Iterable[dict[str, Any]], key: str = "usage") -> list[Stage]:
+    """One stage from the usage files of its jobs, or none if that is unknown."""
+    jobs = [Stage.model_validate(usage[key] | {"name": name}) for usage in usages if usage.get(key)]
     for job in jobs[1:]:
         jobs[0].seconds += job.seconds
         jobs[0].cpu_seconds = (jobs[0].cpu_seconds or 0) + (job.cpu_seconds or 0)

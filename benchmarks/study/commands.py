@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +14,8 @@ from glove_core.errors import GloveError
 from glove_core.machine.resources import format_size, usable_threads
 from glove_core.progress import say
 from glove_core.vectors.options import Format
+
+from .. import paths
 
 StudyName = Annotated[
     str, typer.Argument(help="A study's name (demo, wiki17m, paper, ...) or its YAML file.")
@@ -45,14 +46,15 @@ def run(
 ) -> None:
     """Run a study in this folder, or finish one that was interrupted."""
     from ..report.build import summary
-    from .folder import StudyFolder
-    from .loading import WORKFLOW, find_study, study_name
-    from .starting import REFUSED
+    from .file.loading import WORKFLOW, find_study, study_name
+    from .workarounds import REFUSED
 
     path = find_study(study)
-    folder, profiles = StudyFolder(study_name(path)), WORKFLOW / "profiles"
+    name, profiles = study_name(path), WORKFLOW / "profiles"
+    root = Path(paths.ROOT.format(study=name))
     command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
-    command += ["--workflow-profile", str(profiles / "default")]
+    # The study's own lock is enough here, and a killed run leaves none behind.
+    command += ["--workflow-profile", str(profiles / "default"), "--nolock"]
     command += ["--profile", str(profiles / "slurm")] if slurm else []
     if cores or not slurm:
         command += ["--cores", str(cores or usable_threads())]
@@ -71,19 +73,17 @@ def run(
             command += ["--config", *settings, *filter(None, [word.partition("=")[2]])]
         else:
             command.append(word)
-    if not dry_run:
-        _clear_dead_lock()
     status = _wait_for(command)
     if status:
-        if status != REFUSED and folder.plan.exists() and not dry_run:
+        if status != REFUSED and (root / "plan.json").exists() and not dry_run:
             raise GloveError(
-                f"the study {folder.study} did not finish; the messages above say why",
+                f"the study {name} did not finish; the messages above say why",
                 "The same command goes on from here.",
             )
         raise SystemExit(status if status > 0 else 128 - status)
-    if not dry_run and (folder.root / "report.html").exists():
-        print(summary(folder.root))
-        print(f"\nThe results are in {folder.root}. Start with {folder.root / 'report.html'}")
+    if not dry_run and (root / "report.html").exists():
+        print(summary(root))
+        print(f"\nThe results are in {root}. Start with {root / 'report.html'}")
 
 
 def forecast(
@@ -94,21 +94,22 @@ def forecast(
     skip_published: SkipPublished = False,
 ) -> None:
     """Estimate a study's download, disk, peak memory and hours, from rates measured on this machine."""
-    from . import preflight
-    from .forecast import forecast_text
-    from .loading import find_study, load_study
-    from .plan import RunPlan
-    from .schema import RunOptions
+    from .file.loading import find_study, load_study
+    from .file.schema import RunOptions
+    from .forecast.checks import check
+    from .forecast.estimate import forecast_text
+    from .forecast.jobs import jobs
+    from .work import Work
 
-    loaded = load_study(find_study(study))
-    loaded.options = RunOptions(
+    options = RunOptions(
         only_models=only_models or [], only_experiments=only_experiments or [], skip_published=skip_published
     )
-    plan = RunPlan(loaded)
-    if notice := preflight.check(plan, memory=None, offline=True)[1]:
+    work = Work.of(load_study(find_study(study), options))
+    if notice := check(work, memory=None, offline=True)[1]:
         print(f"warning: {notice}", file=sys.stderr)
-    covers = loaded.name if loaded.options == RunOptions() else f"this part of {loaded.name}"
-    print(forecast_text(plan, plan.jobs(done_too=True), cores or usable_threads(), covers))
+    covers = work.loaded.name if options == RunOptions() else f"this part of {work.loaded.name}"
+    every_job = jobs(work, work.to_make, done_too=True)
+    print(forecast_text(every_job, work.table.methods, cores or usable_threads(), covers))
 
 
 def export(
@@ -121,12 +122,12 @@ def export(
     from glove_core.files.output import protect
     from glove_core.vectors.writing import output_format
 
-    from .design import Design
     from .exporting import trained_vectors
-    from .loading import find_study, load_study
+    from .file.loading import find_study, load_study
+    from .work import Work
 
     format = output_format(output, format)
-    vectors, files = trained_vectors(Design(load_study(find_study(study))), model)
+    vectors, files = trained_vectors(Work.of(load_study(find_study(study))), model)
     protect(files, [output])
     vectors.save(output, format)
     say(f"wrote {len(vectors):,} vectors of {vectors.dim} dimensions to {output}, in the {format} format")
@@ -134,44 +135,19 @@ def export(
 
 def clean(study: StudyName) -> None:
     """Delete a study's tokens, counts and vectors. Records, tables and downloads stay."""
-    from .folder import StudyFolder
-    from .loading import find_study, study_name
+    from .file.loading import find_study, study_name
+    from .locking import locked
 
-    known = "/" not in study and StudyFolder(study).work.is_dir()
-    work = StudyFolder(study if known else study_name(find_study(study))).work
-    _clear_dead_lock()
-    # The sources' checksums are tiny, and spare a later run from looking for them again.
-    folders = [folder for folder in work.glob("*/") if folder.name != "sources"]
-    size = sum(path.stat().st_size for folder in folders for path in folder.rglob("*") if path.is_file())
-    for folder in folders:
-        shutil.rmtree(folder)
+    is_known = "/" not in study and Path(paths.WORK.format(study=study)).is_dir()
+    name = study if is_known else study_name(find_study(study))
+    work = Path(paths.WORK.format(study=name))
+    with locked(name):
+        # The sources' listings are tiny, and spare a later run from looking for them again.
+        folders = [folder for folder in work.glob("*/") if folder.name != "sources"]
+        size = sum(path.stat().st_size for folder in folders for path in folder.rglob("*") if path.is_file())
+        for folder in folders:
+            shutil.rmtree(folder)
     print(f"Freed {format_size(size)} in {work}")
-
-
-def _clear_dead_lock() -> None:
-    """Snakemake's lock outlives a killed run. Refuses beside a live one."""
-    locks = Path(".snakemake", "locks")
-    if any(locks.glob("*.lock")):
-        if process := _live_run():
-            raise GloveError(
-                f"process {process} is running a workflow in this folder", "Wait for it, or stop it."
-            )
-        shutil.rmtree(locks)
-
-
-def _live_run() -> int | None:
-    import psutil
-
-    ours = {psutil.Process().pid, *(parent.pid for parent in psutil.Process().parents())}
-    for process in psutil.process_iter():
-        with suppress(psutil.Error):
-            words = {Path(word).name for word in process.cmdline()[:4]}
-            # A job outlives a Snakemake that was killed alone.
-            is_job = words & {"glove", "glove-bench"} and "--log" in words
-            is_workflow = ("snakemake" in words or is_job) and process.pid not in ours
-            if is_workflow and Path(process.cwd()) == Path.cwd():
-                return process.pid
-    return None
 
 
 def _wait_for(command: list[str]) -> int:

@@ -1,164 +1,217 @@
-"""The plan as the rules see it: plain tables, in which a row is one job's files, flags and cost."""
+"""The rows of a study's table of runs, and the counts and models that they share.
 
-from collections.abc import Iterable, Iterator
-from math import ceil
+An *id* follows from names and settings, and names a run for its readers. A *key* also follows from the
+content of the sources and from the recipes, and names the files that jobs write.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
+from glove_baselines import Method
+from glove_core.fields import as_flags
 
-from glove_baselines import Cost
+from .. import paths
+from ..data.checksums import short_hash
+from ..records import Fingerprint, Run
+from ..sections import Params
+from ..steps.recipes import RECIPES
+from .corpora import Corpus
+from .file.schema import Table1Spec
+from .sources import Data
 
-_PROCESS_BYTES = 1 << 30  # Python, its libraries and small buffers
-MOST_BUFFER_BYTES = 6 << 30
-_SECONDS_PER_THREAD = 8  # shorter jobs run side by side instead
-_START_SECONDS = 1.5
-_SLOW_DISK = 50e6  # bytes a second that a job gets from a busy shared file system
 
-
-class Row(BaseModel):
-    output: Path  # the first, if there are several
-    flags: list[str] = []
-    cost: Cost = Cost()
-    corpus: str | None = None  # the name of the corpus that it works on
-
-    @property
-    def reads(self) -> list[Path]:
-        """Its inputs, which are the fields that hold paths."""
-        values = [value if isinstance(value, list) else [value] for name, value in self if name != "output"]
-        return [item for value in values for item in value if isinstance(item, Path)]
+@dataclass(frozen=True, eq=False)
+class Counting:
+    corpus: Corpus
+    window: int
+    symmetric: bool = True
+    options: Params = field(default_factory=dict)  # other settings of `glove count`, if not the default
 
     @property
-    def threads(self) -> int:
-        return max(1, min(ceil(self.cost.seconds / _SECONDS_PER_THREAD), self.cost.max_threads))
+    def settings(self) -> Params:
+        return {"window": self.window, "symmetric": self.symmetric, **self.options}
 
     @property
-    def least_memory(self) -> float:
-        return _PROCESS_BYTES + self.cost.memory
+    def id(self) -> str:
+        return f"{self.corpus.identity.id}-{self._in_words}"
 
     @property
-    def peak_memory(self) -> float:
-        return self.least_memory + min(self.cost.buffers, MOST_BUFFER_BYTES)
-
-    def seconds(self, threads: int, slowness: float = 1) -> float:
-        return _START_SECONDS + self.cost.seconds * slowness / min(threads, self.cost.max_threads)
+    def key(self) -> str:
+        return paths.COUNTING_KEY.format(**self.wildcards)
 
     @property
-    def disk_megabytes(self) -> int:
-        return ceil((self.cost.disk + self.cost.scratch) / 2**20) + 100
+    def wildcards(self) -> dict[str, str]:
+        counting = f"{self._in_words}-v{RECIPES['count']}"
+        return {"study": self.corpus.study, "corpus": self.corpus.key, "counting": counting}
 
-    # A cluster kills what overruns, and a rule cannot learn why. So each attempt asks for more of both.
-    def minutes(self, threads: int, attempt: int) -> int:
-        moved = self.cost.reading + self.cost.disk + 2 * self.cost.scratch
-        return (10 + ceil((3 * self.seconds(threads) + moved / _SLOW_DISK) / 60)) << (attempt - 1)
+    def path(self, pattern: str) -> Path:
+        return Path(pattern.format(**self.wildcards))
 
-    def megabytes(self, attempt: int) -> int:
-        return ceil(self.peak_memory * min(1 + (attempt - 1) / 2, 2) / 2**20)
+    def input(self, name: str) -> Path:
+        return self.path((paths.CORPUS_INPUTS | paths.COUNTS_INPUTS)[name])
 
-
-class Sources(Row):
-    origins: list[str]  # each as JSON
-    local: list[Path]  # the user's own files among them
-    download: float = 0  # bytes that the cache lacks
+    @property
+    def _in_words(self) -> str:
+        options = "".join(f"-{name}-{value}" for name, value in self.options.items())
+        return f"window{self.window}{'' if self.symmetric else '-left'}{options}"
 
 
-class TextShard(Row):
-    listing: Path
+@dataclass(frozen=True, eq=False)
+class Training:
+    method_name: str
+    method: Method | None  # a rule alone declares nothing
+    counting: Counting
+    dim: int
+    seed: int
+    params: Params
+    timing_threads: int | None  # set if it trains on the clock
+    snapshots: tuple[int, ...] = ()  # the points at which a timed training saves vectors
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.counting.corpus
+
+    @property
+    def has_window(self) -> bool:
+        return not self.method or self.method.window != "none"
+
+    @property
+    def reads(self) -> list[str]:
+        return list(self.method.reads if self.method else paths.CORPUS_INPUTS | paths.COUNTS_INPUTS)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        window = {"window": self.counting.window, "symmetric": self.counting.symmetric}
+        settings = {"dim": self.dim, "seed": self.seed, **(window if self.has_window else {}), **self.params}
+        if self.snapshots and self.method and self.method.snapshots:
+            settings[self.method.snapshots] = max(self.snapshots)
+        return settings
+
+    @property
+    def flags(self) -> list[str]:
+        """Its settings as a command line, less those that shaped its counts."""
+        own = {name: value for name, value in self.settings.items() if name not in self.counting.options}
+        return as_flags(self.method.params, own) if self.method else []
+
+    @property
+    def recipes(self) -> dict[str, int | str]:
+        stages = ["encode"]
+        if paths.COUNTS_INPUTS.keys() & self.reads:
+            stages.append("count")
+        if paths.EXPORTS.intersection(self.reads):
+            stages.append("export")
+        return {stage: RECIPES[stage] for stage in stages} | {
+            "train": self.method.recipe if self.method else 0
+        }
+
+    @cached_property
+    def id(self) -> str:
+        source = self.counting.id if self.has_window else self.corpus.identity.id
+        timed = self.timing_threads or False
+        return self._named(self.method_name, source, self.dim, self.seed, self.params, timed)
+
+    @cached_property
+    def key(self) -> str:
+        return self._named(self.id, self.corpus.identity.content, self.recipes)
+
+    @property
+    def folder(self) -> Path:
+        pattern = paths.TIMED_MODEL if self.timing_threads else paths.model(self.method_name)
+        return Path(pattern.format(study=self.corpus.study, key=self.key))
+
+    def input(self, name: str) -> Path:
+        return self.counting.input(name)
+
+    def _named(self, *shaping: object) -> str:
+        return f"{self.corpus.name}-{self.dim}d-{short_hash(*shaping)}"
 
 
-class Corpus(Row):
-    shards: list[Path]
+@dataclass(frozen=True, eq=False)
+class Point:
+    """One combination of a grid's values."""
+
+    model: str
+    corpus: Corpus
+    dim: int
+    seed: int
+    settings: Params  # over the model's own: its method's parameters, `window` and `symmetric`
+    timed: bool = False
+    shared: tuple[Corpus, ...] = ()  # it also answers the questions that all these can
 
 
-class Counts(Row):
-    tokens: Path
-    parts: list[Path] = []
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Row:
+    """One record that the study asks for."""
+
+    part: str
+    id: str
+    fingerprint: Fingerprint
+    unavailable: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.part}/{self.id}"
+
+    @cached_property
+    def key(self) -> str:
+        return f"{self.id}-{short_hash(self.fingerprint.model_dump())}"
 
 
-class Export(Row):
-    source: Path
-
-
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Description(Row):
-    tokens: Path
-    counts: Path
-    listings: list[Path]
+    """A corpus's sizes, and for the main one Table 1."""
+
+    counting: Counting
+    table1: Table1Spec | None
 
 
-class Model(Row):
-    method: str
-    settings: dict[str, Any]
-    files: dict[str, Path]  # what its rule may read, by the names of docs/baselines.md
-    inputs: list[Path]  # those that it is known to read
-    recipe: int = 0
-    checkpoints: list[str] = []  # flags that shape no result
-    most_threads: int | None = None  # set if it is timed
-
-
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Evaluation(Row):
-    run: str  # as JSON
-    vectors: list[Path] = []
-    vocabularies: list[Path] = []
-    listings: list[Path]
+    """A run, and the sets that it is scored on."""
+
+    run: Run
+    sets: list[Data]
+    options: Params  # those of its tasks
+    held_out: list[Data]  # for a trial: the test sets, whose items it is not scored on
+    point: Point | None = None
+    training: Training | None = None
+    supplied: Data | None = None
+    # A selected model's row has no training, until the winner of this search completes it.
+    search: "Search | None" = None
+
+    @property
+    def shared(self) -> tuple[Corpus, ...]:
+        return self.point.shared if self.point else ()
+
+    @property
+    def vector_files(self) -> list[Path]:
+        """Its vectors are the sum of these."""
+        if not self.training:
+            return []
+        method = self.training.method
+        names = method.sums[str(self.run.params["vectors"])] if method and method.sums else ["vectors"]
+        return [self.training_file(name) for name in names]
+
+    def training_file(self, name: str) -> Path:
+        assert self.training
+        return self.training.folder / "-".join([name, *map(str, self.training.snapshots)])
 
 
-class Copy(Row):
-    published: Path
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Search(Row):
+    """One model's trials. Its record names the winner."""
+
+    settings: list[Params]
+    trials: list[Evaluation]
 
 
-class Choice(Row):
-    trials: list[Path]
-
-
-class Artifact(Row):
-    records: list[Path]
-    if_chosen: dict[str, list[list[Path]]] = {}  # by a choice's key: the records for each trial that may win
-    likely: list[Path] = []  # those among them that estimates go by
-
-
-class Rows(BaseModel):
-    """Each table's keys are the values of its rule's wildcard."""
-
-    sources: dict[str, Sources] = {}
-    text_shards: dict[str, TextShard] = {}
-    crawl_parts: dict[str, TextShard] = {}
-    corpora: dict[str, Corpus] = {}
-    count_shards: dict[str, Counts] = {}
-    counts: dict[str, Counts] = {}
-    texts: dict[str, Export] = {}
-    matrices: dict[str, Export] = {}
-    cooccurrence_files: dict[str, Export] = {}
-    descriptions: dict[str, Description] = {}
-    models: dict[str, Model] = {}
-    words: dict[str, Evaluation] = {}
-    ner: dict[str, Evaluation] = {}
-    trial: dict[str, Evaluation] = {}
-    choices: dict[str, Choice] = {}
-    copies: dict[str, Copy] = {}  # by PART/KEY
-    artifacts: dict[str, Artifact] = {}
-    targets: list[Path] = []  # the artifacts that the study asks for, and the choices that they await
-    # Files that hold plan.json and the sources that were left out, until a job copies them to the results.
-    stored: Path = Path()
-    left_out: Path = Path()
-
-    def jobs(self) -> Iterator[tuple[str, Row]]:
-        return ((table, row) for table, rows in self if isinstance(rows, dict) for row in rows.values())
-
-    def leading_to(self, targets: Iterable[Path], *, done_too: bool = False) -> list[tuple[str, Row]]:
-        """For estimates: the jobs between what is on disk and `targets`, with their tables' names."""
-        makers = {row.output: row for _, row in self.jobs()}
-        # A model's other files, and a corpus's vocabulary, lie beside its first output.
-        models = [row for row in self.models.values() if not row.most_threads]
-        makers |= {row.output.parent: row for row in [*self.corpora.values(), *models]}
-        waiting, found = list(targets), set[Path]()
-        while waiting:
-            path = waiting.pop()
-            row = makers.get(path) or makers.get(path.parent)
-            if (
-                row
-                and row.output not in found
-                and (done_too or not path.exists() or isinstance(row, Artifact))
-            ):
-                found.add(row.output)
-                waiting += row.reads
-        return [(table, row) for table, row in self.jobs() if row.output in found]
+def trainings(rows: Iterable[Evaluation]) -> dict[str, Training]:
+    """The models that these rows need, by key. A timed one gets the snapshots of all its rows."""
+    found: dict[str, Training] = {}
+    for training in (row.training for row in rows if row.training):
+        snapshots = {*training.snapshots, *found.get(training.key, training).snapshots}
+        found[training.key] = replace(training, snapshots=tuple(sorted(snapshots)))
+    return found

@@ -9,8 +9,8 @@ from pydantic import JsonValue
 
 from glove_core.errors import GloveError
 
-from .inputs import short_hash
-from .schema import Params
+from ..data.checksums import short_hash
+from ..sections import Params
 
 
 def candidates(

@@ -1,53 +1,87 @@
 """What happens around a run's jobs: the checks and notices before them, and the report after a failure."""
 
-import json
+import shutil
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from glove_core.errors import GloveError
 
-from . import invocation, preflight
-from .folder import StudyFolder
-from .forecast import forecast_text
-from .loading import load_study
-from .plan import RunPlan
-from .schema import RunOptions
+from .. import paths
+from ..records import Plan
+from ..report.artifacts import artifacts
+from .forecast import resources
+from .forecast.checks import check
+from .forecast.estimate import forecast_text
+from .forecast.jobs import jobs
+from .rows import Row
+from .work import Work
 
-REFUSED = 2  # the exit status when no job has started
 _LARGE_STUDY_SECONDS = 3600  # of one core
 _CLUSTER_CORES = 32  # for its forecast
 
 
-def start(path: Path, options: RunOptions) -> RunPlan:
-    """Plans the study. A run that only looks stays offline, and leaves out what the last real one did."""
-    loaded = load_study(path).model_copy(update={"options": options})
-    folder, running, megabytes = StudyFolder(loaded.name), invocation.runs_jobs(), invocation.memory_mb()
-    last_run = json.loads(folder.left_out.read_bytes()) if folder.left_out.exists() else {}
-    plan, notice = preflight.prepare(
-        loaded, last_run, memory=megabytes and megabytes << 20, offline=not running
-    )
+def checked(work: Work, *, memory: int | None, offline: bool) -> Work:
+    """The work, less the sources that cannot be had."""
+    last = plan.unreachable if (plan := _last_plan(work)) else {}
+    earlier = dict(last)
+    for plan in reversed(work.published_plans.values()):
+        earlier |= {
+            f"corpus/{corpus.name}": corpus.unavailable for corpus in plan.corpora if corpus.unavailable
+        }
+    # What an earlier part could not reach and this one does not try shapes the plan all the same.
+    tried = work.subjects
+    work = work.without({subject: reason for subject, reason in earlier.items() if subject not in tried})
+    if offline:
+        work = work.without(last)
+    left_out, notice = check(work, memory=memory, offline=offline)
     if notice:
         say(f"warning: {notice}")
-    jobs = plan.jobs(sys.argv[1:]) if running else []
-    for terms in preflight.terms_to_show(plan, jobs):
-        say(terms)
-    if sum(row.seconds(1) for _, row in jobs) > _LARGE_STUDY_SECONDS:
-        cores = _CLUSTER_CORES if invocation.uses_a_cluster() else invocation.cores()
-        say(forecast_text(plan, jobs, cores, f"what this run has to do for {loaded.name}"))
-    return plan
+    return work if offline else work.without(left_out)
 
 
-def build_unfinished(folder: StudyFolder) -> None:
+def remove_outdated(work: Work) -> None:
+    """Removes the tables and figures that were built for another plan."""
+    if (last := _last_plan(work)) and last != work.plan:
+        work.plan_file.touch()  # it may be older, if the study has gone back to an earlier state
+        for artifact in artifacts(last).values():
+            for file in artifact.files:
+                (work.root / file).unlink(missing_ok=True)
+    shutil.rmtree(paths.UNFINISHED.format(study=work.loaded.name), ignore_errors=True)
+
+
+def show_terms(work: Work) -> None:
+    """Of the restricted data that is about to be fetched. The jobs' own messages reach only their logs."""
+    sources = [source for job in jobs(work, work.to_make) if job.batch for source in job.batch.downloads]
+    for terms, url in {source.terms: source.url for source in reversed(sources) if source.terms}.items():
+        say(f"Terms of {url}: {terms}")
+
+
+def show_forecast(work: Work, rows: Iterable[Row], cores: int | None) -> None:
+    """Only a long run gets one."""
+    pending = jobs(work, rows)
+    if sum(resources.seconds(job.cost, 1) for job in pending) > _LARGE_STUDY_SECONDS:
+        covers = f"what this run has to do for {work.loaded.name}"
+        say(forecast_text(pending, work.table.methods, cores or _CLUSTER_CORES, covers))
+
+
+def build_unfinished(work: Work) -> None:
     """A failed job holds back the tables that need it, so build them elsewhere from what there is."""
     from ..report.build import build
 
-    if folder.plan.exists() and any(folder.root.glob("records/*/*.json")):
+    output = Path(paths.UNFINISHED.format(study=work.loaded.name))
+    if _last_plan(work) == work.plan and any(work.root.glob("records/*/*.json")):
         try:
-            build(folder.root, folder.root / "unfinished")
-            say(f"The results of the jobs that did finish are in {folder.root / 'unfinished/report.html'}")
+            build(work.root, output)
+            say(f"The results of the jobs that did finish are in {output / 'report.html'}")
         except (GloveError, OSError) as error:
             say(f"error: {error}")
 
 
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def _last_plan(work: Work) -> Plan | None:
+    path = Path(paths.PLAN.format(study=work.loaded.name))
+    return Plan.load(path) if path.exists() else None

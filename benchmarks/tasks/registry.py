@@ -1,5 +1,6 @@
 """Which tasks there are. Their readers and scorers are not imported until they are used."""
 
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
@@ -15,3 +16,15 @@ DATASETS = {name: dataset for task in TASKS.values() for name, dataset in task.d
 
 def tasks_of(part: str) -> list[Task]:
     return [task for task in TASKS.values() if task.part == part]
+
+
+def rule_files() -> list[Path]:
+    return sorted(FOLDER.rglob("*.smk"))
+
+
+def commands() -> list[Callable[..., None]]:
+    """What those rules run, as `glove-bench step NAME`."""
+    modules = [".".join(path.relative_to(FOLDER).with_suffix("").parts) for path in FOLDER.rglob("*steps.py")]
+    return [
+        command for name in sorted(modules) for command in import_module(f".{name}", __package__).COMMANDS
+    ]

@@ -10,12 +10,12 @@ import pytest
 from report_samples import PROVENANCE, Study, read_tsv, small_study
 
 from glove_benchmarks.experiments import EXPERIMENTS
-from glove_benchmarks.records import Credit, Plan, RunRecord, Search
+from glove_benchmarks.records import Credit, Plan, PlannedSearch, RunRecord, record_path
 from glove_benchmarks.report.artifacts import ARTIFACTS, REPORT_RECIPE, artifacts, asked_for
 from glove_benchmarks.report.build import build, summary
 from glove_benchmarks.report.commands import publish, report
 from glove_benchmarks.report.figures import figure2, figure3, figure4
-from glove_benchmarks.report.results import Results, record_path
+from glove_benchmarks.report.results import Results
 from glove_benchmarks.report.warnings import warning_lines
 from glove_core.errors import GloveError
 

@@ -3,24 +3,29 @@
 import re
 
 import pytest
-from study_samples import CHECKOUT, snakemake
+from study_samples import CHECKOUT, pending, snakemake
 
-from glove_benchmarks.study.forecast import forecast
-from glove_benchmarks.study.loading import load_study
-from glove_benchmarks.study.plan import RunPlan
+from glove_benchmarks.study.file.loading import load_study
+from glove_benchmarks.study.forecast import costs
+from glove_benchmarks.study.forecast.estimate import forecast
+from glove_benchmarks.study.forecast.resources import megabytes, minutes, threads
+from glove_benchmarks.study.work import Work
 
 
 @pytest.fixture
-def plan():
-    return RunPlan(load_study(CHECKOUT / "workflow/studies/paper.yaml"))
+def work():
+    return Work.of(load_study(CHECKOUT / "workflow/studies/paper.yaml"))
 
 
-def test_a_time_limit_allows_for_the_disk_and_grows_with_each_attempt(plan):
-    gather = max(plan.rows.counts.values(), key=lambda row: row.cost.disk)
-    parts = sum(row.cost.disk for row in plan.rows.count_shards.values() if row.output in gather.parts)
-    assert gather.minutes(16, 1) * 60 > (parts + gather.cost.disk) / 100e6 > 3600
-    assert gather.minutes(16, 3) == 4 * gather.minutes(16, 1)
-    assert gather.megabytes(1) < gather.megabytes(2) < gather.megabytes(3) == gather.megabytes(6)
+def test_a_time_limit_allows_for_the_disk_and_grows_with_each_attempt(work):
+    counting = work.table.descriptions["commoncrawl"].counting
+    gather, shards = (
+        costs.counting_all(counting),
+        costs.count_shards(counting) * costs.counting_shard(counting).disk,
+    )
+    assert minutes(gather, 16, 1) * 60 > (shards + gather.disk) / 100e6 > 3600
+    assert minutes(gather, 16, 3) == 4 * minutes(gather, 16, 1)
+    assert megabytes(gather, 1) < megabytes(gather, 2) < megabytes(gather, 3) == megabytes(gather, 6)
 
 
 def test_no_job_asks_for_more_than_the_queue_allows(tmp_path):
@@ -28,11 +33,9 @@ def test_no_job_asks_for_more_than_the_queue_allows(tmp_path):
     assert max(map(int, re.findall(r"runtime=(\d+)", output))) == 720
 
 
-def test_the_forecast_counts_scratch_files_for_the_jobs_that_run_together(plan):
-    job = next(
-        row for row in plan.rows.models.values() if row.cost.engine == "gensim" and not row.most_threads
-    )
-    assert job.cost.scratch > 20e9 and job.threads == 12
+def test_the_forecast_counts_scratch_files_for_the_jobs_that_run_together(work):
+    job = next(job for job in pending(work) if job.cost.engine == "gensim" and not job.timing_threads)
+    assert job.cost.scratch > 20e9 and threads(job.cost) == 12
     for cores, together in (12, 1), (32, 2):
-        disk = forecast([("models", job)] * 3, cores, {"glove": 1})["total"].disk
+        disk = forecast([job] * 3, cores, {"glove": 1})["total"].disk
         assert disk == pytest.approx(3 * job.cost.disk + together * job.cost.scratch)

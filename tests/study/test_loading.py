@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from study_samples import CHECKOUT, put
 
-from glove_benchmarks.study.loading import BUILT_IN, find_study, load_study, read_options
-from glove_benchmarks.study.plan import RunPlan
+from glove_benchmarks.study.file.loading import BUILT_IN, find_study, load_study, read_options
+from glove_benchmarks.study.work import Work
 from glove_core.errors import GloveError
 
 START = "title: Café\ncorpora:\n  mine: {files: a.txt}\n"
@@ -168,8 +168,8 @@ def test_an_unknown_study_gets_the_nearest_name():
 
 
 @pytest.mark.parametrize("path", sorted(BUILT_IN.glob("*.yaml")), ids=lambda path: path.stem)
-def test_built_in_studies_plan_offline_and_name_no_folder_of_this_machine(path):
-    plan = RunPlan(load_study(path)).stored
+def test_built_in_studies_work_offline_and_name_no_folder_of_this_machine(path):
+    plan = Work.of(load_study(path)).plan
     assert all(plan.experiments[table] for table in ("table2", "table3", "table4"))
     assert not any(corpus.unavailable for corpus in plan.corpora)
     assert not re.search(r'"/\w', plan.model_dump_json())

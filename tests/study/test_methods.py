@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 from core_samples import glove
-from study_samples import plan_of, put
+from study_samples import models_of, only, pending, put, work_of
 
-from glove_benchmarks.study.forecast import forecast
-from glove_benchmarks.study.schema import params_schema
+from glove_benchmarks.study.file.schema import params_schema
+from glove_benchmarks.study.forecast.estimate import forecast
 from glove_core.errors import GloveError
 from glove_core.fields import Settings, as_flags, setting, spread, stated
 
@@ -26,23 +26,22 @@ METHOD = Method(
     params=Params, reads=["text"], window="{window}", cost=lambda size, s: Cost(seconds=3600 * s["rounds"])
 )
 """
-OTHERS = dict.fromkeys(["svd", "svd-s", "svd-l", "cbow", "sg", "glove"])
 
 
-def plan_own(record=None, params=None, window="symmetric", **keys):
+def work_with_own(record=None, params=None, window="symmetric", **keys):
     put(Path("baselines/own.smk"), "")
     if record:
         put(Path("baselines/own_method.py"), record.replace("{window}", window))
-    return plan_of(models=OTHERS | {"own": {"params": params or {}}}, ner=None, **keys)
+    return work_of(models=only(own={"params": params or {}}), ner=None, **keys)
 
 
 def test_a_record_fills_in_defaults_and_prices_the_job():
-    plan = plan_own(RECORD, {"rounds": 2})
-    [model] = plan.rows.models.values()
+    work = work_with_own(RECORD, {"rounds": 2})
+    [model] = models_of(work)
     assert model.settings.items() >= {"rounds": 2, "mode": "plain", "dim": 8}.items()
     assert model.flags == ["--rounds", "2", "--mode", "plain"]
-    assert [path.name for path in model.inputs] == ["tokens.txt"]
-    assert forecast(plan.jobs(), 1, {"glove": 1})["own"].seconds == pytest.approx(7200, abs=10)
+    assert [model.input(name).name for name in model.reads] == ["tokens.txt"]
+    assert forecast(pending(work), 1, {"glove": 1})["own"].seconds == pytest.approx(7200, abs=10)
 
 
 @pytest.mark.parametrize(
@@ -50,16 +49,16 @@ def test_a_record_fills_in_defaults_and_prices_the_job():
     [({"round": 2}, "params.round: unknown key. Did you mean 'rounds'"), ({"rounds": 0}, "0 is impossible")],
 )
 def test_a_record_refuses_what_a_bare_rule_lets_through(params, message):
-    [model] = plan_own(params=params).rows.models.values()
+    [model] = models_of(work_with_own(params=params))
     assert model.settings.items() >= params.items()
     with pytest.raises(GloveError, match=message):
-        plan_own(RECORD, params)
+        work_with_own(RECORD, params)
 
 
 @pytest.mark.parametrize(("window", "points"), [("any", 4), ("symmetric", 2), ("none", 0)])
 def test_a_method_joins_the_windows_that_it_has(window, points):
     sweep = {"window": {"models": "own", "window": [2, 3], "symmetric": [True, False]}}
-    assert len(plan_own(RECORD, window=window, experiments=sweep).stored.experiments["window"]) == points
+    assert len(work_with_own(RECORD, window=window, experiments=sweep).plan.experiments["window"]) == points
 
 
 @pytest.mark.parametrize(
@@ -72,7 +71,7 @@ def test_a_method_joins_the_windows_that_it_has(window, points):
 )
 def test_a_mistake_in_a_record_names_its_file(record, message):
     with pytest.raises(GloveError, match=message):
-        plan_own(record)
+        work_with_own(record)
 
 
 @dataclass(frozen=True)

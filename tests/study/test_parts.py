@@ -1,17 +1,19 @@
 """A study run in parts, each on a fresh machine that has only results/published/."""
 
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
 import text_samples
-from study_samples import pages, put, snakemake, tables, vector_text, write_study
+from study_samples import edit_study, pages, put, snakemake, stages, vector_text, write_study
 
-from glove_benchmarks.records import Plan
+from glove_benchmarks.records import Plan, record_path
 from glove_benchmarks.report import publishing
-from glove_benchmarks.study import commands, preflight
-from glove_benchmarks.study.loading import load_study
-from glove_benchmarks.study.schema import RunOptions
+from glove_benchmarks.study import commands, starting
+from glove_benchmarks.study.file.loading import load_study
+from glove_benchmarks.study.file.schema import RunOptions
+from glove_benchmarks.study.work import Work
 from glove_core.errors import GloveError
 
 pytestmark = pytest.mark.filterwarnings("ignore::glove_core.errors.GloveWarning")
@@ -36,21 +38,21 @@ def study(folder, monkeypatch):
 
 
 def plan(**options):
-    loaded = load_study(Path("tiny.yaml"))
-    loaded.options = RunOptions(skip_published=True, **options)
-    return preflight.prepare(loaded, {}, memory=None, offline=False)[0]
+    work = Work.of(load_study(Path("tiny.yaml"), RunOptions(skip_published=True, **options)))
+    return starting.checked(work, memory=None, offline=False)
 
 
-def work(plan):
-    return tables(job for job in plan.jobs() if job[0] not in ("copies", "artifacts"))
+def to_do(work):
+    """The records that it makes by their part, and the models that it trains."""
+    return Counter(row.part for row in work.to_make) + Counter(models=stages(work)["glove"])
 
 
 def run_and_publish(**options):
     part = plan(**options)
-    done, root = work(part), part.folder.root
-    made = [row.output for _, row in part.jobs() if row.output.is_relative_to(root / "records")]
+    done, root = to_do(part), part.root
+    made = [record_path(root, row.part, row.id) for row in (*part.to_make, *part.published)]
     config = [f"{key}={value}" for key, value in options.items()]
-    said = snakemake(Path.cwd(), part.folder.plan, *made, "--config", "skip_published=true", *config)
+    said = snakemake(Path.cwd(), root / "plan.json", *made, "--config", "skip_published=true", *config)
     assert "Traceback" not in said
     publishing.publish(root, PUBLISHED)
     shutil.rmtree(root)
@@ -63,15 +65,15 @@ def records():
 
 
 def test_parts_add_up_to_the_whole_and_published_sources_are_not_needed_again():
-    whole = plan().stored
-    assert run_and_publish(only_models="given, fetched").keys() == {"sources", "words"}
+    whole = plan().plan
+    assert run_and_publish(only_models="given, fetched").keys() == {"words"}
     Path("given.txt").unlink()
     SIDE.with_name("fetched.txt").unlink()
     assert run_and_publish(only_experiments="corpus")["models"] == 2
     before = records()
     SIDE.unlink()
     done = run_and_publish(only_models="glove", only_experiments="dimension")
-    assert (done["models"], done["words"], done["descriptions"]) == (2, 2, 0)
+    assert (done["models"], done["words"], done["corpus"]) == (2, 2, 0)
 
     shutil.rmtree("my texts")
     assert not run_and_publish()
@@ -86,7 +88,7 @@ def test_a_figure_made_without_one_corpus_outlasts_a_part_that_does_not_try_it()
     run_and_publish(only_models="given")
     assert before.items() < records().items()
     put(SIDE, text_samples.plain_text(pages(3)))
-    assert work(plan(only_experiments="corpus"))["words"] == 2
+    assert to_do(plan(only_experiments="corpus"))["words"] == 2
 
 
 def test_a_published_record_serves_only_the_same_settings_and_test_sets():
@@ -94,13 +96,19 @@ def test_a_published_record_serves_only_the_same_settings_and_test_sets():
 
     def changed(**keys):
         write_study(Path(), **STUDY | keys)
-        return work(plan(only_models="glove", only_experiments="table2")).keys() & {"models", "descriptions"}
+        return to_do(plan(only_models="glove", only_experiments="table2")).keys() & {"models", "corpus"}
 
     assert changed(title="Another") == changed(analogy=[]) == set()
-    assert changed(table1={"probes": "gas"}) == {"descriptions"}
+    assert changed(table1={"probes": "gas"}) == {"corpus"}
     more = ["pairs.tsv", {"name": "again", "file": "pairs.tsv"}]
     for keys in ({"seed": 2}, {"min_count": 6}, {"similarity": more}):
         assert "models" in changed(**keys)
+    write_study(Path(), **STUDY)
+    shutil.rmtree("my texts")
+    assert not to_do(plan(only_models="glove", only_experiments="table2"))
+    edit_study(Path(), min_count=6)
+    with pytest.raises(GloveError, match="its files are missing"):
+        plan(only_models="glove", only_experiments="table2")
 
 
 def test_vectors_that_are_missing_and_not_published_stop_the_run():

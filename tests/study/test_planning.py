@@ -1,31 +1,34 @@
 import gzip
+import os
 import re
 from collections import Counter
-from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from study_samples import CRAWL, plan_of, put, tables, write_study
+from study_samples import CHECKOUT, CRAWL, models_of, only, pending, put, stages, work_of, write_study
 
+from glove_benchmarks.data import checksums
 from glove_benchmarks.data.sources import Listing, crawl_sample
+from glove_benchmarks.report.artifacts import ARTIFACTS
 from glove_benchmarks.steps.provenance import provenance
 from glove_benchmarks.study import commands
-from glove_benchmarks.study.forecast import forecast
-from glove_benchmarks.study.loading import BUILT_IN, load_study
-from glove_benchmarks.study.plan import RunPlan
+from glove_benchmarks.study.file.loading import BUILT_IN, load_study
+from glove_benchmarks.study.file.schema import RunOptions
+from glove_benchmarks.study.forecast import costs, resources
+from glove_benchmarks.study.forecast.estimate import forecast
+from glove_benchmarks.study.forecast.jobs import jobs
+from glove_benchmarks.study.work import Work
 from glove_core.errors import GloveError
 from glove_core.files.download import Source
-
-ONLY_GLOVE = dict.fromkeys(["svd", "svd-s", "svd-l", "sg", "cbow"])
 
 
 @pytest.fixture(scope="module")
 def paper():
-    return RunPlan(load_study(BUILT_IN / "paper.yaml"))
+    return Work.of(load_study(BUILT_IN / "paper.yaml"))
 
 
-def runs(plan, experiment):
-    return [plan.design.scorings[id].run for id in plan.stored.experiments[experiment]]
+def runs(work, experiment):
+    return [row.run for row in work.table.experiments[experiment]]
 
 
 def test_one_model_trains_once_for_every_table_and_sweep_that_needs_it():
@@ -34,34 +37,39 @@ def test_one_model_trains_once_for_every_table_and_sweep_that_needs_it():
         "x_max": {"params": {"x_max": [100, 100.0]}},
         "iterations": {"params": {"iterations": [1, 2, 3]}},
     }
-    rows = plan_of(experiments=sweeps).rows
-    assert (len(rows.counts), len(rows.words), len(rows.ner)) == (1, 6, 2)
-    assert sorted(bool(model.most_threads) for model in rows.models.values()) == [False, True]
+    work = work_of(experiments=sweeps)
+    assert Counter(row.part for row in work.table.evaluations) == {"words": 6, "ner": 2}
+    assert [model.snapshots for model in models_of(work)] == [(), (1, 2, 3)]
+    assert len({model.counting.key for model in models_of(work)}) == 1
 
 
 def test_one_run_of_word2vec_gives_w_and_w_plus_c():
     models = {"sum": {"method": "word2vec", "params": {"vectors": "sum"}}}
-    rows = plan_of(ner=None, models=dict.fromkeys(["svd", "svd-s", "svd-l", "cbow", "glove"]) | models).rows
-    [word] = [model.output for model in rows.models.values()]
-    assert [row.vectors for row in rows.words.values()] == [[word], [word, word.with_name("context")]]
+    work = work_of(ner=None, models=only(sg={}, **models))
+    [word] = [model.folder / "vectors" for model in models_of(work)]
+    assert [row.vector_files for row in work.table.evaluations] == [[word], [word, word.with_name("context")]]
     softmax = {"softmax": {"models": "sum", "params": {"hierarchical_softmax": True}}}
     with pytest.raises(GloveError, match="no context vectors"):
-        plan_of(models=models, experiments=softmax)
+        work_of(models=models, experiments=softmax)
 
 
 @pytest.mark.parametrize(
     ("change", "renamed"),
     [
-        ({"shards": 1, "checkpoint_seconds": 1}, set()),
-        ({"models": {"glove": {"label": "Mine"}, **ONLY_GLOVE}}, set()),
+        ({"shards": 3, "checkpoint_seconds": 1}, set()),
+        ({"models": only(glove={"label": "Mine"})}, set()),
         ({"seed": 2}, {"models", "words", "ner"}),
-        ({"window": 4}, {"counts", "models", "words", "ner"}),
-        ({"min_count": 6}, {"text_shards", "corpora", "counts", "models", "words", "ner"}),
+        ({"window": 4}, {"counts", "models", "words", "ner", "corpus"}),
+        ({"min_count": 6}, {"corpora", "counts", "models", "words", "ner", "corpus"}),
     ],
 )
 def test_a_setting_renames_only_what_it_shapes(change, renamed):
-    before = {row.output for _, row in plan_of().jobs()}
-    assert {table for table, row in plan_of(**change).jobs() if row.output not in before} == renamed
+    def keys(work):
+        [model] = models_of(work)
+        named = {("corpora", model.corpus.key), ("counts", model.counting.key), ("models", model.key)}
+        return named | {(row.part, row.key) for row in work.table.rows}
+
+    assert {kind for kind, _ in keys(work_of(**change)) - keys(work_of())} == renamed
 
 
 @pytest.mark.parametrize(
@@ -82,14 +90,16 @@ def test_max_tokens_holds_wherever_its_corpus_is_included(whole, limits):
         "cut": {"files": "my texts/part 2*", "max_tokens": 1000},
         "inner": {"include": "cut"},
     }
-    [row] = plan_of(corpora=corpora).rows.corpora.values()
-    assert [value for flag, value in pairwise(row.flags) if flag == "--limit"] == limits
+    main = work_of(corpora=corpora).table.main
+    assert [f"{first + 1}:{most}" for first, most in main.limits.items()] == limits
 
 
 def test_ids_are_the_same_in_every_process_and_release():
     """Published records are found by them."""
-    plan = RunPlan(load_study(BUILT_IN / "wiki17m.yaml"))
-    assert {"glove-wiki17m-300d-7d170e5cb5", "cbow-wiki17m-50d-52ad69e15c"} <= plan.design.scorings.keys()
+    work = Work.of(load_study(BUILT_IN / "wiki17m.yaml"))
+    assert {"glove-wiki17m-300d-7d170e5cb5", "cbow-wiki17m-50d-52ad69e15c"} <= {
+        run.id for run in work.plan.runs
+    }
 
 
 def test_a_users_model_joins_tables_and_sweeps_but_not_timings():
@@ -99,8 +109,8 @@ def test_a_users_model_joins_tables_and_sweeps_but_not_timings():
         "window": {"models": "glove", "window": [2, 3], "symmetric": [True, False]},
         "iterations": {"models": "glove", "params": {"iterations": 2}},
     }
-    plan = plan_of(models=["glove", "own"], experiments=sweeps)
-    own = {name: sum(run.model == "own" for run in runs(plan, name)) for name in plan.stored.experiments}
+    work = work_of(models=["glove", "own"], experiments=sweeps)
+    own = {name: sum(run.model == "own" for run in runs(work, name)) for name in work.plan.experiments}
     assert own == {"table2": 1, "table3": 1, "table4": 1, "seeds": 2, "window": 2, "iterations": 0}
 
 
@@ -116,31 +126,31 @@ def test_the_paper_study_has_the_papers_settings(paper):
         (300, 10, 1, 0),
         (50, 5, 1, 0),
     ]
-    corpora = paper.design.corpora
+    corpora = {corpus.name: corpus for corpus in paper.table.corpora}
     assert (corpora["wiki-news"].max_vocab, corpora["commoncrawl"].max_vocab) == (400_000, 2_000_000)
     assert len(corpora["wiki2014"].shards) >= 32
 
 
 def test_a_stand_in_is_marked_and_never_carries_the_originals_name(paper):
-    corpora = {corpus.paper_name: corpus for corpus in paper.stored.corpora}
+    corpora = {corpus.paper_name: corpus for corpus in paper.plan.corpora}
     for name in ("Gigaword5", "Gigaword5+Wiki2014"):
         assert corpora[name].stand_in and "giga" not in (corpora[name].name + corpora[name].label).lower()
     assert not corpora["Wiki2014"].stand_in
-    assert "gigaword" not in " ".join(credit.name for credit in paper.stored.credits).lower()
+    assert "gigaword" not in " ".join(credit.name for credit in paper.plan.credits).lower()
 
 
 def test_needs_grow_with_the_input(paper):
-    models = paper.rows.models.values()
-    glove = {row.corpus: row for row in models if (row.method, row.settings["dim"]) == ("glove", 300)}
+    models = [model for model in models_of(paper) if (model.method_name, model.dim) == ("glove", 300)]
+    glove = {model.corpus.name: costs.training(model) for model in models}
     small, large = glove["wiki2010"], glove["commoncrawl"]
-    assert large.least_memory > max(2 * small.least_memory, 2_000_000 * 300 * 16)
-    assert large.seconds(32) > 5 * small.seconds(32) and large.threads >= 32
-    assert {row.threads for _, row in plan_of().jobs()} == {1}
+    assert resources.least_memory(large) > max(2 * resources.least_memory(small), 2_000_000 * 300 * 16)
+    assert resources.seconds(large, 32) > 5 * resources.seconds(small, 32) and resources.threads(large) >= 32
+    assert {resources.threads(job.cost) for job in pending(work_of())} == {1}
 
 
 def test_the_forecast_follows_cores_and_rates(paper):
     def hours(cores, slowness=1):
-        return forecast(paper.jobs(), cores, {"glove": slowness})["glove"].seconds
+        return forecast(pending(paper), cores, {"glove": slowness})["glove"].seconds
 
     assert hours(8) == pytest.approx(4 * hours(32), rel=0.01) == hours(32, slowness=4)
 
@@ -150,34 +160,33 @@ def test_gensim_is_the_default_engine_and_every_run_names_its_own(paper):
     assert engines == {"sg": "gensim", "cbow": "gensim", "sg-tuned": "tiled", "sg-tuned-sum": "tiled"}
     assert {run.params["engine"] for run in runs(paper, "negatives")} == {"gensim", "tiled"}
     with pytest.raises(GloveError, match="tiled engine has no hierarchical softmax"):
-        plan_of(models={"sg": {"params": {"engine": "tiled", "hierarchical_softmax": True}}})
+        work_of(models={"sg": {"params": {"engine": "tiled", "hierarchical_softmax": True}}})
 
 
 def test_a_sweep_over_a_preset_s_parts_counts_again_only_for_those_that_shape_counts():
     sweep = {"params": {"sample": [0, 0.01], "floor": [0, 0.5], "update_rule": "row"}}
-    rows = plan_of(ner=None, experiments={"x_max": sweep}).rows
-    assert (len(rows.counts), len(rows.models)) == (2, 5)
-    assert sum("--sample" in row.flags for row in rows.counts.values()) == 1
+    models = models_of(work_of(ner=None, experiments={"x_max": sweep}))
+    countings = {model.counting.key: model.counting.options for model in models}
+    assert len(models) == 5 and list(countings.values()) == [{}, {"sample": 0.01}]
+    assert not any("--sample" in model.flags for model in models)
 
 
 def test_the_forecast_lists_every_stage(capsys, monkeypatch):
-    monkeypatch.setattr("glove_benchmarks.study.forecast._TRIALS", 1)
+    monkeypatch.setattr("glove_benchmarks.study.forecast.estimate._SAMPLES", 1)
     commands.forecast("wiki17m", cores=2)
-    rows = {line[:22].strip(): line[22:].split() for line in capsys.readouterr().out.splitlines()}
-    assert rows.keys() >= {"download", "count", "glove", "word2vec", "svd", "NER", "total"}
+    rows = {line.split()[0]: line.split()[1:] for line in capsys.readouterr().out.splitlines()}
+    assert rows.keys() >= {"download", "count", "glove", "word2vec", "svd", "ner", "total"}
     assert rows["download"][1] == "106.7M" and float(rows["total"][-1]) > float(rows["glove"][-1]) > 0
 
 
-def test_the_forecast_s_jobs_are_those_of_the_targets():
-    plan = plan_of(ner=None, experiments={"dimension": {"dim": [4, 6]}})
+def test_the_forecast_s_jobs_are_those_of_the_rows_that_are_asked_for():
+    work = work_of(ner=None, experiments={"dimension": {"dim": [4, 6]}})
 
-    def trainings(*targets):
-        return tables(plan.jobs(map(str, targets)))["models"]
+    def trainings(artifact):
+        return sum(job.stage == "glove" for job in jobs(work, work.needed_by(ARTIFACTS[artifact])))
 
-    record = plan.folder.record("words", plan.stored.experiments["dimension"][0])
-    assert (trainings("results/tiny/tables/table1.md"), trainings(record)) == (0, 1)
-    assert trainings("results/tiny/tables/table2.tex", record) == 2
-    assert trainings("tiny") == trainings() == 3
+    assert (trainings("table1"), trainings("table2"), trainings("figure2")) == (0, 1, 2)
+    assert stages(work)["glove"] == 3
 
 
 def test_a_crawl_is_sampled_across_its_segments_by_the_seed():
@@ -195,15 +204,15 @@ def test_a_crawl_is_sampled_across_its_segments_by_the_seed():
 
 def test_own_sets_leave_out_the_papers_columns():
     put(Path("ws353.txt"), "a b 1\n")
-    plan = plan_of(similarity=["pairs.tsv", "ws353.txt"]).stored
+    plan = work_of(similarity=["pairs.tsv", "ws353.txt"]).plan
     assert plan.datasets == {"analogy": ["questions"], "similarity": ["pairs", "ws353.txt"], "ner": ["train"]}
     assert not plan.compare_with_paper
-    assert plan_of(similarity="ws353").stored.compare_with_paper
+    assert work_of(similarity="ws353").plan.compare_with_paper
 
 
 def test_missing_and_misspelt_sets_are_reported_together():
     with pytest.raises(GloveError, match=r"(?s)absent\.txt.*Did you mean 'simlex'"):
-        plan_of(analogy="absent.txt", similarity="simlx")
+        work_of(analogy="absent.txt", similarity="simlx")
 
 
 @pytest.mark.parametrize(
@@ -211,7 +220,7 @@ def test_missing_and_misspelt_sets_are_reported_together():
 )
 def test_a_location_that_can_be_no_file_is_refused(at):
     with pytest.raises(GloveError):
-        plan_of(analogy=at)
+        work_of(analogy=at)
 
 
 def test_an_empty_listing_is_no_crawl():
@@ -220,12 +229,12 @@ def test_an_empty_listing_is_no_crawl():
 
 
 def test_paths_may_start_at_the_study_file():
-    plan = RunPlan(load_study(write_study(Path("elsewhere"))))
-    assert [path.parts[0] for path in plan.design.main.batches[0].local] == ["elsewhere"] * 2
+    work = Work.of(load_study(write_study(Path("elsewhere"))))
+    assert [path.parts[0] for path in work.table.main.batches[0].local] == ["elsewhere"] * 2
 
 
 def test_open1b_names_each_file_once_and_its_records_stay_small(tmp_path):
-    corpus = RunPlan(load_study(BUILT_IN / "open1b.yaml")).design.corpora["open1b"]
+    corpus = Work.of(load_study(BUILT_IN / "open1b.yaml")).table.main
     files = [file for batch in corpus.batches for file in batch.origins]
     assert len({file.sha256 for file in files}) == len({file.url for file in files}) > 10_000
     assert all(re.fullmatch(r"https://[\w./%~-]+", file.url, re.ASCII) for file in files)
@@ -236,3 +245,37 @@ def test_open1b_names_each_file_once_and_its_records_stay_small(tmp_path):
 
     assert len(recorded(files[:100])) == 100 and len(recorded(files[:101])) == len(recorded(files)) == 1
     assert recorded(files[1:]) != recorded(files[:-1])
+
+
+def test_a_file_is_read_again_only_when_its_size_or_date_has_changed(monkeypatch):
+    path, read = write_study(Path()), []
+    sha256 = checksums.sha256
+    monkeypatch.setattr(checksums, "sha256", lambda file: read.append(file.name) or sha256(file))
+
+    def files_read():
+        read.clear()
+        Work.of(load_study(path))
+        return read
+
+    assert len(files_read()) == 6 and not files_read()
+    for seconds in (-1000, 1000):
+        date = Path("pairs.tsv").stat().st_mtime + seconds
+        os.utime("pairs.tsv", (date, date))
+        assert files_read() == ["pairs.tsv"]
+
+
+def test_a_job_refuses_a_file_that_has_changed_since_the_run_was_planned():
+    [batch] = work_of().table.main.batches
+    Listing.fetch(batch.origins, local_hash=batch.local_hash).save(Path("listing"))
+    assert Listing.load(Path("listing")).paths() == batch.origins
+    put(batch.origins[1], "other text")
+    with pytest.raises(GloveError, match="changed while the study was running"):
+        Listing.load(Path("listing"))
+
+
+@pytest.mark.parametrize("name", ["wiki100m", "open1b"])
+def test_a_published_study_is_taken_whole(name):
+    Path("results").mkdir()
+    Path("results/published").symlink_to(CHECKOUT / "results/published")
+    work = Work.of(load_study(BUILT_IN / f"{name}.yaml", RunOptions(skip_published=True)))
+    assert not work.to_make and len(work.published) == len(work.table.rows)

@@ -4,42 +4,44 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from study_samples import CHECKOUT, pairs, plan_of, put, tables
+from study_samples import CHECKOUT, models_of, only, pairs, put, stages, work_of
 
-from glove_benchmarks.study.loading import load_study
-from glove_benchmarks.study.plan import RunPlan
-from glove_benchmarks.study.schema import RunOptions
+from glove_benchmarks.report.artifacts import artifacts, asked_for
+from glove_benchmarks.study.file.loading import load_study
+from glove_benchmarks.study.file.schema import RunOptions
+from glove_benchmarks.study.forecast.checks import check
+from glove_benchmarks.study.work import Work
 from glove_core.errors import GloveError
 
 SHIPPED = ["glove-selected", "sg-selected", "cbow-selected", "ppmi-svd-selected"]
-NONE = dict.fromkeys(["svd", "svd-s", "svd-l", "sg", "cbow", "glove"])
+NONE = only()
 
 
 def selecting(models, **keys):
     put(Path("dev.tsv"), pairs())
     models = NONE | models if isinstance(models, dict) else models
-    return plan_of(**{"models": models, "selection": {"similarity": "dev.tsv"}, "ner": None} | keys)
+    return work_of(**{"models": models, "selection": {"similarity": "dev.tsv"}, "ner": None} | keys)
 
 
 def test_every_shipped_space_gets_the_same_trials_which_try_each_value_equally_and_share_counts():
-    plan = selecting(SHIPPED)
+    work = selecting(SHIPPED)
     for name in SHIPPED:
-        search = plan.stored.searches[name]
+        search = work.plan.searches[name]
         assert len(set(search.trials)) == len(set(map(repr, search.settings))) == 12
-        for setting, values in plan.study.models[name].select.items():
+        for setting, values in work.table.study.models[name].select.items():
             uses = Counter(settings[setting] for settings in search.settings)
             assert uses.keys() == set(values) and max(uses.values()) - min(uses.values()) <= 2
-    jobs = tables(plan.jobs())
-    assert (jobs["trial"], jobs["choices"], jobs["words"], jobs["counts"]) == (48, 4, 4, 4)
-    assert selecting(SHIPPED[:1]).stored.searches[SHIPPED[0]] == plan.stored.searches[SHIPPED[0]]
+    assert Counter(row.part for row in work.to_make) == {"trial": 48, "choice": 4, "words": 4, "corpus": 1}
+    assert len({model.counting.key for model in models_of(work) if model.method_name != "word2vec"}) == 3
+    assert selecting(SHIPPED[:1]).plan.searches[SHIPPED[0]] == work.plan.searches[SHIPPED[0]]
 
 
 def test_a_small_space_is_tried_again_with_further_seeds():
-    plan = selecting({"glove-selected": {"method": "glove", "select": {"x_max": [1, 2, 2.0, 3, 4, 5]}}})
-    trials = [plan.design.scorings[id].run for id in plan.stored.searches["glove-selected"].trials]
+    work = selecting({"glove-selected": {"method": "glove", "select": {"x_max": [1, 2, 2.0, 3, 4, 5]}}})
+    trials = [trial.run for trial in work.table.searches["glove-selected"].trials]
     assert [run.seed for run in trials] == [1] * 5 + [2] * 5 + [3] * 2
     assert {run.window for run in trials} == {3}
-    assert "5 combinations for its 12 trials" in plan.design.notices[0]
+    assert "5 combinations for its 12 trials" in check(work, memory=None, offline=True)[1]
 
 
 def test_the_search_may_be_smaller_than_the_tables_and_skips_what_cannot_go_together():
@@ -50,9 +52,9 @@ def test_the_search_may_be_smaller_than_the_tables_and_skips_what_cannot_go_toge
         "vectors": ["word", "sum"],
     }
     selection = {"similarity": "dev.tsv", "trials": 6, "corpus": "part", "dim": 4}
-    plan = selecting({"w": {"method": "word2vec", "select": select}}, corpora=corpora, selection=selection)
-    runs = Counter((run.corpus, run.dim, run.seed) for run in plan.stored.runs)
-    assert runs == {("part", 4, 1): 6, ("mine", 8, 1): 6}
+    work = selecting({"w": {"method": "word2vec", "select": select}}, corpora=corpora, selection=selection)
+    runs = Counter((run.corpus, run.dim, run.seed) for run in work.plan.runs)
+    assert runs == {("part", 4, 1): 6, ("mine", 8, 1): 1}
 
 
 @pytest.mark.parametrize(
@@ -85,18 +87,19 @@ def test_mistakes_are_refused(keys, message):
 
 
 def test_a_list_of_seeds_repeats_every_run_and_keeps_the_first_one_s_id():
-    one, three = (plan_of(seed=seed).stored for seed in (1, [1, 2, 3]))
+    one, three = (work_of(seed=seed).plan for seed in (1, [1, 2, 3]))
     assert three.experiments["table2"][0] == one.experiments["table2"][0]
     assert [len(ids) for ids in three.experiments.values()] == [3, 3, 4]
     assert (one.config["seed"], three.config["seed"]) == (1, [1, 2, 3])
 
 
 def test_an_experiment_of_any_name_gets_its_files_and_nothing_else_is_drawn():
-    plan = plan_of(models=["svd"], experiments={"my_sweep": {"dim": [2, 4]}, "dimensions": {"dim": 2}})
-    drawn = {path.stem for path in plan.rows.targets if path.suffix == ".png"}
+    work = work_of(models=["svd"], experiments={"my_sweep": {"dim": [2, 4]}, "dimensions": {"dim": 2}})
+    files = [Path(file) for name in asked_for(work.plan) for file in artifacts(work.plan)[name].files]
+    drawn = {path.stem for path in files if path.suffix == ".png"}
     assert drawn == {"my_sweep", "dimensions", "counts"}
-    assert Path("results/tiny/tables/my_sweep.tsv") in plan.rows.targets
-    [notice] = plan.design.notices
+    assert Path("tables/my_sweep.tsv") in files
+    [notice] = check(work, memory=None, offline=True)[1].splitlines()
     assert "'dimensions'" in notice and "Did you mean the built-in 'dimension'" in notice
 
 
@@ -113,7 +116,7 @@ def test_an_experiment_of_any_name_gets_its_files_and_nothing_else_is_drawn():
     ],
 )
 def test_a_model_with_other_settings_is_not_the_paper_s(name, own, marked):
-    runs = [run for run in plan_of(models=NONE | {name: own}).stored.runs if run.model == name]
+    runs = [run for run in work_of(models=NONE | {name: own}).plan.runs if run.model == name]
     assert {repr((run.kind, run.changes)) for run in runs} == {repr(marked)}
 
 
@@ -131,13 +134,13 @@ def test_one_model_added_to_the_published_study_is_all_that_trains(own, more):
     put(Path("baselines/own.smk"), "")
     loaded = load_study(put(Path("any-name.yaml"), f"extends: wiki100m\nmodels:\n  own: {own}\n{more}"))
     loaded.options = RunOptions(skip_published=True)
-    jobs = RunPlan(loaded).jobs()
-    assert {row.method for table, row in jobs if table == "models"} == {"own"}
-    assert tables(jobs)["copies"] > 70 and not tables(jobs)["descriptions"]
+    work = Work.of(loaded)
+    assert stages(work).keys() & {"own", "glove", "svd", "word2vec"} == {"own"}
+    assert len(work.published) > 70 and not any(row.part == "corpus" for row in work.to_make)
 
 
 def test_a_user_s_selected_model_joins_a_sweep_and_a_built_in_one_does_not():
     models = {"glove": {}, "sg-selected": {}, "mine": {"method": "glove", "select": {"x_max": [1, 2]}}}
-    plan = selecting(models, experiments={"dimension": {"models": "glove", "dim": [4, 8]}}).stored
+    plan = selecting(models, experiments={"dimension": {"models": "glove", "dim": [4, 8]}}).plan
     swept = {run.model for run in plan.runs if run.id in plan.experiments["dimension"]}
     assert swept == {"glove", "mine"}

@@ -23,9 +23,9 @@ from study_samples import (
 from glove_benchmarks.records import RunRecord
 from glove_benchmarks.report import publishing
 from glove_benchmarks.study.commands import export
-from glove_benchmarks.study.loading import load_study
-from glove_benchmarks.study.plan import RunPlan
-from glove_benchmarks.study.schema import RunOptions
+from glove_benchmarks.study.file.loading import load_study
+from glove_benchmarks.study.file.schema import RunOptions
+from glove_benchmarks.study.work import Work
 from glove_core import GloveError, read_vectors
 
 TARGETS = ["results/tiny/selection.tsv", "results/tiny/scores.tsv"]
@@ -120,7 +120,7 @@ def test_a_study_that_extends_it_takes_the_published_choice(selected, tmp_path, 
         assert publishing.publish(Path("results/tiny"), Path("results/published/tiny")) == (1, 1)
         loaded = load_study(put(Path("next.yaml"), "extends: tiny\n"))
         loaded.options = RunOptions(skip_published=True)
-        assert {table for table, _ in RunPlan(loaded).jobs()} == {"copies", "artifacts"}
+        assert not Work.of(loaded).to_make
         snakemake(Path.cwd(), "results/next/selection.tsv", "--config", "skip_published=true")
         assert Path("results/next/selection.tsv").read_bytes() == Path(TARGETS[0]).read_bytes()
 

@@ -1,20 +1,15 @@
 """A user's own folder with the installed wheel. The tests share one finished study, and each takes a copy."""
 
-import json
 import os
 import re
 import shutil
 import subprocess
 import sys
-from contextlib import chdir, contextmanager
-from pathlib import Path
+from contextlib import contextmanager
 
 import pytest
 import yaml
-from study_samples import CHECKOUT, call, put, read_tsv, scheduled, write_study
-
-from glove_benchmarks.study.commands import clean
-from glove_benchmarks.study.loading import load_study
+from study_samples import CHECKOUT, call, costly, edit_study, only, put, read_tsv, scheduled, write_study
 
 PACKAGES = {
     "glove_core": "glove_core",
@@ -64,17 +59,6 @@ def folder(finished, tmp_path):
     return shutil.copytree(finished[0], tmp_path / "copy")
 
 
-def edit_study(folder, **keys):
-    path = folder / "tiny.yaml"
-    put(path, yaml.safe_dump(yaml.safe_load(path.read_bytes()) | keys, sort_keys=False))
-
-
-def costly(jobs):
-    return {
-        rule: count for rule, count in jobs.items() if not re.match("build_|write_plan|chosen_study", rule)
-    }
-
-
 def test_a_run_ends_with_its_tables_and_where_they_are(finished, site):
     folder, output = finished
     assert {path.stem for path in folder.glob("results/tiny/figures/*")} == {"figure1", "counts"}
@@ -109,51 +93,18 @@ def test_a_second_run_does_nothing_even_after_an_error_is_reworded(site, folder)
 )
 def test_a_new_recipe_reruns_its_stage_and_what_follows(site, folder, file, recipe, jobs):
     with edited(site / file, recipe, recipe + "1 + "):
-        assert costly(scheduled(bench(site, folder, "--dry-run"))) == jobs
+        assert costly(bench(site, folder, "--dry-run")) == jobs
 
 
 def test_what_shapes_no_result_reruns_only_the_tables(site, folder):
-    others = dict.fromkeys(["svd", "svd-s", "svd-l", "cbow", "sg"])
-    edit_study(folder, checkpoint_seconds=1, title="Other", models=others | {"glove": {"label": "Mine"}})
-    jobs = scheduled(bench(site, folder, "--dry-run"))
-    assert "build_table2" in jobs and not costly(jobs)
-
-
-def as_version_1_left_it(folder):
-    """Its study.json, and its sources' checksums in place of their listings."""
-    with chdir(folder):
-        put(Path("results/tiny/work/study.json"), load_study(Path("tiny.yaml")).model_dump_json())
-    for listing in folder.glob("results/tiny/work/sources/*.listing"):
-        checksums = put(
-            listing.with_suffix(".json"), json.dumps(json.loads(listing.read_bytes())["checksums"])
-        )
-        shutil.copystat(listing, checksums)
-        listing.unlink()
-
-
-@pytest.mark.parametrize("cleaned", [False, True])
-def test_a_folder_of_version_1_is_taken_over_with_no_job_run_again(site, folder, cleaned):
-    if cleaned:
-        with chdir(folder):
-            clean("tiny")
-        assert not list(folder.glob("results/tiny/work/[cm]o*/*"))
-    as_version_1_left_it(folder)
-    if not cleaned:
-        put(folder / "pairs.tsv", (folder / "pairs.tsv").read_text() + "ice\tgas\t3\n")
-    # Every rule's parameters now differ from those that Snakemake noted, as they do after version 1.
-    with (
-        edited(site / "glove_benchmarks/steps/recipes.py", ": 1", ": 100"),
-        edited(site / "glove_baselines/glove_method.py", "recipe=", "recipe=1 + "),
-    ):
-        output = bench(site, folder, *(["--dry-run"] if cleaned else ["--", "results/tiny/scores.tsv"]))
-    assert "Taking over" in output and not (folder / "results/tiny/work/study.json").exists()
-    # What was edited since the last run still counts as a change.
-    assert costly(scheduled(output)) == ({} if cleaned else {"fetch_sources": 1, "score_words": 1})
+    edit_study(folder, checkpoint_seconds=1, title="Other", models=only(glove={"label": "Mine"}))
+    output = bench(site, folder, "--dry-run")
+    assert "build_table2" in scheduled(output) and not costly(output)
 
 
 def test_a_changed_test_set_is_scored_again_with_no_training(site, folder):
     put(folder / "pairs.tsv", (folder / "pairs.tsv").read_text() + "ice\tgas\t3\n")
-    assert costly(scheduled(bench(site, folder, "--dry-run"))) == {"fetch_sources": 1, "score_words": 1}
+    assert costly(bench(site, folder, "--dry-run")) == {"fetch_sources": 1, "score_words": 1}
 
 
 @pytest.mark.slow
@@ -173,8 +124,7 @@ def test_the_manuals_baselines_join_a_finished_study(site, folder):
     )
     before = read_tsv(folder / "results/tiny/scores.tsv")
 
-    jobs = scheduled(bench(site, folder, "--", "results/tiny/scores.tsv", *TABLES))
-    assert costly(jobs) == {
+    assert costly(bench(site, folder, "--", "results/tiny/scores.tsv", *TABLES)) == {
         "export_text": 1,
         "train_fasttext": 2,
         "train_hashed": 1,

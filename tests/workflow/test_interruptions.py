@@ -96,12 +96,13 @@ def test_glove_resumes_from_its_checkpoint(tmp_path, expected):
     wait_for(process, lambda: any(tmp_path.glob("results/tiny/work/models/glove/*/*.checkpoint")))
     members = family(process)
     try:
-        assert "is running a workflow in this folder" in call(RUN, tmp_path, ok=False)
+        assert "the study tiny is running" in call(RUN, tmp_path, ok=False)
         # A second Snakemake, with another study under the same name, is refused and changes nothing.
         before = {path: path.read_bytes() for path in tmp_path.glob("results/**/*") if path.is_file()}
         write_study(tmp_path / "other", dim=4)
         second = snakemake(tmp_path, "--config", "study=other/tiny.yaml", ok=False)
-        assert "cannot be locked" in second
+        assert "the study tiny is running" in second
+        assert "the study tiny is running" in call([*RUN[:3], "clean", "tiny"], tmp_path, ok=False)
         assert before == {path: path.read_bytes() for path in tmp_path.glob("results/**/*") if path.is_file()}
     finally:
         kill(members)

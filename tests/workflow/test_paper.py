@@ -103,7 +103,7 @@ def test_without_licences(undisturbed):
     assert 950 < tokens["newscrawl"] <= 1000
     assert tokens["wiki-news"] == tokens["wiki2014"] + tokens["newscrawl"]
     assert 90 * 60 <= tokens["commoncrawl"] <= 90 * 61  # one of the two files is all repeats
-    assert not [path for path in (results / "work/shards").rglob("*") if path.is_file()]
+    assert not [path for path in (results / "work/shards").rglob("*") if path.suffix != ".crawl"]
 
     running, started = set(), []
     for rule, job, finished in re.findall(

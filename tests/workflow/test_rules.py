@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 from scipy.sparse import load_npz
 from study_samples import (
-    CHECKOUT,
     WORDS,
     environment,
     put,
@@ -17,7 +16,6 @@ from study_samples import (
     read_tsv,
     scheduled,
     snakemake,
-    snakemake_command,
     vector_text,
     write_study,
 )
@@ -119,7 +117,8 @@ def test_the_printed_commands_make_the_same_files_by_hand(tmp_path):
 
     shutil.copytree(ours, theirs)
     (theirs / "tiny.yaml").unlink()  # no command plans
-    (theirs / "results/tiny/work").mkdir(parents=True)
+    for folder in ("records/words", "records/ner", "records/corpus"):  # as Snakemake would
+        (theirs / "results/tiny" / folder).mkdir(parents=True)
     by_hand = subprocess.Popen(
         ["bash", "-ec", "\n".join(commands)], cwd=theirs, env=environment(theirs) | quick_jobs()
     )
@@ -137,10 +136,9 @@ def test_every_rule_is_described_and_other_yaml_files_are_no_rules(tmp_path):
     write_study(tmp_path)
     put(tmp_path / "environment.yaml", "dependencies: [python]\n")
     put(tmp_path / "all.yaml", "extends: demo\n")
-    put(tmp_path / "broken.yaml", "{")
     rules = dict(re.findall(r"^(\w+) \((.*)\)$", snakemake(tmp_path, "--list-rules"), re.MULTILINE))
     assert rules.keys() >= {"all", "tiny", "demo", "train_glove", "build_table2"}
-    assert not rules.keys() & {"environment", "broken"}
+    assert not rules.keys() & {"environment"}
     assert not re.search(r"^\w+$", snakemake(tmp_path, "--list-rules"), re.MULTILINE)
     assert rules["build_table2"].startswith("Build Table 2") and all(
         len(text) > 20 for text in rules.values()
@@ -166,12 +164,3 @@ def test_a_file_s_name_stays_text_and_a_change_to_it_is_seen(tmp_path):
     assert {row["tokens"] for row in read_tsv(tmp_path / "results/tiny/tables/table1.tsv")} == {"45"}
     table.write_text("id,body\n1,gas\n")
     assert scheduled(snakemake(tmp_path, "results/tiny/tables/table1.tsv", "-n"))["fetch_sources"] == 1
-
-
-@pytest.mark.parametrize("status", [0, 1])
-def test_a_run_ends_without_waiting_out_the_span_of_its_rate_limit(status, tmp_path):
-    rule = f'include: "{CHECKOUT}/Snakefile"\nrule own:\n    shell: "exit {status}"\n'
-    put(tmp_path / "Snakefile", rule)
-    command = snakemake_command("own", "--max-jobs-per-timespan", "9/1d", snakefile=tmp_path / "Snakefile")
-    done = subprocess.run(command, cwd=tmp_path, env=environment(tmp_path), capture_output=True, timeout=120)
-    assert done.returncode == status and b"localrule own" in done.stderr

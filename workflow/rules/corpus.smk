@@ -1,98 +1,98 @@
+from glove_benchmarks.data.sources import as_json
+from glove_benchmarks.steps.recipes import RECIPES
+from glove_core.fields import as_flags
+from glove_core.settings import CountSettings, TextSettings
+
+
 rule fetch_sources:
     """Download and verify some files. It runs where Snakemake does, as a cluster's nodes may have no network."""
-    input:
-        own_files=lambda w: plan.sources(w).local,
     output:
-        listing="results/{study}/work/sources/{key}.listing",
+        listing=paths.LISTING,
     log:
-        "results/{study}/logs/fetch/{key}.log",
+        paths.log("fetch"),
     priority: 3
     localrule: True
     resources:
-        **plan.sources.resources,
+        **lookups.resources(costs.fetching, row_of),
         downloads=1,
     params:
-        sources=unwatched(lambda w: plan.sources(w).origins),
-        flags=lambda w: plan.sources(w).flags,
+        sources=lambda w: [as_json(origin) for origin in row_of(w).origins],
+        crawl=lambda w: ["--crawl", row_of(w).crawl.seed, *row_of(w).span] if row_of(w).crawl else [],
+        listed=lambda w: flags_for(name=row_of(w).name or None, local_hash=row_of(w).local_hash),
     shell:
         "printf '%s\\n' {params.sources:q}"
-        " | glove-bench --log {log:q} step fetch -o {output.listing:q} {params.flags:q}"
+        " | glove-bench --log {log:q} step fetch -o {output.listing:q} {params.crawl} {params.listed:q}"
 
 
 rule encode_shard:
     """Extract, tokenise and encode part of a corpus. The text itself is never written."""
     input:
-        listing=lambda w: plan.text_shard(w).listing,
+        listing=lambda w: study_rules.listings([row_of(w).batch]),
     output:
-        shard=temp("results/{study}/work/shards/encode/{key}"),
+        shard=temp(paths.SHARD),
     log:
-        job="results/{study}/logs/encode/{key}.log",
-        cost="results/{study}/work/costs/encode_shard/{key}.json",
+        job=paths.log("encode"),
+        usage=paths.usage(),
+    wildcard_constraints:
+        key=r"[^/]+\.\d+of\d+",
     priority: 3
     resources:
-        **plan.text_shard.resources,
+        **lookups.resources(costs.encoding, row_of),
     params:
-        flags=lambda w: plan.text_shard(w).flags,  # --tokenizer ptb --format text --part 1 4 ...
-        recipe=RECIPES["encode"],
+        text=lambda w: as_flags(TextSettings, row_of(w).text),  # --tokenizer ptb --format text ...
+        part=lambda w: row_of(w).part,
+        sample=lambda w: row_of(w).sample,
     shell:
-        "glove-bench --log {log.job:q} step encode-shard {input.listing:q} -o {output.shard:q} {params.flags:q}"
-        " --report {log.cost:q} --memory {resources.mem_mb}M"
+        "glove-bench --log {log.job:q} step encode-shard {input.listing:q} -o {output.shard:q} {params.text:q}"
+        " --part {params.part} --sample {params.sample} --report {log.usage:q} --memory {resources.mem_mb}M"
 
 
-rule encode_crawl_part:
-    """As encode_shard, for some files of a crawl. Its output stays, so a larger sample encodes only what is new."""
-    input:
-        listing=lambda w: plan.crawl_part(w).listing,
+# A crawl's shards stay, so that a larger sample encodes only what is new.
+use rule encode_shard as encode_crawl_part with:
     output:
-        shard="results/{study}/work/crawls/{key}",
-    log:
-        job="results/{study}/logs/encode/{key}.log",
-        cost="results/{study}/work/costs/encode_shard/{key}.json",
-    priority: 3
-    resources:
-        **plan.crawl_part.resources,
-    params:
-        flags=lambda w: plan.crawl_part(w).flags,
-        recipe=RECIPES["encode"],
-    shell:
-        "glove-bench --log {log.job:q} step encode-shard {input.listing:q} -o {output.shard:q} {params.flags:q}"
-        " --report {log.cost:q} --memory {resources.mem_mb}M"
+        shard=paths.SHARD,
+    wildcard_constraints:
+        key=r"[^/]+\.crawl",
 
 
 rule merge_tokens:
     """Join a corpus's shards, choose its vocabulary, and number every token by it."""
     input:
-        shards=lambda w: plan.corpus(w).shards,
+        shards=collect(paths.SHARD, key=lambda w: corpus_of(w).keyed_shards, allow_missing=True),
     output:
-        tokens="results/{study}/work/corpora/{key}/tokens",
-        vocabulary="results/{study}/work/corpora/{key}/vocabulary.txt",
-        sizes="results/{study}/work/corpora/{key}/size.json",
+        tokens=paths.TOKENS,
+        vocabulary=paths.VOCABULARY,
+        sizes=paths.SIZE,
     log:
-        job="results/{study}/logs/merge/{key}.log",
-        cost="results/{study}/work/costs/merge/{key}.json",
+        job=paths.log("merge", "{corpus}"),
+        usage=paths.usage("{corpus}"),
     priority: 3
     resources:
-        **plan.corpus.resources,
+        **lookups.resources(costs.merging, corpus_of),
     params:
-        flags=lambda w: plan.corpus(w).flags,  # --min-count 5 --max-vocab 400000 ...
-        recipe=RECIPES["encode"],
+        cuts=lambda w: flags_for(
+            min_count=corpus_of(w).min_count,
+            max_vocab=corpus_of(w).max_vocab,
+            limit=[f"{first + 1}:{most}" for first, most in corpus_of(w).limits.items()],
+            drop_repeated_lines=corpus_of(w).drop_repeated_lines,
+        ),
     shell:
-        "glove-bench --log {log.job:q} step merge-tokens {input.shards:q} -o {output.tokens:q} {params.flags:q}"
-        " --save-vocab {output.vocabulary:q} --save-size {output.sizes:q} --report {log.cost:q}"
+        "glove-bench --log {log.job:q} step merge-tokens {input.shards:q} -o {output.tokens:q} {params.cuts}"
+        " --save-vocab {output.vocabulary:q} --save-size {output.sizes:q} --report {log.usage:q}"
         " --memory {resources.mem_mb}M"
 
 
 rule export_text:
     """Write a corpus's tokens as text, for a method that reads text."""
     input:
-        tokens=lambda w: plan.text(w).source,
+        ancient(paths.TOKENS),
     output:
-        text="results/{study}/work/corpora/{key}/tokens.txt",
+        paths.TEXT,
     log:
-        "results/{study}/logs/text/{key}.log",
+        paths.log("text", "{corpus}"),
     resources:
-        **plan.text.resources,
+        **lookups.resources(costs.exporting_text, corpus_of),
     params:
         recipe=RECIPES["export"],
     shell:
-        "glove-bench --log {log:q} step export-text {input.tokens:q} -o {output.text:q}"
+        "glove-bench --log {log:q} step export-text {input:q} -o {output:q}"

@@ -1,95 +1,98 @@
 rule count_shard:
-    """Count the co-occurrences in one part of a large corpus."""
+    """Count the co-occurrences in one shard of a large corpus."""
     input:
-        tokens=lambda w: plan.count_shard(w).tokens,
+        tokens=ancient(paths.TOKENS),
     output:
-        part=temp("results/{study}/work/shards/count_shard/{key}"),
+        shard=temp(paths.COUNTS_SHARD),
     log:
-        job="results/{study}/logs/count_shard/{key}.log",
-        cost="results/{study}/work/costs/count_part/{key}.json",
+        job=paths.log("count_shard", paths.COUNTING_SHARD_KEY),
+        usage=paths.usage(paths.COUNTING_SHARD_KEY),
     priority: 2
-    threads: lambda w: plan.count_shard(w).threads
+    threads: lookups.threads(costs.counting_shard, counting_of)
     resources:
-        **plan.count_shard.resources,
+        **lookups.resources(costs.counting_shard, counting_of),
     params:
-        flags=lambda w: plan.count_shard(w).flags,  # --window 10 --part 1 4
-        recipe=RECIPES["count"],
+        settings=lambda w: as_flags(CountSettings, counting_of(w).settings),  # --window 10 ...
     shell:
-        "glove --log {log.job:q} count {input.tokens:q} -o {output.part:q} {params.flags:q}"
-        " --report {log.cost:q} --threads {threads} --memory {resources.mem_mb}M"
+        "glove --log {log.job:q} count {input.tokens:q} -o {output.shard:q} {params.settings:q}"
+        " --part {wildcards.shard} {wildcards.shards}"
+        " --report {log.usage:q} --threads {threads} --memory {resources.mem_mb}M"
 
 
 rule count_cooccurrences:
-    """Count the co-occurrences in a corpus, or add up the counts of its parts."""
+    """Count the co-occurrences in a corpus, or add up the counts of its shards."""
     input:
-        tokens=lambda w: plan.counts(w).tokens,
-        parts=lambda w: plan.counts(w).parts,
+        tokens=ancient(paths.TOKENS),
+        shards=lambda w: study_rules.each_shard(counting_of(w)),
     output:
-        counts="results/{study}/work/counts/{key}/counts",
+        counts=paths.COUNTS,
     log:
-        job="results/{study}/logs/count/{key}.log",
-        cost="results/{study}/work/costs/count/{key}.json",
+        job=paths.log("count", paths.COUNTING_KEY),
+        usage=paths.usage(paths.COUNTING_KEY),
     priority: 2
-    threads: lambda w: plan.counts(w).threads
+    threads: lookups.threads(costs.counting_all, counting_of)
     resources:
-        **plan.counts.resources,
+        **lookups.resources(costs.counting_all, counting_of),
     params:
-        flags=lambda w: plan.counts(w).flags,  # --window 10, and --gather for each part
-        recipe=RECIPES["count"],
+        settings=lambda w: as_flags(CountSettings, counting_of(w).settings),
+        shards=lambda w, input: flags_for(gather=input.shards),
     shell:
-        "glove --log {log.job:q} count {input.tokens:q} -o {output.counts:q} {params.flags:q}"
-        " --report {log.cost:q} --threads {threads} --memory {resources.mem_mb}M"
+        "glove --log {log.job:q} count {input.tokens:q} -o {output.counts:q} {params.settings:q} {params.shards:q}"
+        " --report {log.usage:q} --threads {threads} --memory {resources.mem_mb}M"
 
 
 rule export_matrix:
     """Write counts as a SciPy sparse matrix, for a method that reads one."""
     input:
-        counts=lambda w: plan.matrix(w).source,
+        ancient(paths.COUNTS),
     output:
-        matrix="results/{study}/work/counts/{key}/counts.npz",
+        paths.MATRIX,
     log:
-        "results/{study}/logs/matrix/{key}.log",
+        paths.log("matrix", paths.COUNTING_KEY),
     resources:
-        **plan.matrix.resources,
+        **lookups.resources(costs.exporting_matrix, counting_of),
     params:
         recipe=RECIPES["export"],
     shell:
-        "glove-bench --log {log:q} step export-matrix {input.counts:q} -o {output.matrix:q}"
+        "glove-bench --log {log:q} step export-matrix {input:q} -o {output:q}"
 
 
 rule export_records:
     """Write counts as Stanford's co-occurrence file, for a method that reads one."""
     input:
-        counts=lambda w: plan.cooccurrence_file(w).source,
+        ancient(paths.COUNTS),
     output:
-        records="results/{study}/work/counts/{key}/counts.bin",
+        paths.STANFORD_COUNTS,
     log:
-        "results/{study}/logs/records/{key}.log",
+        paths.log("records", paths.COUNTING_KEY),
     resources:
-        **plan.cooccurrence_file.resources,
+        **lookups.resources(costs.exporting_counts, counting_of),
     params:
         recipe=RECIPES["export"],
     shell:
-        "glove-bench --log {log:q} step export-records {input.counts:q} -o {output.records:q}"
+        "glove-bench --log {log:q} step export-records {input:q} -o {output:q}"
 
 
 rule describe_corpus:
     """Record a corpus's sizes, and for the main corpus the data of Table 1 and of the power law."""
     input:
-        tokens=lambda w: plan.description(w).tokens,
-        counts=lambda w: plan.description(w).counts,
-        listings=lambda w: plan.description(w).listings,
+        tokens=ancient(lambda w: row_of(w).counting.input("tokens")),
+        counts=ancient(lambda w: row_of(w).counting.input("counts")),
+        listings=lambda w: study_rules.listings(row_of(w).counting.corpus.batches),
     output:
-        record="results/{study}/records/corpus/{key}.json",
+        paths.history("corpus"),
     log:
-        "results/{study}/logs/corpus/{key}.log",
+        paths.log("corpus"),
     priority: 2
-    threads: lambda w: plan.description(w).threads
+    threads: lookups.threads(costs.describing, row_of)
     resources:
-        **plan.description.resources,
+        **lookups.resources(costs.describing, row_of),
     params:
-        flags=lambda w: plan.description(w).flags,  # --targets ice steam --probe solid ...
-        recipe=RECIPES["describe"],
+        name=lambda w: row_of(w).id,
+        table1=lambda w: study_rules.table1_flags(row_of(w)),
+        usage=lambda w: study_rules.usage_flags(row_of(w).counting),
+        fingerprint=lookups.fingerprint,
     shell:
-        "glove-bench --log {log:q} step describe-corpus {input:q} -o {output.record:q} {params.flags:q}"
-        " --threads {threads} --memory {resources.mem_mb}M"
+        "glove-bench --log {log:q} step describe-corpus {input:q} -o {output:q} --name {params.name:q}"
+        " {params.table1:q} {params.usage:q} --threads {threads} --memory {resources.mem_mb}M"
+        " --fingerprint {params.fingerprint:q}"

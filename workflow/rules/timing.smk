@@ -1,21 +1,22 @@
 rule time_training:
     """Train a model on the clock, for Figure 4. It holds every core and has the lowest priority, to run alone."""
     input:
-        lambda w: plan.model(w).inputs,
+        ancient(lambda w: [row_of(w).input(name) for name in dict.fromkeys(["tokens", *row_of(w).reads])]),
     output:
-        folder=directory("results/{study}/work/timed/{key}"),
+        directory(paths.TIMED_MODEL),
     log:
-        "results/{study}/logs/timed/{key}.log",
+        paths.log("timed"),
     priority: -1
-    threads: lambda w: every_core(workflow) or plan.model(w).most_threads
+    threads: lambda w: local_cores(workflow) or row_of(w).timing_threads
     resources:
-        **plan.model.resources,
+        **lookups.resources(costs.training, row_of),
     params:
-        method=lambda w: plan.model(w).method,
-        flags=lambda w: plan.model(w).flags,  # as for the method's own rule, and --snapshot for GloVe
-        recipe=lambda w: plan.model(w).recipe,
-        checkpoints=unwatched(lambda w: plan.model(w).checkpoints),
-        threads=lambda w, threads: min(threads, plan.model(w).most_threads),
+        method=lambda w: row_of(w).method_name,
+        settings=lambda w: row_of(w).flags,
+        snapshots=lambda w: flags_for(snapshot=row_of(w).snapshots),
+        checkpoint_seconds=unwatched(lookups.checkpoint_seconds),
+        threads=lambda w, threads: min(threads, row_of(w).timing_threads),
     shell:
-        "glove-bench --log {log:q} step time-{params.method} {input:q} -o {output.folder:q} {params.flags:q}"
-        " {params.checkpoints:q} --threads {params.threads} --memory {resources.mem_mb}M"
+        "glove-bench --log {log:q} step time-{params.method} {input:q} -o {output:q} {params.settings:q}"
+        " {params.snapshots} --checkpoint-seconds {params.checkpoint_seconds}"
+        " --threads {params.threads} --memory {resources.mem_mb}M"

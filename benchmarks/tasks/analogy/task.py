@@ -27,7 +27,7 @@ def read(path: Path) -> object:
 
 def cost(work: Workload) -> Cost:
     products = work.words * work.dim * _QUESTIONS * (2 if work.sensitivity else 1)
-    return Cost(products * SECONDS_PER_PRODUCT, max_threads=8)
+    return Cost(products * SECONDS_PER_PRODUCT, max_threads=8, engine="products")
 
 
 TASK = Task(

@@ -1,6 +1,3 @@
-__use_yte__: true
-__definitions__:
-  - from glove_benchmarks.study.invocation import memory_mb
 keep-going: true
 rerun-incomplete: true
 show-failed-logs: true
@@ -11,5 +8,3 @@ scheduler: greedy
 max-jobs-per-timespan: 6000/60s
 resources:
   downloads: 4
-  ?if memory_mb():
-    mem_mb: ?memory_mb()

@@ -16,9 +16,11 @@ from glove_core.errors import GloveError
 from glove_core.fields import declared, stated
 from glove_core.vectors.released import RELEASED
 
-from ..experiments import EXPERIMENTS, meaning
-from ..report.artifacts import RESERVED_NAMES
-from .schema import Grid, Params, Study, Window, params_schema
+from ...experiments import EXPERIMENTS, meaning
+from ...report.artifacts import RESERVED_NAMES
+from ...sections import Params
+from ...tasks.registry import TASKS
+from .schema import SELECTING_TASKS, Grid, Study, Window, params_schema
 from .yaml_files import Keys
 
 MAX_GRID_POINTS = 10_000
@@ -65,7 +67,11 @@ def validate(
         study = Study.model_validate(data)
     except ValidationError as error:
         return None, [_explain(details, Study) for details in error.errors()]
-    mistakes = [*_check_corpora(study), *_check_models(study, methods, built_in_models), *_check_data(study)]
+    mistakes = [
+        *_check_corpora(study),
+        *_check_models(study, methods, built_in_models),
+        *_check_vectors(study),
+    ]
     mistakes += _check_selection(study, methods)
     for experiment, grids in study.experiments.items():
         if experiment not in EXPERIMENTS and experiment.lower() in RESERVED_NAMES:
@@ -163,13 +169,14 @@ def _reachable(study: Study, name: str) -> set[str]:
 
 
 def _check_models(study: Study, methods: Methods, built_in_models: Collection[str]) -> Iterator[Mistake]:
+    without_vectors = {task.without_vectors.lower() for task in TASKS.values() if task.without_vectors}
     for name, model in study.models.items():
         keys = ("models", name)
         if model.method not in methods:
             choices = [*methods, *built_in_models] if model.method == name else [*methods]
             remedy = f"{suggest(model.method, choices)} A new one is baselines/{model.method}.smk."
             yield Mistake((*keys, "method"), f"there is no method called {model.method!r}", remedy)
-        if name in study.vectors or name == "discrete":
+        if name in study.vectors or name in without_vectors:
             yield Mistake(keys, f"the name {name!r} is taken", "Choose another.")
         yield from _check_params(methods.get(model.method), {}, model.params, (*keys, "params"))
         yield from _check_params(
@@ -229,12 +236,12 @@ def _check_grid(study: Study, methods: Methods, grid: Grid, keys: Keys) -> Itera
 def _check_selection(study: Study, methods: Methods) -> Iterator[Mistake]:
     if selection := study.selection:
         yield from _unknown(("selection", "corpus"), "corpus", [selection.corpus], study.corpora)
-        if not (selection.analogy or selection.similarity):
-            yield Mistake(("selection",), "it has no development set", "Add `analogy` or `similarity`.")
-        for task in ("analogy", "similarity"):
-            for name in {spec.name for spec in getattr(study, task)} & {
-                s.name for s in getattr(selection, task)
-            }:
+        if not any(getattr(selection, task) for task in SELECTING_TASKS):
+            remedy = f"Add {' or '.join(f'`{task}`' for task in SELECTING_TASKS)}."
+            yield Mistake(("selection",), "it has no development set", remedy)
+        for task in SELECTING_TASKS:
+            tests = {spec.name for spec in getattr(study, task)}
+            for name in tests & {spec.name for spec in getattr(selection, task)}:
                 remedy = "Settings must not be chosen on a test set. Take it out of one of the two lists."
                 yield Mistake(("selection", task), f"{name!r} is a test set too", remedy)
     for name, model in study.models.items():
@@ -260,13 +267,8 @@ def _check_selection(study: Study, methods: Methods) -> Iterator[Mistake]:
                     yield _explain(error.errors()[0], Study, (*keys, setting))
 
 
-def _check_data(study: Study) -> Iterator[Mistake]:
+def _check_vectors(study: Study) -> Iterator[Mistake]:
     for name, supplied in study.vectors.items():
         if supplied.released is None and supplied.file is None:
             yield Mistake(("vectors", name), "it needs `file` or `released`")
         yield from _unknown(("vectors", name, "released"), "released set", [supplied.released], RELEASED)
-    ner = study.ner
-    if ner and not ner.train and (ner.name not in (None, "conll2003") or ner.dev or ner.test):
-        yield Mistake(("ner",), "it needs `train`", "Give your own training file, or write `ner: conll2003`.")
-    if ner and ner.train and not (ner.dev or ner.test or ner.others):
-        yield Mistake(("ner",), "it has nothing to score", "Add `dev`, `test` or `others`.")

@@ -12,6 +12,7 @@ import glove_workflow
 from glove_baselines.registry import NAME_PATTERN, methods
 from glove_core.errors import GloveError
 
+from ...tasks.registry import TASKS
 from .schema import LoadedStudy, RunOptions
 from .validation import Mistake, suggest, validate
 from .yaml_files import Document, Keys, read_yaml
@@ -19,6 +20,7 @@ from .yaml_files import Document, Keys, read_yaml
 WORKFLOW = Path(glove_workflow.__file__).parent
 BUILT_IN = WORKFLOW / "studies"
 _SUFFIXES = (".yaml", ".yml")
+_PAPER_MODELS = ["svd", "svd-s", "svd-l", "cbow", "sg", "glove"]
 _SLIP = 0.85  # as alike as only_model is to only_models, and more than study_dir is to study
 
 
@@ -34,13 +36,13 @@ def study_files() -> dict[str, Path]:
 
 
 def looks_like_a_study(path: Path) -> bool:
-    """Folders hold other YAML files too, such as conda environments."""
+    """Tells a study from other YAML, such as a conda environment. A damaged file may be one."""
     try:
         return path.parent == BUILT_IN or bool(
             read_yaml(path).data.keys() & {"extends", "corpora", "vectors"}
         )
     except (GloveError, OSError):
-        return False
+        return True
 
 
 def read_options(config: dict[str, Any]) -> RunOptions:
@@ -80,10 +82,14 @@ def study_name(path: Path) -> str:
     return name
 
 
-def load_study(path: Path) -> LoadedStudy:
+def load_study(path: Path, options: RunOptions | None = None) -> LoadedStudy:
     documents = _lineage(path)
     catalogue = built_in_models()
-    data: dict[str, Any] = read_yaml(WORKFLOW / "defaults.yaml").data
+    data: dict[str, Any] = {
+        "models": _PAPER_MODELS,
+        "experiments": {task.table: {} for task in TASKS.values()},
+        **{name: list(task.default) for name, task in TASKS.items() if task.default},
+    }
     for document in reversed(documents):
         data = _overlay(data, document.data)
     models = data.get("models", {})
@@ -93,7 +99,13 @@ def load_study(path: Path) -> LoadedStudy:
     if study is None:
         raise GloveError("\n".join(dict.fromkeys(_describe(mistake, documents) for mistake in mistakes)))
     bases = [document.path.stem for document in documents[1:]]
-    return LoadedStudy(name=study_name(path), study=study, folder=str(path.parent), bases=bases)
+    return LoadedStudy(
+        name=study_name(path),
+        study=study,
+        folder=str(path.parent),
+        bases=bases,
+        options=options or RunOptions(),
+    )
 
 
 def built_in_models() -> dict[str, Any]:

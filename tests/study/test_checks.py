@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 from host_samples import hosts
-from study_samples import plan_of, put
+from study_samples import pending, put, work_of
 
-from glove_benchmarks.study.preflight import check
+from glove_benchmarks.study.forecast.checks import check
 from glove_core.errors import GloveError
 
 MINE = {"files": "my texts"}
@@ -13,7 +13,7 @@ BOTH = {"corpus": {"corpus": ["mine", "side"]}}
 
 
 def checked(memory=64 << 30, **keys):
-    return check(plan_of(**keys), memory=memory, offline=False)
+    return check(work_of(**keys), memory=memory, offline=False)
 
 
 def test_an_unreachable_side_corpus_empties_only_its_own_cells(folder):
@@ -22,9 +22,9 @@ def test_an_unreachable_side_corpus_empties_only_its_own_cells(folder):
     assert list(left_out) == ["corpus/side"]
     assert "https://host.invalid/a.txt" in notice and f"put it at {folder}/cache/host.invalid/a.txt" in notice
 
-    plan = plan_of(**keys).without(left_out)
-    assert {row.corpus for _, row in plan.rows.jobs() if row.corpus} == {"mine"}
-    assert [run.corpus for run in plan.stored.runs if run.id in plan.stored.unavailable] == ["side"]
+    work = work_of(**keys).without(left_out)
+    assert {job.corpus for job in pending(work) if job.corpus} == {"mine"}
+    assert [run.corpus for run in work.plan.runs if run.id in work.plan.unavailable] == ["side"]
 
     put(folder / "cache/host.invalid/a.txt", "put there by hand")
     assert checked(**keys) == ({}, "")

@@ -1,8 +1,10 @@
-"""From a place that a study names to its files: paths, addresses, package data and the lists of addresses."""
+"""From a place that a study names to its files, and the batches in which jobs fetch them."""
 
 import glob
 import os
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import quote
@@ -11,10 +13,54 @@ import glove_workflow
 from glove_core.errors import GloveError
 from glove_core.files.download import Source
 
-from ..data.sources import Origin
-from .schema import Location
+from ..data.checksums import short_hash
+from ..data.sources import Origin, crawl_sample, local_checksums, public_name
+from ..sections import Location
+from .file.schema import Crawl
 
 _MAX_NAME_BYTES = 255
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Files that one job fetches and lists. For a crawl, the one origin is its listing."""
+
+    origins: list[Origin]
+    size: int
+    local: dict[Path, str]  # the checksums of those that are on this machine
+    name: str = ""  # of an evaluation set
+    crawl: Crawl | None = None
+    span: tuple[int, int] = (0, 0)  # which files of the crawl's sample
+
+    @classmethod
+    def of(cls, files: list[tuple[Origin, int]], name: str = "") -> "Batch":
+        origins = [file for file, _ in files]
+        return cls(origins, sum(size for _, size in files), local_checksums(origins), name)
+
+    @classmethod
+    def of_crawl(cls, listing: Origin, crawl: Crawl, span: tuple[int, int]) -> "Batch":
+        start, stop = span
+        local = crawl_sample(listing, stop, crawl.seed)[start:] if isinstance(listing, Path) else []
+        return cls([listing], crawl.file_size * (stop - start), local_checksums(local), "", crawl, span)
+
+    @property
+    def names(self) -> list[tuple[str, str | None]]:
+        """Each file's public name, and its checksum if the study pins one."""
+        return [(public_name(origin), getattr(origin, "sha256", None)) for origin in self.origins]
+
+    @property
+    def local_hash(self) -> str:
+        return short_hash(*self.local.values())
+
+    @cached_property
+    def key(self) -> str:
+        """The same on every machine, wherever the files lie."""
+        sample = (self.crawl.seed, self.span) if self.crawl else None
+        return short_hash(self.names, self.local_hash, self.name, sample)
+
+    @property
+    def downloads(self) -> list[Source]:
+        return [origin for origin in self.origins if isinstance(origin, Source)]
 
 
 def resolve(location: Location, folder: Path, *, keep_folder: bool = False) -> list[Origin]:

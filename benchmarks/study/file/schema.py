@@ -1,16 +1,14 @@
 """What a study file may say. docs/study-keys.md describes each key."""
 
 import unicodedata
-from collections.abc import Callable
 from dataclasses import MISSING
 from functools import cache, partial
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import (
     AfterValidator,
     BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
     JsonValue,
     create_model,
@@ -18,11 +16,7 @@ from pydantic import (
 )
 
 from glove_baselines.method import SHARED
-from glove_baselines.registry import NAME_PATTERN
-from glove_core.errors import GloveError
 from glove_core.fields import declared
-from glove_core.limits import parse_count
-from glove_core.machine.resources import parse_size
 from glove_core.settings import (
     CorpusFormat,
     CountSettings,
@@ -32,68 +26,38 @@ from glove_core.settings import (
     VocabularySettings,
 )
 
-from ..experiments import TableName
+from ...experiments import TableName
+from ...sections import (
+    Bytes,
+    Count,
+    Dim,
+    File,
+    Name,
+    Params,
+    Section,
+    Several,
+    as_list,
+    bounds,
+    parsed,
+    short_for,
+)
+from ...tasks.registry import TASKS
 
-_MOST = 10**15  # of tokens, bytes or passes: beyond any machine, and safe to compute with
 _ALL = 1024  # threads. A job gets no more than the machine has
+SELECTING_TASKS = [name for name, task in TASKS.items() if task.selects]
 
-T = TypeVar("T")
-
-
-def _as_list(value: Any) -> Any:
-    return value if isinstance(value, list) else [value]
-
-
-def _parsed(parse: Callable[[Any], Any]) -> BeforeValidator:
-    def parsed(value: Any) -> Any:
-        try:
-            return parse(value)
-        except (GloveError, OverflowError) as error:
-            raise ValueError(str(error)) from None
-
-    return BeforeValidator(parsed)
-
-
-def _bounds(group: type, name: str) -> Any:
-    each = declared(group)[name]
-    return Field(ge=each.least, le=each.most, gt=each.above, lt=each.below)
-
-
-def _default(group: type, name: str) -> Any:
-    return declared(group)[name].default
-
-
-def _under(key: str) -> BeforeValidator:
-    """Lets a plain string stand for a mapping of one key."""
-    return BeforeValidator(lambda value: {key: value} if isinstance(value, str) else value)
-
-
-Several = Annotated[list[T], BeforeValidator(_as_list)]
-Name = Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")]
-Bytes = Annotated[int, Field(ge=1, le=_MOST), _parsed(parse_size)]
-Count = Annotated[int, Field(ge=1, le=_MOST), _parsed(lambda n: parse_count(n) if isinstance(n, str) else n)]
-MaxVocab = Annotated[Count, _bounds(VocabularySettings, "max_vocab")]
-Dim = Annotated[int, _bounds(TrainSettings, "dim")]
-Window = Annotated[int, _bounds(CountSettings, "window")]
+MaxVocab = Annotated[Count, bounds(VocabularySettings, "max_vocab")]
+Window = Annotated[int, bounds(CountSettings, "window")]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Word = Annotated[str, AfterValidator(lambda word: unicodedata.normalize("NFC", word))]  # as a corpus has it
-Params = dict[str, JsonValue]
 
 
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
-
-
-class Location(Section):
-    at: str = Field(min_length=1)  # a path, a glob, an address, or package:MODULE/PATH
-    sha256: str | None = Field(default=None, pattern="^[0-9a-f]{64}$")
-    size: Bytes | None = None
-    about: Bytes | None = None  # for planning, where the exact size is unknown
-    fallbacks: Several[str] = []
-    terms: str | None = None
-
-
-File = Annotated[Location, _under("at")]
+def _task_keys(names: list[str]) -> Any:
+    """A section with a key for each of these tasks. A key that is left out asks for no sets."""
+    keys: dict[str, Any] = {
+        name: (TASKS[name].key, None if TASKS[name].default is None else []) for name in names
+    }
+    return create_model("TaskKeys", __base__=Section, **keys)
 
 
 class Crawl(Section):
@@ -109,7 +73,7 @@ class CorpusSpec(Section):
     files: Several[File] = []
     crawl: Crawl | None = None
     include: Several[Name] = []
-    format: CorpusFormat = _default(TextSettings, "format")
+    format: CorpusFormat = TextSettings.format
     encoding: str | None = None
     column: Several[str] = []
     unwrap: bool = False
@@ -137,7 +101,7 @@ def params_schema(params: type) -> type[Section]:
     """The keys under a model's `params`, from the dataclass in its method's record."""
     keys: dict[str, Any] = {}
     for name, each in declared(params).items():
-        checks = [_bounds(params, name), *([_parsed(each.parse)] if each.parse else [])]
+        checks = [bounds(params, name), *([parsed(each.parse)] if each.parse else [])]
         if get_origin(each.type) is Literal:  # such as update_rule: 2020
             checks = [BeforeValidator(partial(_choice, get_args(each.type)))]
         if name not in SHARED:
@@ -152,6 +116,10 @@ class ModelSpec(Section):
     params: Params = {}
     ner_params: Params = {}
     select: dict[str, Several[JsonValue]] = {}  # the values to try, of parameters and of the window
+
+    def params_for(self, part: str) -> Params:
+        """Those that lie over `params` in the runs of one part, as `ner_params` do."""
+        return getattr(self, f"{part}_params", {})
 
 
 class Grid(Section):
@@ -177,33 +145,10 @@ class SuppliedSpec(Section):
     tables: Several[TableName] = ["table2", "table3"]
 
 
-class SetSpec(Section):
-    name: str = Field(min_length=1)  # alone: a built-in set or a path
-    file: File | None = None
-    unavailable: str | None = None
-
-
-EvaluationSet = Annotated[SetSpec, _under("name")]
-
-
-class Selection(Section):
-    analogy: Several[EvaluationSet] = []
-    similarity: Several[EvaluationSet] = []
+class Selection(_task_keys(SELECTING_TASKS)):  # type: ignore[misc]
     trials: int = Field(12, ge=1, le=1000)
     corpus: Name | None = None
     dim: Dim | None = None
-
-
-class NerSpec(Section):
-    name: str | None = None  # without `train`, CoNLL-2003
-    train: File | None = None
-    dev: File | None = None
-    test: File | None = None
-    others: Several[EvaluationSet] = []
-    ace: File | None = None
-    muc7: File | None = None
-    dim: Dim = 50
-    search: bool = False
 
 
 class Table1Spec(Section):
@@ -211,24 +156,21 @@ class Table1Spec(Section):
     probes: Several[Word] = ["solid", "gas", "water", "fashion"]
 
 
-class Study(Section):
+class Study(_task_keys(list(TASKS))):  # type: ignore[misc]
     title: str | None = None
     findings: bool = True
     compare_with_paper: bool | None = None
     corpora: dict[Name, CorpusSpec] = {}
     main_corpus: Name | None = None
-    tokenizer: Tokenizer = _default(TextSettings, "tokenizer")
-    keep_case: bool = _default(TextSettings, "keep_case")
-    min_count: Count = _default(VocabularySettings, "min_count")
-    max_vocab: MaxVocab = _default(VocabularySettings, "max_vocab")
-    dim: Dim = _default(TrainSettings, "dim")
-    window: Window = _default(CountSettings, "window")
+    tokenizer: Tokenizer = TextSettings.tokenizer
+    keep_case: bool = TextSettings.keep_case
+    min_count: Count = VocabularySettings.min_count
+    max_vocab: MaxVocab = declared(VocabularySettings)["max_vocab"].default
+    dim: Dim = TrainSettings.dim
+    window: Window = CountSettings.window
     seed: Several[Seed] = Field([1], min_length=1)
     models: dict[Name, ModelSpec] = {}
-    vectors: dict[Name, Annotated[SuppliedSpec, _under("file")]] = {}
-    analogy: Several[EvaluationSet] = []
-    similarity: Several[EvaluationSet] = []
-    ner: Annotated[NerSpec, _under("name")] | None = None
+    vectors: dict[Name, Annotated[SuppliedSpec, short_for("file")]] = {}
     table1: Table1Spec = Table1Spec()
     selection: Selection | None = None
     experiments: dict[Name, Several[Grid]] = {}
@@ -242,7 +184,7 @@ class Study(Section):
 
 
 def _as_names(value: Any) -> Any:
-    parts = (part.strip() for text in _as_list(value) if text is not None for part in str(text).split(","))
+    parts = (part.strip() for text in as_list(value) if text is not None for part in str(text).split(","))
     return [part for part in parts if part]
 
 
@@ -259,11 +201,10 @@ class RunOptions(BaseModel):
 
 
 class LoadedStudy(BaseModel):
-    """A study, with what one run knows of it."""
+    """A study, with the place of its file and the part of it that is asked for."""
 
     name: str
     study: Study
     folder: str  # of the study file
     bases: list[str] = []  # the names of the studies that it extends, the nearest first
-    unreachable: dict[str, str] = {}  # "corpus/NAME", "vectors/NAME" or "set/NAME": why
     options: RunOptions = RunOptions()

@@ -11,26 +11,17 @@ from statistics import median
 from glove_baselines import Method, Size
 from glove_core.machine.resources import format_size
 
-from . import costs
-from .plan import RunPlan
-from .rows import Model, Row, Sources
+from ...console_tables import plain_table
+from ...tasks.analogy.task import SECONDS_PER_PRODUCT
+from . import costs, resources
+from .jobs import Job
 
 # Threads share memory bandwidth and wait for each other, and a schedule has gaps.
 _EFFICIENCY = 0.85
 _TIMED = "Figure 4 timings"
-# For each table of the plan: its line in the forecast, and the measured work that it is most like.
-_STAGES = {
-    "sources": ("download", "text"),
-    **dict.fromkeys(("text_shards", "crawl_parts", "corpora"), ("extract, encode", "text")),
-    **dict.fromkeys(("count_shards", "counts", "descriptions"), ("count", "glove")),
-    **dict.fromkeys(("texts", "matrices", "cooccurrence_files"), ("export", "text")),
-    **dict.fromkeys(("words", "trial", "choices"), ("analogy, similarity", "products")),
-    "ner": ("NER", "text"),
-    **dict.fromkeys(("copies", "artifacts"), ("tables, figures", "text")),
-}
-_TRIAL_WORDS, _TRIAL_TOKENS, _TRIAL_LINE = 30_000, 200_000, 100
-_TRIALS = 5
-# Beyond the fastest and the slowest trial, for the drift of a machine that a few seconds cannot show.
+_SAMPLE_WORDS, _SAMPLE_TOKENS, _SAMPLE_LINE = 30_000, 200_000, 100
+_SAMPLES = 5
+# Beyond the fastest and the slowest sample, for the drift of a machine that a few seconds cannot show.
 _MARGIN = 1.25
 
 
@@ -43,30 +34,29 @@ class Totals:
     seconds: float = 0
 
 
-def forecast(jobs: list[tuple[str, Row]], cores: int, slowness: Mapping[str, float]) -> dict[str, Totals]:
+def forecast(jobs: list[Job], cores: int, slowness: Mapping[str, float]) -> dict[str, Totals]:
     stages: dict[str, Totals] = defaultdict(Totals)
     longest: dict[str, float] = defaultdict(float)
     shards: dict[tuple[str, str], float] = defaultdict(float)
     scratch: dict[str, list[tuple[float, int]]] = defaultdict(list)
-    for table, row in jobs:
-        label, like = (row.method, row.method + row.cost.engine) if isinstance(row, Model) else _STAGES[table]
-        threads = min(cores, row.threads)
-        if isinstance(row, Model) and row.most_threads:
-            label, threads = _TIMED, min(cores, row.most_threads)
-        seconds = row.seconds(threads, slowness.get(like, slowness["glove"])) / (
-            _EFFICIENCY if cores > 1 else 1
-        )
+    for job in jobs:
+        label, cost = _TIMED if job.timing_threads else job.stage, job.cost
+        threads = min(cores, job.timing_threads or resources.threads(cost))
+        held = cores if job.timing_threads else threads
+        seconds = resources.seconds(cost, threads, slowness.get(job.like, slowness["glove"]))
+        if cores > 1:
+            seconds /= _EFFICIENCY
         totals = stages[label]
         totals.jobs += 1
-        totals.download += row.download if isinstance(row, Sources) else 0
-        totals.memory = max(totals.memory, row.peak_memory)
-        totals.seconds += seconds * (1 if label == _TIMED else threads / cores)
+        totals.download += job.download
+        totals.memory = max(totals.memory, resources.peak_memory(cost))
+        totals.seconds += seconds * held / cores
         longest[label] = max(longest[label], seconds)
-        scratch[label].append((row.cost.scratch, cores if label == _TIMED else threads))
-        if table.endswith("_shards"):
-            shards[label, row.output.stem] += row.cost.disk
+        scratch[label].append((cost.scratch, held))
+        if job.shard_of:
+            shards[label, job.shard_of] += cost.disk
         else:
-            totals.disk += row.cost.disk
+            totals.disk += cost.disk
     for label, totals in stages.items():
         # Shards go once they are gathered, so only the largest set of them counts.
         totals.disk += max((size for (stage, _), size in shards.items() if stage == label), default=0)
@@ -95,11 +85,10 @@ def _most_at_once(jobs: list[tuple[float, int]], cores: int) -> float:
     return total
 
 
-def forecast_text(plan: RunPlan, jobs: list[tuple[str, Row]], cores: int, covers: str) -> str:
-    methods, lines = plan.design.methods, [("stage", "jobs", "download", "disk", "memory", "hours")]
-    trials = measure_slowness(methods)
+def forecast_text(jobs: list[Job], methods: Mapping[str, Method | None], cores: int, covers: str) -> str:
+    samples, lines = measure_slowness(methods), []
     fastest, stages, slowest = (
-        forecast(jobs, cores, {work: choose(found) for work, found in trials.items()})
+        forecast(jobs, cores, {work: choose(found) for work, found in samples.items()})
         for choose in (min, median, max)
     )
     low, high = (each["total"].seconds / 3600 for each in (fastest, slowest))
@@ -109,8 +98,8 @@ def forecast_text(plan: RunPlan, jobs: list[tuple[str, Row]], cores: int, covers
     guessed = [name for name, method in methods.items() if name in stages and not method]
     return "\n".join(
         [
-            f"Forecast for {covers} on {cores} core{'s' * (cores > 1)} like this machine's",
-            *(f"{label:<22}" + "".join(f"{cell:>10}" for cell in cells) for label, *cells in lines),
+            f"Forecast for {covers} on {cores} {'cores' if cores > 1 else 'core'} like this machine's",
+            plain_table(("stage", "jobs", "download", "disk", "memory", "hours"), lines),
             f"Expect {low / _MARGIN:,.2f} to {high * _MARGIN:,.2f} hours.",
             "An estimate. Memory is the largest job's. Disk and hours leave out the downloads.",
             *(
@@ -122,7 +111,7 @@ def forecast_text(plan: RunPlan, jobs: list[tuple[str, Row]], cores: int, covers
 
 
 def measure_slowness(methods: Mapping[str, Method | None]) -> dict[str, list[float]]:
-    """This machine's time over the expected time, in several small trials of each kind of work."""
+    """This machine's time over the expected time, in several small samples of each kind of work."""
     import numpy as np
     from threadpoolctl import threadpool_limits
 
@@ -136,10 +125,10 @@ def measure_slowness(methods: Mapping[str, Method | None]) -> dict[str, list[flo
         encode_shard(tokenize_blocks([text]), folder / "shard")
         return merge_shards([folder / "shard"], folder / "tokens", min_count=1)
 
-    weights, letters = 1 / np.arange(1, _TRIAL_WORDS + 1), str.maketrans("0123456789", "etaoinshrd")
-    words = [f"w{id}".translate(letters) for id in range(_TRIAL_WORDS)]
-    drawn = np.random.default_rng(0).choice(words, _TRIAL_TOKENS, p=weights / weights.sum())
-    text = "".join(" ".join(line) + ".\n" for line in drawn.reshape(-1, _TRIAL_LINE)).encode()
+    weights, letters = 1 / np.arange(1, _SAMPLE_WORDS + 1), str.maketrans("0123456789", "etaoinshrd")
+    words = [f"w{id}".translate(letters) for id in range(_SAMPLE_WORDS)]
+    drawn = np.random.default_rng(0).choice(words, _SAMPLE_TOKENS, p=weights / weights.sum())
+    text = "".join(" ".join(line) + ".\n" for line in drawn.reshape(-1, _SAMPLE_LINE)).encode()
     matrix = np.ones((1500, 1500), np.float32)
     with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
         folder = Path(scratch)
@@ -147,10 +136,12 @@ def measure_slowness(methods: Mapping[str, Method | None]) -> dict[str, list[flo
         counts = count(tokens, folder / "counts", threads=1)
         size = Size(tokens.total, len(tokens.vocabulary), counts.nonzeros)
         slowness = defaultdict(list)
-        # In turns, so that a slow moment spoils one trial of each and not all of one.
-        for _ in range(_TRIALS):
-            slowness["text"].append(_seconds(lambda: encode(text)) / (_TRIAL_TOKENS * costs.ENCODE))
-            slowness["products"].append(2 * _seconds(lambda: matrix @ matrix) / (1500**3 * costs.MULTIPLY))
+        # In turns, so that a slow moment spoils one sample of each and not all of one.
+        for _ in range(_SAMPLES):
+            slowness["text"].append(_seconds(lambda: encode(text)) / (_SAMPLE_TOKENS * costs.ENCODE))
+            slowness["products"].append(
+                2 * _seconds(lambda: matrix @ matrix) / (1500**3 * SECONDS_PER_PRODUCT)
+            )
             for name, method in methods.items():
                 for settings in method.calibrations if method else ():
                     assert method and method.calibrate

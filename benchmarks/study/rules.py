@@ -1,0 +1,253 @@
+"""All that the rules import: from a job's wildcards to its row, and from there to its files and resources."""
+
+import os
+import shutil
+import sysconfig
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from snakemake.exceptions import WorkflowError
+from snakemake.io import ancient, expand
+
+from glove_baselines import Cost
+from glove_core.errors import GloveError
+
+from .. import paths
+from ..report.artifacts import artifacts, asked_for
+from .batches import Batch
+from .file.loading import looks_like_a_study
+from .file.validation import suggest
+from .forecast import costs, resources
+from .rows import Counting, Description, Evaluation, Training
+from .studies import Studies
+from .workarounds import refusing, unwatched
+
+Wildcards = Any
+Lookup = Callable[[Wildcards], Any]
+
+
+def flags_for(**options: object) -> list[str]:
+    """A command line: a switch for True, a flag for each item of a list, and nothing for False or None."""
+    words = []
+    for name, value in options.items():
+        flag = "--" + name.replace("_", "-")
+        if value is True:
+            words.append(flag)
+        elif value is not None and value is not False:
+            for item in value if isinstance(value, list | tuple) else [value]:
+                words += [flag, str(item)]
+    return words
+
+
+class Lookups:
+    """Functions of a job's wildcards. What a key names never changes, so such inputs are marked `ancient`."""
+
+    def __init__(self, studies: Studies, checkpoints: Any) -> None:
+        self.studies, self._checkpoints = studies, checkpoints
+
+    def row(self, wildcards: Wildcards) -> Any:
+        return self.studies.find(wildcards.study, wildcards.key)
+
+    def corpus(self, wildcards: Wildcards) -> Any:
+        return self.studies.find(wildcards.study, wildcards.corpus)
+
+    def counting(self, wildcards: Wildcards) -> Counting:
+        return self.studies.find(wildcards.study, paths.COUNTING_KEY.format(**wildcards))
+
+    def completed(self, wildcards: Wildcards) -> Evaluation:
+        """The row to score. For a selected model, Snakemake asks again when its search has ended."""
+        work, row = self.studies[wildcards.study], self.row(wildcards)
+        if row.search and row.search not in work.published:
+            self._checkpoints.choose_trial.get(study=wildcards.study, key=row.search.key)
+        return work.likely(row)
+
+    def threads(self, cost: Callable[[Any], Cost], lookup: Lookup) -> Lookup:
+        return lambda wildcards: resources.threads(cost(lookup(wildcards)))
+
+    def resources(self, cost: Callable[[Any], Cost], lookup: Lookup) -> dict[str, Callable[..., int]]:
+        def runtime(wildcards: Wildcards, threads: int, attempt: int) -> int:
+            return min(resources.minutes(cost(lookup(wildcards)), threads, attempt), self.studies.max_minutes)
+
+        return {
+            "mem_mb": lambda wildcards, attempt: resources.megabytes(cost(lookup(wildcards)), attempt),
+            "disk_mb": lambda wildcards: resources.disk_megabytes(cost(lookup(wildcards))),
+            "runtime": runtime,
+        }
+
+    def targets(self, study: str) -> Lookup:
+        def files(_: Wildcards) -> list[Path]:
+            work = self.studies[study]
+            return [
+                work.root / file for name in asked_for(work.plan) for file in artifacts(work.plan)[name].files
+            ]
+
+        return files
+
+    def default_targets(self, wildcards: Wildcards) -> list[Path]:
+        return self.targets(self.studies.default)(wildcards)
+
+    def study_names(self, rules: Any) -> list[str]:
+        """The studies that can be run by name: all but those that share it with a rule."""
+        files = self.studies.files.items()
+        return [name for name, path in files if looks_like_a_study(path) and not _has_rule(rules, name)]
+
+    def records(self, artifact: str | None = None) -> Lookup:
+        """Those that an artifact shows. With no name, the wildcard `experiment` has it."""
+
+        def files(wildcards: Wildcards) -> list[str]:
+            work, name = self.studies[wildcards.study], artifact or wildcards.experiment
+            if name not in (known := artifacts(work.plan)):
+                with refusing():
+                    raise GloveError(
+                        f"the study {wildcards.study} has no experiment {name!r}", suggest(name, known)
+                    )
+            rows = work.needed_by(known[name])
+            return [paths.RECORD.format(study=wildcards.study, part=row.part, id=row.id) for row in rows]
+
+        return files
+
+    def plan_file(self, wildcards: Wildcards) -> Path:
+        return self.studies[wildcards.study].plan_file
+
+    def record_source(self, wildcards: Wildcards) -> Path:
+        return self.studies.source(
+            wildcards.study, self.studies.find(wildcards.study, f"{wildcards.part}/{wildcards.id}")
+        )
+
+    def trials(self, wildcards: Wildcards) -> list[Path]:
+        return [self.studies.source(wildcards.study, trial) for trial in self.row(wildcards).trials]
+
+    def checkpoint_seconds(self, wildcards: Wildcards) -> float:
+        return self.studies[wildcards.study].table.study.checkpoint_seconds
+
+    def fingerprint(self, wildcards: Wildcards) -> str:
+        return self.row(wildcards).fingerprint.model_dump_json()
+
+
+class Baseline:
+    """What a method's rule may ask for. docs/baselines.md describes each."""
+
+    def __init__(self, lookups: Lookups, method: str) -> None:
+        self._training: Callable[[Wildcards], Training] = lookups.row
+        self.folder, self.log = paths.model(method), paths.log(method)
+        self.vectors, self.benchmark = f"{self.folder}/vectors", f"{self.folder}/benchmark.tsv"
+        self.tokens, self.text, self.vocabulary = map(self._input, ("tokens", "text", "vocabulary"))
+        self.counts, self.matrix, self.records = map(self._input, ("counts", "matrix", "records"))
+        self.threads = lookups.threads(costs.training, lookups.row)
+        self.resources = lookups.resources(costs.training, lookups.row)
+        self.checkpoint_seconds = unwatched(lookups.checkpoint_seconds)
+
+    def settings(self, wildcards: Wildcards) -> dict[str, Any]:
+        return self._training(wildcards).settings
+
+    def flags(self, wildcards: Wildcards) -> list[str]:
+        return self._training(wildcards).flags
+
+    def recipe(self, wildcards: Wildcards) -> int | str:
+        return self._training(wildcards).recipes["train"]
+
+    def _input(self, name: str) -> Lookup:
+        def path(wildcards: Wildcards) -> str:
+            training = self._training(wildcards)
+            if name not in training.reads:
+                with refusing():
+                    raise GloveError(
+                        f"{training.method_name}'s rule reads {name}", "Add that to `reads` in its Method."
+                    )
+            return ancient(str(training.input(name)))
+
+        return path
+
+
+class Scoring:
+    """What a task's rule may ask for. docs/architecture.md describes each."""
+
+    def __init__(self, lookups: Lookups, part: str) -> None:
+        self._row: Callable[[Wildcards], Evaluation] = lookups.row
+        self._completed = lookups.completed
+        self.record, self.log = paths.history(part), paths.log(part)
+        self.threads = lookups.threads(costs.scoring, lookups.row)
+        self.resources = lookups.resources(costs.scoring, lookups.row)
+        self.model = unwatched(self._model)
+
+    def vectors(self, wildcards: Wildcards) -> list[str | Path]:
+        """The files that `model` names."""
+        row = self._completed(wildcards)
+        if training := row.training:
+            files = [training.folder] if training.timing_threads else row.vector_files
+            return [*files, ancient(str(training.input("vocabulary")))]
+        return listings([row.supplied.batch] if row.supplied else [])
+
+    def sets(self, task: str) -> Lookup:
+        return lambda wildcards: listings(
+            data.batch for data in self._row(wildcards).sets if data.task == task
+        )
+
+    def held_out(self, task: str) -> Lookup:
+        return lambda wildcards: listings(
+            data.batch for data in self._row(wildcards).held_out if data.task == task
+        )
+
+    def shared_vocabularies(self, wildcards: Wildcards) -> list[str]:
+        return [ancient(str(corpus.path(paths.VOCABULARY))) for corpus in self._row(wildcards).shared]
+
+    def sensitivity(self, wildcards: Wildcards) -> list[str]:
+        return flags_for(sensitivity=self._row(wildcards).fingerprint.sensitivity)
+
+    def options(self, wildcards: Wildcards) -> list[str]:
+        return flags_for(**self._row(wildcards).options)
+
+    def _model(self, wildcards: Wildcards) -> list[str]:
+        """The flags of `steps.scoring.Scored`."""
+        row = self._completed(wildcards)
+        words = flags_for(run=row.run.model_dump_json(), fingerprint=row.fingerprint.model_dump_json())
+        if row.training:
+            vocabulary, usage = row.training.input("vocabulary"), f"{row.training_file('usage')}.json"
+            return flags_for(vectors=row.vector_files, vocabulary=vocabulary, usage=usage) + words
+        if row.supplied and row.supplied.batch:
+            listing = paths.LISTING.format(study=wildcards.study, key=row.supplied.batch.key)
+            return flags_for(supplied=listing, member=row.supplied.member) + words
+        return words
+
+
+def listings(batches: Iterable[Batch | None]) -> list[Any]:
+    return [ancient(paths.LISTING.replace("{key}", batch.key)) for batch in batches if batch]
+
+
+def each_shard(counting: Counting, pattern: str = paths.COUNTS_SHARD) -> list[str]:
+    """A file for each shard of a large corpus. A small one is counted whole."""
+    shards = costs.count_shards(counting)
+    return (
+        expand(pattern, **counting.wildcards, shard=range(1, shards + 1), shards=shards) if shards > 1 else []
+    )
+
+
+def usage_flags(counting: Counting) -> list[str]:
+    """They name what the jobs that encoded and counted a corpus took."""
+    corpus = counting.corpus
+    encoded = expand(paths.usage(), study=corpus.study, key=[corpus.key, *corpus.keyed_shards])
+    shards = each_shard(counting, paths.usage(paths.COUNTING_SHARD_KEY))
+    return flags_for(
+        encoding_usage=encoded, counting_usage=[counting.path(paths.usage(counting.key)), *shards]
+    )
+
+
+def table1_flags(row: Description) -> list[str]:
+    return ["--targets", *row.table1.targets, *flags_for(probe=row.table1.probes)] if row.table1 else []
+
+
+def _has_rule(rules: Any, name: str) -> bool:
+    try:
+        return bool(getattr(rules, name))
+    except WorkflowError:
+        return False
+
+
+def put_commands_on_path() -> None:
+    """The rules call `glove` and `glove-bench`, even where the environment was not activated."""
+    ours = Path(sysconfig.get_path("scripts"))
+    found = {Path(path).resolve().parent for path in map(shutil.which, ("glove", "glove-bench")) if path}
+    # Stanford's trainer is called `glove` too. Otherwise ours go last, where they hide nothing.
+    places = [ours, *os.get_exec_path()] if found - {ours.resolve()} else [*os.get_exec_path(), ours]
+    os.environ["PATH"] = os.pathsep.join(map(str, places))

@@ -1,0 +1,69 @@
+"""All that leans on how Snakemake works inside, because nothing that it documents would serve.
+
+The tests in tests/workflow/ fail if a release of Snakemake changes one of these.
+"""
+
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from glove_core.errors import GloveError
+from glove_core.machine.resources import total_memory
+
+REFUSED = 2  # the exit status when no job has started
+
+Workflow = Any  # the object of that name in a Snakefile
+
+
+def runs_jobs(workflow: Workflow) -> bool:
+    """False for a dry run, --dag, --summary and their like, which must stay offline and change nothing.
+
+    `onstart` tells the same, but too late: what the online checks find shapes the graph of jobs.
+    """
+    return workflow.executor_plugin is not None and not (workflow.dryrun or workflow.touch)
+
+
+def local_cores(workflow: Workflow) -> int | None:
+    """The cores that the jobs share. None if they go to a cluster, or are not run at all."""
+    return workflow.cores if runs_jobs(workflow) and workflow.local_exec else None
+
+
+def limit_local_memory(workflow: Workflow) -> int | None:
+    """Limits local jobs to this machine's memory unless the user set a limit, and returns it in bytes.
+
+    Snakemake sets no limit itself. One in a profile would cap a cluster's jobs at the login node's memory.
+    """
+    if not local_cores(workflow):
+        return None
+    given = workflow.global_resources.get("mem_mb").value
+    if given is None:
+        given = int(total_memory() * 0.9) >> 20
+        workflow.register_resource("mem_mb", given)
+    return int(given) << 20
+
+
+def cancel_timers() -> None:
+    """Lets a finished run end without waiting out the span of the profile's `max-jobs-per-timespan`.
+
+    Snakemake leaves a timer of that length behind each job, and has no option that turns its rate limit off.
+    """
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()
+
+
+def unwatched(value: Callable[[Any], Any]) -> Callable[[Any, Any], Any]:
+    """A parameter whose change reruns nothing. Snakemake does not compare one that takes `output`."""
+    return lambda wildcards, output: value(wildcards)
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Ends the run with an error's one line. Snakemake would bury an exception under a traceback."""
+    try:
+        yield
+    except (GloveError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr, flush=True)
+        sys.exit(REFUSED)

@@ -1,0 +1,102 @@
+"""The commands of words.smk."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from glove_core.console import Output
+from glove_core.errors import GloveError
+from glove_core.machine.resources import usable_threads
+from glove_core.machine.usage import Meter
+from glove_core.progress import say
+
+from ..data.sources import Listing
+from ..steps.scoring import Scored, Sets, file_options, read_words
+
+if TYPE_CHECKING:
+    from ..evaluation.sets import Items
+
+
+def score_words(
+    output: Output,
+    answers: Annotated[Path, typer.Option(help="Write each item's answer here.")],
+    analogy: Sets = None,
+    similarity: Sets = None,
+    shared_with: Annotated[
+        list[Path] | None, typer.Option(help="Also score the items that all these vocabularies cover.")
+    ] = None,
+    sensitivity: bool = False,
+    threads: int | None = None,
+    *,
+    scored: Scored,
+) -> None:
+    """Score vectors on analogies and word similarity."""
+    from ..evaluation.words import evaluate_words
+
+    meter = Meter(usable_threads(threads))
+    vectors, shared = scored.load(), [set(read_words(path)) for path in shared_with or []]
+    assert vectors is not None
+    scores = evaluate_words(
+        vectors,
+        model=scored.described.model,
+        analogy=_items("analogy", analogy),
+        similarity=_items("similarity", similarity),
+        # Vectors that were not trained here are scored over their own words, as their makers scored them.
+        vocabulary=None if scored.supplied else vectors.words,
+        sensitivity=sensitivity,
+        common=set.intersection(*shared) if shared else None,
+        threads=threads,
+        answers_path=answers,
+    )
+    scored.record(vectors, scores, [*(analogy or []), *(similarity or [])], "evaluate", meter).save(output)
+
+
+def score_trial(
+    output: Output,
+    analogy: Sets = None,
+    similarity: Sets = None,
+    not_analogy: Sets = None,
+    not_similarity: Sets = None,
+    threads: int | None = None,
+    *,
+    scored: Scored,
+) -> None:
+    """Score vectors on development sets, less the items of the sets that follow --not-."""
+    from ..evaluation.protocols import protocol
+    from ..evaluation.sets import without
+    from ..evaluation.words import answer_items
+
+    meter, dropped = Meter(usable_threads(threads)), {}
+    given = {"analogy": (analogy, not_analogy), "similarity": (similarity, not_similarity)}
+    sets: dict[str, dict[str, Items]] = {task: {} for task in given}
+    for task, (development, tests) in given.items():
+        held_out = _items(task, tests).values()
+        for name, items in _items(task, development).items():
+            sets[task][name] = kept = without(items, held_out)
+            if not kept.words:
+                raise GloveError(f"the test sets have every item of {name}", "Select on another set.")
+            dropped[name] = len(items.words) - len(kept.words)
+            say(
+                f"dropped {dropped[name]:,} of the {len(items.words):,} items of {name}, which a test set has"
+            )
+    vectors, model = scored.load(), scored.described.model
+    assert vectors is not None
+    answers = answer_items(
+        vectors, sets, {task: [protocol("cosine", task)] for task in sets}, threads=threads
+    )
+    scores = [score for one in answers for score in one.scores(model, subsets=["all"], paired=False)]
+    record = scored.record(vectors, scores, [*(analogy or []), *(similarity or [])], "evaluate", meter)
+    record.dropped = dropped
+    record.save(output)
+
+
+def _items(task: str, sets: list[Path] | None) -> "dict[str, Items]":
+    from ..evaluation.sets import read_set
+
+    listings = [Listing.load(path) for path in sets or []]
+    options = file_options(listings)
+    return {each.name: read_set(task, each.paths(), options[each.paths()[0]]) for each in listings}
+
+
+COMMANDS = [score_words, score_trial]
