@@ -72,7 +72,10 @@ def unmarked_records(table: "RunTable", folder: Path, plan: Plan) -> "dict[Row, 
             or (row.point and not same_text >= {row.point.corpus, *row.shared})
         ):
             continue
-        batches = [data.batch for data in (*row.sets, row.supplied) if data and data.batch]
+        batches = [data.batch for data in row.sets if data.batch]
+        # Released vectors are the same wherever they are read from.
+        if row.supplied and row.supplied.batch and (row.supplied.batch.local or not row.supplied.released):
+            batches.append(row.supplied.batch)
         scored = {score.dataset for score in record.scores}
         if scored >= {data.name for data in row.sets} and _has_files(record.provenance.checksums, batches):
             ids[row] = id

@@ -8,11 +8,11 @@ from typing import Any
 from glove_core.errors import GloveError
 from glove_core.files.output import atomic_file
 
-from ..experiments import TABLES
-from .artifacts import artifacts, asked_for
+from .artifacts import artifacts, asked_for, shown_tasks
 from .results import Results
 from .tables.formats import table_files, to_console
 from .tables.table import Table
+from .warnings import warning_lines
 
 
 def build(results: Path, output: Path, only: Sequence[str] | None = None) -> None:
@@ -29,10 +29,12 @@ def build(results: Path, output: Path, only: Sequence[str] | None = None) -> Non
 
 
 def summary(results: Path) -> str:
-    """Tables 1 to 4 as plain text for a console."""
+    """Table 1, the tasks' tables and the jobs' warnings, as plain text for a console."""
     stored = Results.load(results)
-    tables = [to_console(make(name, stored)) for name in ("table1", *TABLES)]
-    return "\n\n".join(filter(None, [stored.caveat, *tables]))
+    names = ["table1", *(task.table for task in shown_tasks(stored.plan))]
+    tables = [to_console(make(name, stored)) for name in names]
+    warnings = "\n".join(f"warning: {line}" for line in warning_lines(stored))
+    return "\n\n".join(filter(None, [stored.caveat, *tables, warnings]))
 
 
 def make(name: str, results: Results) -> Any:

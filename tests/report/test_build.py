@@ -105,7 +105,7 @@ def test_each_warning_is_shown_once_with_all_that_it_concerns(built, tmp_path):
     study = small_study()
     study.corpora["wiki"].warnings = [MARKUP]
     study.add("", "first-trial", "glove", 50)
-    search = Search(key="k", settings=[{"x_max": 10}], trials=["first-trial"], finals=[[]])
+    search = PlannedSearch(key="k", settings=[{"x_max": 10}], trials=["first-trial"])
     study.plan["searches"] = {"mine": search}
     study.write(tmp_path)
     trial = RunRecord(run=study.runs["first-trial"], scores=[], warnings=["diverged"], provenance=PROVENANCE)

@@ -225,7 +225,7 @@ def test_a_sweep_of_a_selected_setting_leaves_the_winner_alone_in_the_tables(tmp
     [winner] = [row for row in read_tsv(tables.parent / "selection.tsv") if row["chosen"] == "true"]
     scores = read_tsv(tmp_path / SCORES)
     assert [row["seed"] for row in scores] == ["1", "2", "3"]
-    assert all(f"x_max {winner['x_max']}," in row["settings"] for row in scores)
+    assert all(f"x_max {float(winner['x_max']):g}," in row["settings"] for row in scores)
     assert len({row["label"] for row in read_tsv(tables / "table3.tsv")}) == 1
     assert [float(row["x_max"]) for row in read_tsv(tables / "x_max.tsv")] == values
 

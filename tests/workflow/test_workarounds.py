@@ -9,7 +9,7 @@ from study_samples import CHECKOUT, environment, put, snakemake, snakemake_comma
 from glove_core.machine.resources import total_memory
 
 
-@pytest.mark.parametrize("options", ["-nc2", "-npj4", "--dry", "--summary", "--dag"])
+@pytest.mark.parametrize("options", ["-nc2", "-npj4", "--dryr", "--summary", "--dag"])
 def test_a_run_that_only_looks_makes_no_online_check(tmp_path, options):
     write_study(tmp_path, corpora={"gone": {"files": "https://host.invalid/a.txt"}})
     assert "could not be reached" not in snakemake(tmp_path, "tiny", options)
@@ -24,7 +24,9 @@ def test_a_real_run_does(tmp_path):
 def test_local_jobs_share_this_machine_s_memory_or_what_the_user_gives(tmp_path):
     write_study(tmp_path)
     output = snakemake(tmp_path, "results/tiny/plan.json")
-    assert int(re.search(r"Provided resources:.*mem_mb=(\d+)", output)[1]) == int(total_memory() * 0.9) >> 20
+    assert (
+        int(re.search(r"Provided resources:.*mem_mb=\D*(\d+)", output)[1]) == int(total_memory() * 0.9) >> 20
+    )
     assert "of memory, and there is 500" in snakemake(tmp_path, "tiny", "--res", "mem_mb=500", ok=False)
 
 
