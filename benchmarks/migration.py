@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from glove_baselines.registry import BUILT_IN, rule_files
+from glove_baselines.registry import rule_files
 from glove_core.errors import GloveError
 from glove_core.files.download import cached
 from glove_core.files.output import write_text
@@ -18,6 +18,7 @@ from .data.checksums import file_of
 from .data.sources import public_name
 from .records import Identity, Plan, Run, read_record
 from .steps.recipes import RECIPES
+from .user_rules import listed_files
 
 if TYPE_CHECKING:
     from .study.batches import Batch
@@ -25,8 +26,7 @@ if TYPE_CHECKING:
     from .study.rows import Evaluation, Row, Training
     from .study.runs import RunTable
 
-# The recipes of both releases, for the stages whose files may be kept.
-_RECIPES = {"count": 1, "export": 1, "glove": 1, "svd": 1, "word2vec": 1}
+_RECIPE = 1  # of every stage and method in both releases
 
 
 def upgraded_plan(plan: Plan, folder: Path) -> Plan:
@@ -129,6 +129,8 @@ def _has_files(recorded: dict[str, str], batches: "Iterable[Batch]") -> bool:
 
 def earlier_corpora(table: "RunTable", *, offline: bool) -> "list[Corpus]":
     """The corpora whose tokens an earlier release left, and whose text can be had."""
+    if RECIPES["count"] != _RECIPE or RECIPES["export"] != _RECIPE:
+        return []
     return [
         corpus
         for corpus in table.corpora
@@ -141,39 +143,32 @@ def earlier_corpora(table: "RunTable", *, offline: bool) -> "list[Corpus]":
 def take_over(table: "RunTable", corpora: "list[Corpus]", snakemake: Callable[..., None]) -> None:
     """Encodes the corpora again. If the tokens are the same, their counts and models get today's names."""
     snakemake(*(corpus.path(paths.TOKENS) for corpus in corpora))
-    watched = []
+    kept = []
     for corpus in corpora:
         tokens = corpus.path(paths.TOKENS)
         earlier = tokens.parent.with_name(corpus.identity.id)
         if not tokens.exists():
             continue
         if filecmp.cmp(tokens, earlier / "tokens", shallow=False):
-            watched += _move_models(table, corpus, (earlier / "tokens").stat().st_mtime_ns)
-            if RECIPES["export"] == _RECIPES["export"]:
-                _move(earlier.glob("tokens.txt"), tokens.parent)
+            encoded = (earlier / "tokens").stat().st_mtime_ns
+            os.utime(tokens, ns=(encoded, encoded))  # or Snakemake would count them again
+            _move(_newer(earlier.glob("tokens.txt"), encoded), tokens.parent)
+            kept += _move_models(table, corpus, encoded)
         shutil.rmtree(earlier)
-    if watched:
-        # Snakemake notes these rules as they are, and so will see a later change. A script that was edited
-        # since the last run is still told by its date.
-        times = {path: path.stat().st_mtime_ns for path in watched}
-        snakemake("--max-checksum-file-size", "0", "--touch", "--force", *watched)
-        for path, time in times.items():
-            os.utime(path, ns=(time, time))
+    # Snakemake must know a timed model's snapshots, to see when the study asks for more.
+    if timed := [training.folder for training in kept if training.timing_threads]:
+        snakemake("--touch", "--force", *timed)
 
 
-def _move_models(table: "RunTable", corpus: "Corpus", encoded: int) -> list[Path]:
-    """Moves what was made since `encoded`, and returns the outputs that depend on more than their key."""
+def _move_models(table: "RunTable", corpus: "Corpus", encoded: int) -> "list[Training]":
+    """Moves the counts and the models that were made since `encoded`, and returns those models."""
     rows = [row for row in _every_outcome(table) if row.training and row.training.corpus is corpus]
-    countings = [
-        table.descriptions[corpus.name].counting,
-        *(row.training.counting for row in rows if row.training),
-    ]
-    for counting in countings:
+    trainings = {row.training.key: row.training for row in rows if row.training}.values()
+    for counting in [table.descriptions[corpus.name].counting, *(each.counting for each in trainings)]:
         folder = counting.path(paths.COUNTING)
-        if all(RECIPES[stage] == _RECIPES[stage] for stage in ("count", "export")):
-            _move(_newer(folder.with_name(counting.id).glob("counts*"), encoded), folder)
-    watched = []
-    for training in {row.training.key: row.training for row in rows if row.training}.values():
+        _move(_newer(folder.with_name(counting.id).glob("counts*"), encoded), folder)
+    kept = []
+    for training in trainings:
         earlier = training.folder.with_name(training.id)
         _move_checkpoints(training, earlier)
         needed = [
@@ -182,11 +177,8 @@ def _move_models(table: "RunTable", corpus: "Corpus", encoded: int) -> list[Path
         files = _newer(earlier.glob("*"), encoded)
         if {*files} >= {*needed} and _is_unchanged(training, needed[0]):
             _move(files, training.folder)
-            if training.timing_threads:
-                watched.append(training.folder)
-            elif training.method_name in table.sources.rules:
-                watched.append(training.folder / needed[0].name)
-    return watched
+            kept.append(training)
+    return kept
 
 
 def _every_outcome(table: "RunTable") -> "Iterator[Evaluation]":
@@ -201,16 +193,14 @@ def _is_unchanged(training: "Training", vectors: Path) -> bool:
     """Whether the method would give these vectors again. A user's rule may have been killed as it wrote."""
     from .steps.scoring import read_trained
 
-    recipes, rule = training.recipes, rule_files()[training.method_name]
-    if any(recipes.get(stage, _RECIPES[stage]) != _RECIPES[stage] for stage in ("count", "export")):
-        return False
-    if rule.parent == BUILT_IN:
-        return recipes["train"] == _RECIPES.get(training.method_name)
+    if not training.rule_hash:
+        return training.recipes["train"] == _RECIPE
     try:
         read_trained([vectors], training.input("vocabulary"), training.dim)
     except GloveError:
         return False
-    own_files = [rule, *rule.parent.glob(f"{training.method_name}_method.py")]
+    rule = rule_files()[training.method_name]
+    own_files = [rule, *rule.parent.glob(f"{training.method_name}_method.py"), *listed_files(rule)]
     return not _newer(own_files, vectors.stat().st_mtime_ns + 1)
 
 

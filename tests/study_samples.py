@@ -34,6 +34,15 @@ WORDS = [
     *(a + b for a in "bdfgklmnp" for b in ("ar", "el", "ox", "um")),
 ]
 CRAWL = "data.commoncrawl.org/crawl-data/CC-MAIN-2024-22"
+# It fails while there is a file called `fail`.
+OWN_RULE = """
+own = baseline("own")
+
+rule train_own:
+    input: own.vocabulary
+    output: own.vectors
+    shell: "test ! -e fail; awk '{{print $1, NR, $2, 1, 2, 3, 4, 5, NR % 3}}' {input:q} > {output:q}"
+"""
 
 
 def pages(seed, count=40):

@@ -63,6 +63,7 @@ class Counting:
 class Training:
     method_name: str
     method: Method | None  # a rule alone declares nothing
+    rule_hash: str | None  # of a user's rule
     counting: Counting
     dim: int
     seed: int
@@ -103,9 +104,11 @@ class Training:
             stages.append("count")
         if paths.EXPORTS.intersection(self.reads):
             stages.append("export")
-        return {stage: RECIPES[stage] for stage in stages} | {
-            "train": self.method.recipe if self.method else 0
-        }
+        recipes: dict[str, int | str] = {stage: RECIPES[stage] for stage in stages}
+        recipes["train"] = self.method.recipe if self.method else 0
+        if self.rule_hash:
+            recipes["rule"] = self.rule_hash
+        return recipes
 
     @cached_property
     def id(self) -> str:

@@ -136,6 +136,7 @@ class RunTable:
         training = Training(
             model.method,
             method,
+            self.sources.rules.get(model.method),
             Counting(point.corpus, window, symmetric, counted),
             point.dim,
             point.seed,
@@ -230,8 +231,6 @@ class RunTable:
         recipes: dict[str, int | str] = {task.name: task.recipe for task in tasks}
         if training:
             recipes |= training.recipes
-        if training and run.method in sources.rules:
-            recipes["rule"] = sources.rules[run.method]
         fingerprint = Fingerprint(
             inputs=short_hash(inputs, options),
             sets={f"{data.task}/{data.name}": data.batch.key for data in sets if data.batch},

@@ -7,19 +7,19 @@ from itertools import product
 from math import ceil
 from pathlib import Path
 
-from glove_baselines.registry import BUILT_IN, rule_files
 from glove_core.errors import GloveError
 from glove_core.fields import declared
 from glove_core.files.repositories import bundle
 from glove_core.settings import TextSettings
 from glove_core.vectors.released import RELEASED
 
-from ..data.checksums import sha256, short_hash
+from ..data.checksums import short_hash
 from ..data.sources import Origin
 from ..records import Credit, Identity, PlannedCorpus
 from ..sections import Location, SetSpec
 from ..tasks.registry import TASKS
 from ..tasks.task import Task
+from ..user_rules import rule_hash, user_rules
 from .batches import Batch, resolve
 from .corpora import Corpus, Shard, crawl_shards, file_shards
 from .file.schema import SELECTING_TASKS, CorpusSpec, LoadedStudy
@@ -66,10 +66,7 @@ class Sources:
             for spec in getattr(self._study.selection, name, [])
         ]
         self.vectors = {name: self._supplied(name) for name in self._study.vectors}
-        # A user's rule has no recipe that is sure to be raised, so its text stands in for one.
-        self.rules = {
-            name: sha256(path)[:10] for name, path in rule_files().items() if path.parent != BUILT_IN
-        }
+        self.rules = {method: rule_hash(path) for method, path in user_rules().items()}
         if mistakes := [*self._mistakes, *self._clashes()]:
             raise GloveError("\n".join(mistakes))
 

@@ -9,6 +9,7 @@ from contextlib import chdir
 import pytest
 import text_samples
 from study_samples import (
+    OWN_RULE,
     costly,
     edit_study,
     only,
@@ -33,15 +34,6 @@ ACE = (
     '<source_file URI="x.sgm"><document><entity><entity_type>PERSON</entity_type><entity_mention TYPE="NAME">'
     "<extent>{0}</extent><head>{0}</head></entity_mention></entity></document></source_file>"
 ).format("<charseq><start>0</start><end>2</end></charseq>")
-# It fails while there is a file called `fail`.
-OWN_RULE = """
-own = baseline("own")
-
-rule train_own:
-    input: own.vocabulary
-    output: own.vectors
-    shell: "test ! -e fail; awk '{{print $1, NR, $2, 1, 2, 3, 4, 5, NR % 3}}' {input:q} > {output:q}"
-"""
 WORDS_AGAIN = {"fetch_sources": 1, "score_words": 2}
 
 
@@ -120,6 +112,21 @@ def test_an_edited_rule_empties_its_cells_in_a_part_and_is_run_by_the_whole(fold
     assert costly(snakemake(folder, SCORES, "-n")) == {"train_own": 1, "score_words": 1, "score_ner": 1}
 
 
+def test_a_rule_s_listed_script_counts_and_its_comments_and_threads_do_not(folder):
+    rule = OWN_RULE.replace("input: own.vocabulary", 'input: own.vocabulary, script="own.awk"')
+    rule = rule.partition("    shell:")[0] + '    shell: "awk -f {input.script} {input[0]:q} > {output:q}"\n'
+    put(folder / "baselines/own.smk", rule)
+    put(folder / "own.awk", "{print $1, NR, $2, 1, 2, 3, 4, 5, NR % 3}")
+    snakemake(folder, SCORES)
+    put(
+        folder / "baselines/own.smk",
+        f"# Mine\n{rule}".replace("    shell:", "    threads:\n        2\n    shell:"),
+    )
+    assert "Nothing to be done" in snakemake(folder, SCORES, "-n")
+    move_over(folder / "own.awk", "{print $1, NR, $2, 1, 2, 3, 4, 5, NR % 4}")
+    assert costly(snakemake(folder, SCORES, "-n")) == {"train_own": 1, "score_words": 1, "score_ner": 1}
+
+
 @pytest.mark.parametrize(
     ("file", "content", "made_anew"),
     [
@@ -177,20 +184,15 @@ def test_a_sweep_shows_a_value_of_0_and_its_files_go_with_it(folder):
 
 
 def test_a_record_keeps_its_jobs_warnings_and_the_report_shows_them(folder):
-    put(
-        folder / "my texts/earlier.txt",
-        (next(folder.glob("results/tiny/work/models/own/*/vectors"))).read_bytes(),
-    )
-    edit_study(folder, models=["own"], ner=None)
-    put(
-        folder / "baselines/own.smk",
-        OWN_RULE.replace("> {output:q}", "> {output:q}; echo new 1 2 3 4 5 6 7 8 >> {output:q}"),
-    )
+    put(folder / "rows.csv", "id,body\n" + "1,ice gas solid\n" * 9 + "2,\n")
+    edit_study(folder, corpora={"mine": {"files": "rows.csv", "column": "body"}}, models=["own"], ner=None)
+    one_more_word = "> {output:q}; echo new 1 2 3 4 5 6 7 8 >> {output:q}"
+    put(folder / "baselines/own.smk", OWN_RULE.replace("> {output:q}", one_more_word))
     snakemake(folder, SCORES)
     shutil.rmtree(folder / "results/tiny/logs")
     page = render("report", Results.load(folder / "results/tiny"))["report.html"].decode()
     for text in (page, summary(folder / "results/tiny")):
-        assert "earlier.txt: left out of the corpus" in text and "left out 1 word" in text
+        assert "rows.csv: skipped 1 empty cell" in text and "left out 1 word" in text
 
 
 @pytest.mark.parametrize(
@@ -225,7 +227,7 @@ def test_a_sweep_of_a_selected_setting_leaves_the_winner_alone_in_the_tables(tmp
     [winner] = [row for row in read_tsv(tables.parent / "selection.tsv") if row["chosen"] == "true"]
     scores = read_tsv(tmp_path / SCORES)
     assert [row["seed"] for row in scores] == ["1", "2", "3"]
-    assert all(f"x_max {float(winner['x_max']):g}," in row["settings"] for row in scores)
+    assert all(f"x_max {float(winner['x_max'])}," in row["settings"] for row in scores)
     assert len({row["label"] for row in read_tsv(tables / "table3.tsv")}) == 1
     assert [float(row["x_max"]) for row in read_tsv(tables / "x_max.tsv")] == values
 

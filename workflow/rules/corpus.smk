@@ -85,7 +85,7 @@ rule merge_tokens:
 rule export_text:
     """Write a corpus's tokens as text, for a method that reads text."""
     input:
-        ancient(paths.TOKENS),
+        paths.TOKENS,
     output:
         paths.TEXT,
     log:

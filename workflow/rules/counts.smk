@@ -1,7 +1,7 @@
 rule count_shard:
     """Count the co-occurrences in one shard of a large corpus."""
     input:
-        tokens=ancient(paths.TOKENS),
+        tokens=paths.TOKENS,
     output:
         shard=temp(paths.COUNTS_SHARD),
     log:
@@ -22,7 +22,7 @@ rule count_shard:
 rule count_cooccurrences:
     """Count the co-occurrences in a corpus, or add up the counts of its shards."""
     input:
-        tokens=ancient(paths.TOKENS),
+        tokens=paths.TOKENS,
         shards=lambda w: study_rules.each_shard(counting_of(w)),
     output:
         counts=paths.COUNTS,
@@ -44,7 +44,7 @@ rule count_cooccurrences:
 rule export_matrix:
     """Write counts as a SciPy sparse matrix, for a method that reads one."""
     input:
-        ancient(paths.COUNTS),
+        paths.COUNTS,
     output:
         paths.MATRIX,
     log:
@@ -60,7 +60,7 @@ rule export_matrix:
 rule export_records:
     """Write counts as Stanford's co-occurrence file, for a method that reads one."""
     input:
-        ancient(paths.COUNTS),
+        paths.COUNTS,
     output:
         paths.STANFORD_COUNTS,
     log:
@@ -76,8 +76,8 @@ rule export_records:
 rule describe_corpus:
     """Record a corpus's sizes, and for the main corpus the data of Table 1 and of the power law."""
     input:
-        tokens=ancient(lambda w: row_of(w).counting.input("tokens")),
-        counts=ancient(lambda w: row_of(w).counting.input("counts")),
+        tokens=lambda w: row_of(w).counting.input("tokens"),
+        counts=lambda w: row_of(w).counting.input("counts"),
         listings=lambda w: study_rules.listings(row_of(w).counting.corpus.batches),
     output:
         paths.history("corpus"),
