@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from .tasks.registry import TASKS, tasks_of
+from .tasks.registry import TASKS
 
 
 @dataclass(frozen=True)
 class Experiment:
-    shown_in: tuple[str, ...] = ()  # the artifacts that read it, besides the claims and the report
     varies: tuple[str, ...] = ()  # the settings that it is about. A claim needs the paper's in all others
     kinds: tuple[str, ...] = ("paper", "changed")  # of the runs in its sweep that count for a claim
     part: str = "words"  # of the records that hold its scores
@@ -21,25 +20,20 @@ class Experiment:
 
 EXPERIMENTS = {
     task.table: Experiment(
-        ("scores", task.table),
-        part=task.part,
-        takes_users_models=True,
-        sensitivity=bool(task.metric.alternatives),
-        task=task.name,
+        part=task.part, takes_users_models=True, sensitivity=bool(task.metric.alternatives), task=task.name
     )
     for task in TASKS.values()
 } | {
     # Models again under other seeds, for the spread.
-    "seeds": Experiment(("scores", *(task.table for task in tasks_of("words"))), takes_users_models=True),
-    "dimension": Experiment(("figure2",), ("dim",), takes_users_models=True),
-    "window": Experiment(("figure2",), ("window", "symmetric"), takes_users_models=True),
-    "corpus": Experiment(("figure3",), ("corpus",), takes_users_models=True, shared_questions=True),
+    "seeds": Experiment(takes_users_models=True),
+    "dimension": Experiment(varies=("dim",), takes_users_models=True),
+    "window": Experiment(varies=("window", "symmetric"), takes_users_models=True),
+    "corpus": Experiment(varies=("corpus",), takes_users_models=True, shared_questions=True),
     # Snapshots of one GloVe run, against CBOW and Skip-gram with more and more negatives or passes.
-    "iterations": Experiment(("figure4",), ("iterations",), timed=True),
-    "negatives": Experiment(("figure4",), ("negatives", "engine"), timed=True),
+    "iterations": Experiment(varies=("iterations",), timed=True),
+    "negatives": Experiment(varies=("negatives", "engine"), timed=True),
     "passes": Experiment(
-        ("figure4",),
-        ("epochs", "negatives", "sample", "engine"),
+        varies=("epochs", "negatives", "sample", "engine"),
         kinds=("paper", "changed", "tuned"),  # more passes depart from the paper anyway
         timed=True,
     ),

@@ -32,7 +32,7 @@ class Estimate:
     replicates: np.ndarray | None = None
 
     def fields(self, items: str | None = None) -> dict[str, Any]:
-        """Its part of a Score. With the `digest` of the items, the score can be paired with others."""
+        """The estimate as fields of a Score. The `digest` of the items lets it be paired with others."""
         if self.value is None or self.low is None or self.high is None or self.replicates is None:
             return {"value": self.value, "low": None, "high": None, "replicates": None, "items": None}
         return {
@@ -61,7 +61,7 @@ def digest(items: Iterable[object]) -> str:
 
 
 def wilson(share: float, size: float, quantile: float = 1.96) -> tuple[float, float]:
-    """Wilson's interval for a share of `size` independent trials. That number need not be whole."""
+    """Wilson's interval for a share of `size` independent items. That number need not be whole."""
     spread = quantile**2 / size
     centre, margin = share + spread / 2, math.sqrt(spread * max(share * (1 - share), 0) + spread**2 / 4)
     low, high = (centre - margin) / (1 + spread), (centre + margin) / (1 + spread)
@@ -201,10 +201,16 @@ def difference(value: float, replicates: np.ndarray, size: int) -> Difference | 
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """The p-values, corrected so that any false finding among them at a level is at most that likely."""
+    """The p-values, corrected so that the chance of any false positive among them is at most the level."""
     order, corrected = np.argsort(p_values, kind="stable"), np.empty(len(p_values))
     corrected[order] = np.maximum.accumulate(np.take(p_values, order) * np.arange(len(order), 0, -1))
     return corrected.clip(max=1).tolist()
+
+
+def p_text(p: float | None) -> str:
+    if p is None:
+        return "n/a"
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def t_test(value: float, error: float, freedom: float, *, paired: bool) -> Difference | None:

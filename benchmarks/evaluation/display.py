@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ..console_tables import plain_table
 from ..scores import Score
+from ..statistics import p_text
 from ..tasks.registry import TASKS
 from .comparison import Comparison
 
@@ -33,9 +34,9 @@ def score_tables(scores: Sequence[Score]) -> str:
 def comparison_table(comparisons: Sequence[Comparison]) -> str:
     header, rows = ["set", "subset", "A", "B", "A - B", "95% interval", "both cover", "t", "p"], []
     for one in comparisons:
-        p = "n/a" if one.p is None else "<0.001" if one.p < 0.001 else f"{one.p:.3f}"
         values = map(_number, (one.a, one.b, one.value))
-        rows.append([one.dataset, one.subset, *values, *_interval_and_coverage(one), _number(one.t), p])
+        test = _number(one.t), p_text(one.p)
+        rows.append([one.dataset, one.subset, *values, *_interval_and_coverage(one), *test])
     first = comparisons[0]
     models = (("A", first.model_a, first.candidates_a), ("B", first.model_b, first.candidates_b))
     lines = [f"{name}: {model}" + (f", {size:,} candidates" if size else "") for name, model, size in models]

@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from glove_baselines.registry import NAME_PATTERN
 
-from ..experiments import EXPERIMENTS, TABLES, meaning
+from ..experiments import EXPERIMENTS, TABLES
 from ..records import Plan
 from ..tasks.registry import TASKS
 from ..tasks.task import Task
@@ -25,27 +25,42 @@ class Artifact:
     experiments: tuple[str, ...]  # those whose runs it reads
     reads_corpora: bool = True  # the records of the main corpus, and of those that its runs were trained on
     reads_trials: bool = False
+    arguments: tuple[str, ...] = ()  # that the maker takes after the Results
 
 
-def _shown_in(name: str) -> tuple[str, ...]:
-    return tuple(key for key, experiment in EXPERIMENTS.items() if name in experiment.shown_in)
+FIGURE_EXPERIMENTS = {
+    "figure2": ("dimension", "window"),
+    "figure3": ("corpus",),
+    "figure4": ("iterations", "negatives", "passes"),
+}
 
 
 def _table_files(name: str) -> tuple[str, ...]:
     return tuple(f"tables/{name}.{suffix}" for suffix in ("md", "tex", "tsv"))
 
 
-def _task_table(task: Task) -> Artifact:
-    description = f"Build Table {task.table_number}: each model's {task.metric.name} on {task.title}."
-    return Artifact(description, "tables.comparison:table", _table_files(task.table), _shown_in(task.table))
-
-
 def _figure_files(name: str) -> tuple[str, ...]:
     return tuple(f"figures/{name}.{suffix}" for suffix in ("png", "pdf", "tsv"))
 
 
+def _task_table(task: Task) -> Artifact:
+    return Artifact(
+        f"Build Table {task.table_number}: each model's {task.metric.name} on {task.title}.",
+        "tables.task_table:table",
+        _table_files(task.table),
+        (task.table, "seeds") if task.part == EXPERIMENTS["seeds"].part else (task.table,),
+        arguments=(task.name,),
+    )
+
+
 def _figure(name: str, description: str, reads_corpora: bool = True) -> Artifact:
-    return Artifact(description, f"figures.{name}:chart", _figure_files(name), _shown_in(name), reads_corpora)
+    experiments = FIGURE_EXPERIMENTS.get(name, ())
+    return Artifact(description, f"figures.{name}:chart", _figure_files(name), experiments, reads_corpora)
+
+
+def _sweep(name: str) -> Artifact:
+    files = _table_files(name) + _figure_files(name)
+    return Artifact("", "figures.sweep:sweep", files, (name,), arguments=(name,))
 
 
 ARTIFACTS = {
@@ -61,7 +76,7 @@ ARTIFACTS = {
             "tables/differences.md",
             "tables/differences.tex",
         ),
-        _shown_in("scores"),
+        (*TABLES, "seeds"),
     ),
     "selection": Artifact(
         "List every trial of the models that select their settings, and the winners.",
@@ -97,6 +112,7 @@ ARTIFACTS = {
         reads_trials=True,
     ),
 }
+FIGURES = [name for name, artifact in ARTIFACTS.items() if artifact.maker.startswith("figures.")]
 _STEMS = sorted(
     {PurePath(file).stem for artifact in ARTIFACTS.values() for file in artifact.files if "/" in file}
 )
@@ -106,11 +122,7 @@ SWEEP_PATTERN = rf"(?!(?:{'|'.join(_STEMS)})\.[a-z]+$){NAME_PATTERN}"
 
 def artifacts(plan: Plan) -> dict[str, Artifact]:
     """All that can be built from this plan: those above, and each other experiment's files."""
-    sweeps = {
-        name: Artifact("", "figures.sweep:render", _table_files(name) + _figure_files(name), (name,))
-        for name in plan.experiments
-        if name not in (*TABLES, "seeds")
-    }
+    sweeps = {name: _sweep(name) for name in plan.experiments if name not in (*TABLES, "seeds")}
     report = replace(ARTIFACTS["report"], experiments=tuple(EXPERIMENTS | plan.experiments))
     return ARTIFACTS | sweeps | {"report": report}
 
@@ -122,19 +134,14 @@ def shown_tasks(plan: Plan) -> list[Task]:
 
 def asked_for(plan: Plan) -> list[str]:
     """The artifacts that are built by default. Nothing is drawn for runs that the study doesn't have."""
-
-    def is_asked(name: str, artifact: Artifact) -> bool:
-        match name:
-            case "selection":
-                return bool(plan.searches)
-            case "figure1":
-                return any(run.method == "glove" for run in plan.runs)
-            case "counts":
-                return plan.main_corpus is not None
-        if name in TABLES:
-            return any(task.table == name for task in shown_tasks(plan))
-        if name in ARTIFACTS and not name.startswith("figure"):
-            return True
-        return any(map(plan.experiments.get, artifact.experiments)) and not meaning(name).shown_in
-
-    return [name for name, artifact in artifacts(plan).items() if is_asked(name, artifact)]
+    asked = {
+        "selection": bool(plan.searches),
+        "figure1": any(run.method == "glove" for run in plan.runs),
+        "counts": plan.main_corpus is not None,
+    }
+    asked |= {task.table: task in shown_tasks(plan) for task in TASKS.values()}
+    asked |= {name: bool(runs) for name, runs in plan.experiments.items() if name not in TABLES}
+    for figure, experiments in FIGURE_EXPERIMENTS.items():
+        asked[figure] = any(map(plan.experiments.get, experiments))
+        asked |= dict.fromkeys(experiments, False)  # the figure shows them
+    return [name for name in artifacts(plan) if asked.get(name, True)]

@@ -1,6 +1,7 @@
 """Building artifacts from a results folder. Each one's modules are imported only when it is made."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -37,10 +38,11 @@ def summary(results: Path) -> str:
     return "\n\n".join(filter(None, [stored.caveat, *tables, warnings]))
 
 
+@cache  # the page shows the same tables and figures again
 def make(name: str, results: Results) -> Any:
     """The artifact's Table, Chart or Sweep, or else the bytes of its files."""
     artifact = artifacts(results.plan)[name]
-    return results.view(artifact).once(resolve_name(f"{__package__}.{artifact.maker}"), name)
+    return resolve_name(f"{__package__}.{artifact.maker}")(results, *artifact.arguments)
 
 
 def render(name: str, results: Results) -> dict[str, bytes]:

@@ -12,7 +12,7 @@ LEVEL = 0.05
 
 
 @dataclass(frozen=True)
-class Pair:
+class TestedPair:
     first: Result
     second: Result
     measure: Measure
@@ -44,7 +44,7 @@ class PairwiseTests:
             if (gap := noise.gap(a, b, measure))
         ]
         corrected = iter(holm([gap.p for *_, gap in gaps if gap.p is not None]))
-        self.pairs = [Pair(*found, None if found[3].p is None else next(corrected)) for found in gaps]
+        self.pairs = [TestedPair(*found, None if found[3].p is None else next(corrected)) for found in gaps]
         self._by_rows = {(frozenset((p.first.run.id, p.second.run.id)), p.measure): p for p in self.pairs}
         self.groups = _competing(rows)
 

@@ -12,7 +12,7 @@ from ..tasks.task import Task
 from .formatting import size
 from .results import Result
 
-Row = dict[str, str]  # as printed
+PrintedRow = dict[str, str]
 
 CORPUS_SIZES = {
     "Wiki2010": "1B",
@@ -37,33 +37,33 @@ _NAMES = {
 
 
 @cache
-def _read(path: Path) -> list[Row]:
+def _read(path: Path) -> list[PrintedRow]:
     return list(csv.DictReader(path.read_text("utf-8").splitlines(), delimiter="\t"))
 
 
-def table1() -> list[Row]:
+def table1() -> list[PrintedRow]:
     return _read(Path(__file__).with_name("paper_table1.tsv"))
 
 
-def points(*figures: str) -> list[Row]:
+def points(*figures: str) -> list[PrintedRow]:
     return [row for row in _read(Path(__file__).with_name("paper_figures.tsv")) if row["figure"] in figures]
 
 
-def _printed(task: Task) -> list[Row]:
+def _printed(task: Task) -> list[PrintedRow]:
     return _read(FOLDER / task.name / "paper.tsv")
 
 
-def rows(task: Task) -> list[Row]:
+def rows(task: Task) -> list[PrintedRow]:
     """A table's rows, each with a dimension and a size, which the paper prints only where they vary."""
     return [{"dim": str(task.paper_dim), "size": ""} | row for row in _printed(task)]
 
 
-def quote(task: Task, row: Row | None) -> Row:
+def quote(task: Task, row: PrintedRow | None) -> PrintedRow:
     """The columns that the paper prints after a model's name, blank where it has no such row."""
     return {name: row[name] if row else "" for name in _printed(task)[0] if name != "model"}
 
 
-def counterpart(task: Task, result: Result) -> Row | None:
+def counterpart(task: Task, result: Result) -> PrintedRow | None:
     """The paper's row that belongs beside a measured one."""
     run = result.run
     if run.paper_row:
@@ -79,7 +79,7 @@ def counterpart(task: Task, result: Result) -> Row | None:
     return None
 
 
-def _same_vectors(task: Task, result: Result) -> Row | None:
+def _same_vectors(task: Task, result: Result) -> PrintedRow | None:
     name, dim, tokens = result.run.paper_row, str(result.run.dim), size(result.tokens)
     candidates = [row for row in rows(task) if row["model"] == name]
     if name != "GloVe":

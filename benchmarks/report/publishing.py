@@ -1,7 +1,6 @@
 """Copying a study's finished records to the folder that is committed, one part at a time."""
 
 from pathlib import Path
-from typing import TypeVar, cast
 
 from glove_core.errors import GloveError
 
@@ -11,8 +10,6 @@ from ..records import Plan, Record, record_path
 from .artifacts import artifacts, asked_for
 from .build import build
 from .results import Results
-
-_Stored = TypeVar("_Stored", bound=Plan | Record)
 
 
 def publish(source: Path, target: Path) -> tuple[int, int]:
@@ -28,8 +25,8 @@ def publish(source: Path, target: Path) -> tuple[int, int]:
     paths = {record_path(target, *name): results.record(*name) for name in named}
     for path, record in paths.items():
         if record:
-            _scrubbed(record).save(path)
-    _scrubbed(plan).save(target / "plan.json")
+            _save_without_paths(record, path)
+    _save_without_paths(plan, target / "plan.json")
     built = {target / file for name in asked_for(plan) for file in artifacts(plan)[name].files}
     present = {*target.glob("records/*/*.json"), *target.glob("figures/*"), *target.glob("tables/*")}
     for path in present - paths.keys() - built:
@@ -39,5 +36,5 @@ def publish(source: Path, target: Path) -> tuple[int, int]:
     return sum(result.record is not None for result in planned), len(planned)
 
 
-def _scrubbed(stored: _Stored) -> _Stored:
-    return cast(_Stored, stored.model_validate(without_paths(stored.model_dump(mode="json"))))
+def _save_without_paths(stored: Plan | Record, path: Path) -> None:
+    stored.model_validate(without_paths(stored.model_dump(mode="json"))).save(path)

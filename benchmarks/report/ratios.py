@@ -7,28 +7,28 @@ from ..records import Ratios
 from ..statistics import wilson
 
 
-class Estimate(NamedTuple):
+class Interval(NamedTuple):
     value: float
     low: float
     high: float
 
 
-def probability(ratios: Ratios, target: int, probe: int) -> Estimate | None:
+def probability(ratios: Ratios, target: int, probe: int) -> Interval | None:
     count, total = ratios.cells[target][probe], ratios.row_sums[target]
     return None if count is None or not total else _share(count, total)
 
 
-def ratio(ratios: Ratios, probe: int) -> Estimate | None:
+def ratio(ratios: Ratios, probe: int) -> Interval | None:
     """P(probe | first target) / P(probe | second target), from how the probe's count splits between them."""
     (first, second), (first_sum, second_sum) = (row[probe] for row in ratios.cells), ratios.row_sums
     if first is None or second is None or not first + second or not first_sum or not second_sum:
         return None
     shares = _share(first, first + second)
-    return Estimate(*(p / (1 - p) * second_sum / first_sum if p < 1 else math.inf for p in shares))
+    return Interval(*(p / (1 - p) * second_sum / first_sum if p < 1 else math.inf for p in shares))
 
 
-def _share(count: float, total: float) -> Estimate:
-    return Estimate(count / total, *wilson(count / total, total))
+def _share(count: float, total: float) -> Interval:
+    return Interval(count / total, *wilson(count / total, total))
 
 
 def show(number: float) -> str:

@@ -1,11 +1,11 @@
-"""A study's plan and whichever of its records exist, as one artifact may see them."""
+"""A study's plan and whichever of its records exist."""
 
 import json
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from glove_core.errors import GloveError
 
@@ -14,10 +14,8 @@ from ..migration import upgraded_plan
 from ..records import CorpusRecord, Plan, PlannedCorpus, Run, RunRecord, Stage, read_record, record_path
 from ..scores import MAIN_PROTOCOL, Score
 from ..seeds import mean_score
-from .artifacts import Artifact
 
 NOT_RUN = "not run yet"
-_Made = TypeVar("_Made")
 
 
 class Measure(NamedTuple):
@@ -31,7 +29,7 @@ class Measure(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """A planned run, and its record if it has finished. Or one of several seeds, with their mean scores."""
+    """A run, and its record if it has finished. With `repeats`, it has the mean scores of several seeds."""
 
     run: Run
     record: RunRecord | None
@@ -48,7 +46,7 @@ class Result:
 
     @property
     def is_discrete(self) -> bool:
-        """Whether it is the tagger with no vectors."""
+        """Whether it is the row that is scored with no vectors."""
         return self.run.method == "none"
 
     @property
@@ -65,7 +63,7 @@ class Result:
 
     @property
     def counting(self) -> Stage | None:
-        """A timed run counts again, alone. The corpus's own count ran beside other jobs."""
+        """What GloVe's counts took: a timed run's own, which it made alone, or else the corpus's."""
         if self.run.method != "glove":
             return None
         return _stage(self.record, "count") or _stage(self.corpus_record, "count")
@@ -91,12 +89,12 @@ class Result:
 
 
 def values(results: Iterable[Result], measure: Measure) -> list[float]:
-    """The scores of those that have one."""
+    """The value of this score for each result that has it."""
     return [value for result in results if (value := result.value(measure)) is not None]
 
 
 def by_seeds(results: Iterable[Result]) -> list[list[Result]]:
-    """In groups that differ by seed alone."""
+    """The results, in groups that differ by seed alone."""
     groups: dict[str, list[Result]] = {}
     for result in results:
         key = json.dumps(result.planned.model_dump(exclude={"id", "label", "seed"}), sort_keys=True)
@@ -132,27 +130,16 @@ def read_plan(folder: Path) -> Plan:
     return upgraded_plan(plan, folder)
 
 
-@dataclass(frozen=True)
 class Results:
-    folder: Path
-    plan: Plan
-    reader: Artifact | None = None
-    _read: Callable[..., Any] = field(default_factory=lambda: cache(read_record))
-    _made: dict[object, Any] = field(default_factory=dict)
+    def __init__(self, folder: Path, plan: Plan) -> None:
+        self.folder, self.plan = folder, plan
+        self._runs = {run.id: run for run in plan.runs}
+        self._rows: dict[str, list[Result]] = {}
+        self._read = cache(read_record)
 
     @classmethod
     def load(cls, folder: Path) -> "Results":
         return cls(folder, read_plan(folder))
-
-    def view(self, artifact: Artifact) -> "Results":
-        """The same results, limited to what the workflow makes sure of before it builds `artifact`."""
-        return replace(self, reader=artifact)
-
-    def once(self, make: Callable[["Results"], _Made], name: str = "") -> _Made:
-        """`make(self)`, shared between the views of one build."""
-        if (make, name) not in self._made:
-            self._made[make, name] = make(self)
-        return self._made[make, name]
 
     @property
     def caveat(self) -> str | None:
@@ -161,17 +148,16 @@ class Results:
             return None
         return "This study is too small for findings: it shows that the pipeline runs, and tests no claim."
 
-    def planned(self, experiment: str) -> list[Result]:
-        """Its rows. Runs that differ by seed alone are one row."""
-        runs = self.runs(experiment)
-        if experiment not in self._made:
-            self._made[experiment] = [_pooled(repeats) for repeats in by_seeds(runs)]
-        return self._made[experiment]
+    def rows(self, experiment: str) -> list[Result]:
+        """The experiment's rows, finished or not. Runs that differ by seed alone are one row."""
+        if experiment not in self._rows:
+            self._rows[experiment] = [_pooled(repeats) for repeats in by_seeds(self.runs(experiment))]
+        return self._rows[experiment]
 
     def runs(self, experiment: str) -> list[Result]:
-        assert not self.reader or experiment in self.reader.experiments, f"{experiment} is not shown here"
-        runs, part = {run.id: run for run in self.plan.runs}, meaning(experiment).part
-        return [self._result(runs[id], part) for id in self.plan.experiments.get(experiment, [])]
+        return [
+            self._result(id, meaning(experiment).part) for id in self.plan.experiments.get(experiment, [])
+        ]
 
     def record(self, part: str, id: str) -> Any:
         """The record of that name, if it was made from what the plan asks for."""
@@ -179,7 +165,7 @@ class Results:
         return record if record and self.plan.shows(f"{part}/{id}", record) else None
 
     def choice(self, model: str) -> int | None:
-        """The number of its winning trial."""
+        """The number of the model's winning trial, or None until its search has ended."""
         search = self.plan.searches[model]
         if not (choice := self.record("choice", search.key)):
             return None
@@ -191,12 +177,10 @@ class Results:
         return choice.trial
 
     def trials(self, model: str) -> list[Result]:
-        assert not self.reader or self.reader.reads_trials, "this artifact reads no trials"
-        runs = {run.id: run for run in self.plan.runs}
-        return [self._result(runs[id], "trial") for id in self.plan.searches[model].trials]
+        return [self._result(id, "trial") for id in self.plan.searches[model].trials]
 
     def finished(self, experiment: str) -> list[Result]:
-        return [result for result in self.planned(experiment) if result.record]
+        return [result for result in self.rows(experiment) if result.record]
 
     def by_part(self) -> dict[tuple[str, str], Result]:
         """Every run of every experiment, once for each record that it should leave."""
@@ -207,7 +191,6 @@ class Results:
         }
 
     def corpus(self, name: str | None) -> CorpusRecord | None:
-        assert not self.reader or self.reader.reads_corpora, "this artifact reads no corpora"
         return self.record("corpus", name) if name else None
 
     def corpora(self) -> list[CorpusRecord]:
@@ -222,8 +205,9 @@ class Results:
         corpus = self.planned_corpus(name)
         if corpus is None:
             return name
-        unmarked = corpus.stand_in and "stand-in" not in corpus.label
-        return f"{corpus.label} (stand-in)" if unmarked else corpus.label
+        if corpus.stand_in and "stand-in" not in corpus.label:
+            return f"{corpus.label} (stand-in)"
+        return corpus.label
 
     def why_empty(self, *experiments: str) -> str:
         """Why these experiments have nothing to show."""
@@ -244,23 +228,20 @@ class Results:
             return "The study has no corpus."
         return f"The corpus has no counts: {(corpus.unavailable or NOT_RUN).rstrip('.')}."
 
-    def _result(self, run: Run, part: str) -> Result:
-        corpus, corpus_record = (
-            self.planned_corpus(run.corpus),
-            None if part == "trial" else self.corpus(run.corpus),
-        )
-        record = self.record(part, run.id)
+    def _result(self, id: str, part: str) -> Result:
+        run, record = self._runs[id], self.record(part, id)
+        corpus = self.planned_corpus(run.corpus)
+        corpus_record = None if part == "trial" else self.corpus(run.corpus)
         unavailable = self.plan.unavailable.get(run.id) or (corpus.unavailable if corpus else None)
         # A record that another study published may have a set that this one selects on, or leaves out.
         sets = self.plan.development if part == "trial" else self.plan.datasets
-        scores = (
-            [score for score in record.scores if score.dataset in sets.get(score.task, ())] if record else []
-        )
+        stored = record.scores if record else []
+        scores = [score for score in stored if score.dataset in sets.get(score.task, ())]
         return Result(_completed(run, record), record, corpus, corpus_record, unavailable, scores, run)
 
 
 def _completed(run: Run, record: RunRecord | None) -> Run:
-    """A selected model's run takes the winner's settings from its record. Until then it states none."""
+    """The run, with the winner's settings if it is a selected model's and has a record to state them."""
     if run.kind != "selected":
         return run
     if record:

@@ -1,6 +1,6 @@
 """What studies, commands and the report know of a task.
 
-Each folder here sets `TASK` to one of these in its task.py, and lays out its table in its table.py.
+Each folder here sets `TASK` to one of these in its task.py, and has `layout` in its table.py.
 Planning imports every task.py, so those import their readers and scorers inside functions.
 """
 

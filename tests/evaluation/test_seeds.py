@@ -36,7 +36,7 @@ def row(model, human, by_seed):
         fields = statistics.spearman(human, values).fields("the same items")
         scores = [Score(model=model, **MEASURE._asdict(), scored=PAIRS, total=PAIRS, **fields)]
         run = Run(id=f"{model}{seed}", model=model, label=model, method=model, kind="user", seed=seed)
-        results.append(Result(run, "a record", None, None, None, scores))
+        results.append(Result(run, "a record", None, None, None, scores, run))
     return _pooled(results)
 
 

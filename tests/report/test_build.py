@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 from report_samples import PROVENANCE, Study, read_tsv, small_study
 
-from glove_benchmarks.experiments import EXPERIMENTS
-from glove_benchmarks.records import Credit, Plan, PlannedSearch, RunRecord, record_path
+from glove_benchmarks.experiments import meaning
+from glove_benchmarks.records import Credit, Plan, PlannedSearch, RunRecord, read_record, record_path
 from glove_benchmarks.report.artifacts import ARTIFACTS, REPORT_RECIPE, artifacts, asked_for
-from glove_benchmarks.report.build import build, summary
+from glove_benchmarks.report.build import build, make, summary
 from glove_benchmarks.report.commands import publish, report
 from glove_benchmarks.report.figures import figure2, figure3, figure4
 from glove_benchmarks.report.results import Results
@@ -176,18 +176,26 @@ def test_another_process_writes_the_same_bytes_and_tables_need_no_plotting(built
     assert b"CreationDate" not in (tmp_path / "figures/figure3.pdf").read_bytes()
 
 
-@pytest.mark.parametrize("name", ["scores", "table1", "table2", "table3", "table4"])
-def test_an_artifact_reads_only_the_records_that_it_needs(name, tmp_path):
-    study = Study()
-    study.write(tmp_path)
-    needed = {
-        record_path(tmp_path, EXPERIMENTS[experiment].part, id)
-        for experiment in ARTIFACTS[name].experiments
-        for id in study.experiments[experiment]
-    }
-    for path in {*tmp_path.glob("records/[wn]*/*"), tmp_path / "records/words/stray.json"} - needed:
-        path.write_text("damaged")
-    build(tmp_path, tmp_path, [name])
+def test_an_artifact_reads_only_the_records_that_the_workflow_waits_for(tmp_path, monkeypatch):
+    def spy(folder, part, id):
+        read.add((part, id))
+        return read_record(folder, part, id)
+
+    study, read = Study(), set()
+    study.add("", "first-trial", "glove", 50)
+    study.plan["searches"] = {"mine": PlannedSearch(key="k", settings=[{}], trials=["first-trial"])}
+    plan = study.write(tmp_path).plan
+    monkeypatch.setattr("glove_benchmarks.report.results.read_record", spy)
+    for name, artifact in artifacts(plan).items():
+        experiments = plan.experiments.keys() & artifact.experiments
+        needed = {(meaning(one).part, id) for one in experiments for id in plan.experiments[one]}
+        if artifact.reads_corpora:
+            needed |= {("corpus", corpus.name) for corpus in plan.corpora}
+        if artifact.reads_trials:
+            needed |= {("trial", "first-trial"), ("choice", "k")}
+        read.clear()
+        make(name, Results.load(tmp_path))
+        assert read <= needed and bool(read) == bool(needed), name
 
 
 def test_a_study_with_no_records_and_no_corpus_still_writes_every_file(tmp_path):

@@ -85,12 +85,12 @@ def verdicts(found):
 
 
 def test_every_claim_holds_on_results_that_agree_with_it(tmp_path):
-    findings = judging.judge(with_gigaword().write(tmp_path))
+    judgements = judging.judge(with_gigaword().write(tmp_path))
     # The sample has no CBOW*, no ACE or MUC-7, and one pass of word2vec.
     expected = dict.fromkeys(CASES, "holds") | dict.fromkeys([12, 13, 20], "holds in part")
-    assert {claim.number: found.verdict for claim, found in findings.items()} == expected
-    assert not any("inconclusive" in verdicts(found) for found in findings.values())
-    assert all(found.evidence and found.size and found.sources for found in findings.values())
+    assert {claim.number: found.verdict for claim, found in judgements.items()} == expected
+    assert not any("inconclusive" in verdicts(found) for found in judgements.values())
+    assert all(found.evidence and found.size and found.sources for found in judgements.values())
 
 
 def test_a_large_gain_is_not_the_small_one_of_claim_7(tmp_path):
@@ -110,8 +110,8 @@ def test_claims_12_and_18_do_not_fail_on_corpora_that_they_are_not_about(tmp_pat
     study = Study()
     for change in corpus(tokens=10**8), scores(sg={"cosine": 64}, on_news={"semantic": 70}):
         change(study)
-    findings = judging.judge(study.write(tmp_path))
-    for found in (findings[judging.CLAIMS[number - 1]] for number in (12, 18)):
+    judgements = judging.judge(study.write(tmp_path))
+    for found in (judgements[judging.CLAIMS[number - 1]] for number in (12, 18)):
         assert (found.verdict, found.parts[-1].is_aside, found.parts[-1].verdict) == (
             Verdict.UNTESTED,
             True,
@@ -218,8 +218,8 @@ def test_the_summary_tells_waiting_claims_from_those_beyond_the_study(tmp_path):
 def test_no_claim_is_tested_without_results(tmp_path):
     study = Study()
     study.corpora, study.experiments = {}, {}
-    findings = judging.judge(study.write(tmp_path))
-    assert [found.verdict for found in findings.values()] == [Verdict.UNTESTED] * 22
+    judgements = judging.judge(study.write(tmp_path))
+    assert [found.verdict for found in judgements.values()] == [Verdict.UNTESTED] * 22
 
 
 def test_a_study_too_small_for_findings_says_so_first_and_tests_nothing(tmp_path):

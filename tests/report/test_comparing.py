@@ -7,10 +7,8 @@ from matplotlib.figure import Figure
 from report_samples import Study, read_tsv, small_study
 
 from glove_benchmarks.records import RunRecord
-from glove_benchmarks.report.artifacts import artifacts
 from glove_benchmarks.report.build import build, make
 from glove_benchmarks.report.claims import judging
-from glove_benchmarks.report.figures import sweep
 from glove_benchmarks.report.formatting import setting_text
 from glove_benchmarks.report.page.conclusion import conclusion
 from glove_benchmarks.report.tables import differences
@@ -134,10 +132,10 @@ def test_the_conclusion_follows_from_the_records(tmp_path, level, sentence):
     study = Study()
     study.levels["sg"]["level"] = level
     results = study.write(tmp_path)
-    findings = judging.judge(results)
-    sentences, _ = conclusion(results, findings)
+    judgements = judging.judge(results)
+    sentences, _ = conclusion(results, judgements)
     assert sentences[0] == sentence
-    assert sentences[-1].startswith(f"Of the paper's 22 claims, {judging.tally(findings)['holds']} hold")
+    assert sentences[-1].startswith(f"Of the paper's 22 claims, {judging.tally(judgements)['holds']} hold")
 
 
 def test_a_scale_curve_has_the_shared_pairs_if_every_record_does(tmp_path):
@@ -164,7 +162,7 @@ def test_a_scale_curve_places_its_corpora_by_the_logarithm_of_their_size(tmp_pat
     for name, tokens in {"part": 10**6, "news": 10**7, "wiki": 10**10}.items():
         study.corpora[name].tokens = tokens
     results, figure = study.write(tmp_path), Figure()
-    sweep.render(results.view(artifacts(results.plan)["scale"])).chart.draw(figure)
+    make("scale", results).chart.draw(figure)
     assert list(figure.axes[0].get_xticks()) == pytest.approx([0, 0.5, 2])
 
 
@@ -174,7 +172,7 @@ def test_a_selected_model_is_drawn_like_the_one_that_it_tunes_but_dashed(tmp_pat
         for dim in 50, 100:
             study.add("my_sweep", f"{model}-{dim}", model, 40, dim=dim)
     results, figure = study.write(tmp_path), Figure()
-    sweep.render(results.view(artifacts(results.plan)["my_sweep"])).chart.draw(figure)
+    make("my_sweep", results).chart.draw(figure)
     selected, sg, glove, mine = figure.axes[0].lines
     assert (selected.get_color(), selected.get_marker()) == (glove.get_color(), glove.get_marker())
     assert len({line.get_color() for line in (sg, glove, mine)}) == 3

@@ -54,13 +54,13 @@ TASK = Task(
 """
 TABLE = """
 from ...report.measures import dataset_title, main_measures
-from ...report.tables.comparison import Comparison, Heading, PanelSpec
+from ...report.tables.task_table import TaskTable, Heading, PanelSpec
 from .task import TASK
 
 
-def comparison(results):
+def layout(results):
     headings = [Heading(dataset_title(m.dataset), m.dataset, m) for m in main_measures(results, TASK)]
-    return Comparison(results, TASK, "Spelling", "Percent of the words known.", [PanelSpec(headings)])
+    return TaskTable(results, TASK, "Spelling", "Percent of the words known.", [PanelSpec(headings)])
 """
 
 

@@ -19,7 +19,7 @@ ODD = '[=<b>|$x_1$ & 50% #1 {\\input} ~^ "é" 模型\t*\n`'
 def cells(table, panel=0):
     """{(row label, column title): cell} of the measured rows. The paper's titles start with "paper "."""
     panel = table.panels[panel]
-    titles = [("paper " if column.quoted else "") + column.title for column in panel.columns]
+    titles = panel.columns[: panel.ours] + [f"paper {title}" for title in panel.columns[panel.ours :]]
     return {
         (row.label, title): cell
         for row in panel.rows

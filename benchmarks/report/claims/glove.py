@@ -27,7 +27,12 @@ from .verdicts import (
     within,
 )
 
-_RATIO_RANGES = {"solid": (3, math.inf), "gas": (0, 1 / 3), "water": (1 / 3, 3), "fashion": (1 / 3, 3)}
+_RATIO_RANGES = {
+    "solid": ("far above", 3, math.inf),
+    "gas": ("far below", 0, 1 / 3),
+    "water": ("near", 1 / 3, 3),
+    "fashion": ("near", 1 / 3, 3),
+}
 _SMALL = 5  # points of accuracy, for the paper's "small" and "modestly"
 
 
@@ -60,8 +65,7 @@ def ratios_separate(check: Check) -> None:
             holds=least <= found.low and found.high <= most, fails=found.high < least or found.low > most
         )
 
-    for word, (least, most) in _RATIO_RANGES.items():
-        place = "far above" if least > 1 else "far below" if most < 1 else "near"
+    for word, (place, least, most) in _RATIO_RANGES.items():
         check.part(f"The ratio is {place} 1 for {word}.", partial(in_range, word, least, most))
 
 
@@ -239,8 +243,10 @@ def syntax_grows(check: Check) -> int:
         whole = result.corpus.sample_of if result.corpus else None
         families.setdefault(whole or result.run.corpus, []).append(result)
     nested = max(families.values(), key=len, default=[])
+    if len(nested) > 1:
+        runs = nested
     steps: list[Result] = []
-    for result in nested if len(nested) > 1 else runs:
+    for result in runs:
         if not steps or (result.tokens or 0) >= 1.2 * (steps[-1].tokens or 0):
             steps.append(result)
     measure = on_shared_questions(SYNTACTIC, steps)

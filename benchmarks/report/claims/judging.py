@@ -8,7 +8,7 @@ from ..formatting import listing, size
 from ..results import Results
 from ..tables.formats import to_tsv
 from . import glove, rivals
-from .verdicts import Check, Claim, Finding, Part, Verdict
+from .verdicts import Check, Claim, Judgement, Part, Verdict
 
 METHOD = (
     "One score is ahead of another if the 95% interval of their difference is above zero and the difference "
@@ -27,37 +27,37 @@ CLAIMS = sorted(
 )
 
 
-def judge(results: Results) -> dict[Claim, Finding]:
+def judge(results: Results) -> dict[Claim, Judgement]:
     if not results.plan.compare_with_paper:
         return {}
     if not results.plan.findings:
         corpus = results.corpus(results.plan.main_corpus)
         tokens = size(corpus.tokens if corpus else None)
         return dict.fromkeys(
-            CLAIMS, Finding(Verdict.UNTESTED, ["The study is too small for findings."], tokens, [])
+            CLAIMS, Judgement(Verdict.UNTESTED, ["The study is too small for findings."], tokens, [])
         )
     return {claim: Check(results).decide(claim.test) for claim in CLAIMS}
 
 
-def tally(findings: dict[Claim, Finding]) -> dict[Verdict, int]:
-    counts = Counter(finding.verdict for finding in findings.values())
+def tally(judgements: dict[Claim, Judgement]) -> dict[Verdict, int]:
+    counts = Counter(found.verdict for found in judgements.values())
     return {verdict: counts[verdict] for verdict in Verdict}
 
 
-def waiting_note(findings: dict[Claim, Finding]) -> str:
-    numbers = [claim.number for claim, found in findings.items() if found.is_waiting]
+def waiting_note(judgements: dict[Claim, Judgement]) -> str:
+    numbers = [claim.number for claim, found in judgements.items() if found.is_waiting]
     return f"Not tested only because their runs have not finished: {listing(numbers)}." if numbers else ""
 
 
-def lettered(claim: Claim, found: Finding) -> dict[str, Part]:
-    """Its parts, as 7a, 7b and so on. A claim with one part is that part."""
+def lettered(claim: Claim, found: Judgement) -> dict[str, Part]:
+    """The claim's parts, named 7a, 7b and so on. A claim with a single part lists none."""
     parts = found.parts if len(found.parts) > 1 else []
     return {
         "aside" if p.is_aside else f"{claim.number}{ascii_lowercase[at]}": p for at, p in enumerate(parts)
     }
 
 
-def _parts_text(claim: Claim, found: Finding) -> list[str]:
+def _parts_text(claim: Claim, found: Judgement) -> list[str]:
     return [
         f"{name}: {part.statement} {part.verdict.capitalize()}. {part.why_untested}".strip()
         for name, part in lettered(claim, found).items()
@@ -65,34 +65,35 @@ def _parts_text(claim: Claim, found: Finding) -> list[str]:
 
 
 def render(results: Results) -> list[bytes]:
-    findings = judge(results)
+    judgements = judge(results)
     columns = ["number", "claim", "verdict", "corpus_size", "evidence", "rule", "runs", "parts"]
     rows = [
         {"number": claim.number, "claim": claim.statement, "verdict": found.verdict.value}
         | {"corpus_size": found.size, "evidence": " ".join(found.evidence), "rule": claim.rule}
         | {"runs": " ".join(found.sources), "parts": " ".join(_parts_text(claim, found))}
-        for claim, found in findings.items()
+        for claim, found in judgements.items()
     ]
-    return [_to_markdown(results, findings).encode(), to_tsv(rows, columns).encode()]
+    return [_to_markdown(results, judgements).encode(), to_tsv(rows, columns).encode()]
 
 
-def _to_markdown(results: Results, findings: dict[Claim, Finding]) -> str:
+def _to_markdown(results: Results, judgements: dict[Claim, Judgement]) -> str:
     blocks = [f"# The paper's claims: {markdown(results.plan.title)}"]
-    blocks += [f"**{results.caveat}**"] if results.caveat else []
-    if not findings:
+    if results.caveat:
+        blocks.append(f"**{results.caveat}**")
+    if not judgements:
         return "\n\n".join([*blocks, NO_CLAIMS]) + "\n"
-    counts = "; ".join(f"{verdict}: {count}" for verdict, count in tally(findings).items() if count)
+    counts = "; ".join(f"{verdict}: {count}" for verdict, count in tally(judgements).items() if count)
     overview = ["| No. | Claim | Verdict | Tokens |", "| --: | :-- | :-- | --: |"]
-    for claim, found in findings.items():
+    for claim, found in judgements.items():
         overview.append(
             f"| {claim.number} | {markdown(claim.statement)} | **{found.verdict}** | {found.size} |"
         )
         for name, part in lettered(claim, found).items():
             text = markdown(f"{part.statement} {part.why_untested}".strip())
             overview.append(f"| {name} | *{text}* | {part.verdict} | |")
-    summary = f"{counts.capitalize()}. {waiting_note(findings)}".strip()
+    summary = f"{counts.capitalize()}. {waiting_note(judgements)}".strip()
     blocks += [summary, "\n".join(overview), "## Rules and evidence", METHOD]
-    for claim, found in findings.items():
+    for claim, found in judgements.items():
         blocks += [f"### {claim.number}. {markdown(claim.statement)}", f"Rule: {markdown(claim.rule)}"]
         blocks.append("\n".join(f"- {markdown(line)}" for line in found.evidence))
     return "\n\n".join(blocks) + "\n"

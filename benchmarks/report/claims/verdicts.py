@@ -50,7 +50,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Judgement:
     verdict: Verdict
     evidence: list[str]
     size: str
@@ -76,7 +76,7 @@ class Check:
 
     def runs_where(self, experiment: str, counts: Callable[[Result], bool]) -> list[Result]:
         """The finished runs that count. None of those may be waiting, or the verdict could change."""
-        rows = self.results.planned(experiment)
+        rows = self.results.rows(experiment)
         planned = list(filter(counts, _comparable(rows, experiment, self.results.plan.main_corpus)))
         if not planned and (others := distinct(row_label(row.run) for row in filter(counts, rows))):
             raise UntestedError(
@@ -117,9 +117,10 @@ class Check:
 
     def part(self, statement: str, test: Callable[[], int], *, aside: bool = False) -> None:
         """Add a part. Its test returns 1 if it holds, -1 if it fails and 0 if the results do not say."""
-        self._parts += filter(None, [_tested(statement, test, aside)])
+        if part := _tested(statement, test, aside):
+            self._parts.append(part)
 
-    def decide(self, rule: Callable[["Check"], int | None]) -> Finding:
+    def decide(self, rule: Callable[["Check"], int | None]) -> Judgement:
         """Apply a claim's rule, which is such a test or leaves the verdict to its parts."""
         whole = _tested("", lambda: rule(self))
         counted = [whole] if whole else [part for part in self._parts if not part.is_aside]
@@ -132,7 +133,7 @@ class Check:
         else:
             verdict = Verdict.FAILS if Verdict.FAILS in verdicts else Verdict.INCONCLUSIVE
         sizes = distinct(map(size, sorted(distinct(self._tokens.values()))))
-        return Finding(verdict, self.evidence, listing(sizes), list(self._tokens), is_waiting, self._parts)
+        return Judgement(verdict, self.evidence, listing(sizes), list(self._tokens), is_waiting, self._parts)
 
 
 def _tested(statement: str, test: Callable[[], int | None], aside: bool = False) -> Part | None:

@@ -26,6 +26,7 @@ from ..tables.table import DataRow
 # Okabe and Ito's colours, which stay distinct under every common kind of colour blindness.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
 MARKERS = ["o", "s", "^", "D", "v", "P", "X"]
+DASHES = ["-", "--", ":", "-."]
 GREY = "#6b7280"
 OURS, THEIRS = "this run", "paper"
 SUBSETS = {"overall": "all", "semantic": "semantic", "syntactic": "syntactic"}

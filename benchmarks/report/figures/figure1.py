@@ -13,7 +13,7 @@ _PAPER = (100.0, 0.75)
 
 def chart(results: Results) -> Chart:
     curves = {}
-    for run in [run for run in results.plan.runs if run.method == "glove"][:1]:
+    if run := next((run for run in results.plan.runs if run.method == "glove"), None):
         x_max, alpha = run.params.get("x_max"), run.params.get("alpha")
         if isinstance(x_max, int | float) and isinstance(alpha, int | float):
             curves[OURS] = (float(x_max), float(alpha))

@@ -16,10 +16,9 @@ from ..measures import dataset_title
 from ..results import Measure, Result, Results, distinct
 from ..tables.table import DataRow
 from . import charts
-from .charts import GREY, OURS, SUBSETS, THEIRS, Chart, select
+from .charts import DASHES, GREY, OURS, SUBSETS, THEIRS, Chart, select
 
 _TITLE = "Figure 2: Accuracy by dimension and window"
-_DASHES = ["-", "--", ":", "-."]
 _PANELS: dict[str, tuple[str, str, str]] = {
     "2a": ("dimension", "(a) Symmetric window", "Dimension"),
     "2b": ("window", "(b) Symmetric window", "Window size"),
@@ -53,7 +52,7 @@ def chart(results: Results) -> Chart:
         ]
 
     caption += results.missing_points("dimension", "window")
-    dashes = charts.palette(distinct(point["model"] for point in select(data, source=OURS)), _DASHES)
+    dashes = charts.palette(distinct(point["model"] for point in select(data, source=OURS)), DASHES)
 
     def draw(figure: Figure) -> None:
         strips = figure.subfigures(len(sources), squeeze=False)[:, 0]

@@ -43,7 +43,7 @@ def chart(results: Results) -> Chart:
         f"Accuracy on the {data[0]['scored']:,} of {data[0]['total']:,} {dataset_title(dataset)} questions "
         f"that every corpus can answer, with 95% intervals. {describe_training(results, rows)}"
     )
-    for result in results.planned("corpus"):
+    for result in results.rows("corpus"):
         if reason := result.why_missing:
             caption += sentence(f" No bars for {results.corpus_label(result.run.corpus or '')}: {reason}")
     sources = {OURS: "This run"}

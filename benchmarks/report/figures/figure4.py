@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .. import paper
+from ..artifacts import FIGURE_EXPERIMENTS
 from ..captions import describe_training
 from ..formatting import listing
 from ..labels import curve_name, varied
@@ -16,7 +17,7 @@ from . import charts
 from .charts import GREY, OURS, THEIRS, Chart, select
 
 _TITLE = "Figure 4: Accuracy by training time"
-_EXPERIMENTS = "iterations", "negatives", "passes"
+_EXPERIMENTS = FIGURE_EXPERIMENTS["figure4"]
 
 
 def chart(results: Results) -> Chart:
@@ -119,8 +120,10 @@ def _label_negatives(axes: Axes, points: Sequence[DataRow], x: str, colours: dic
     for series, colour in colours.items():
         labelled = [point for point in select(points, series=series) if point.get("negatives")]
         labelled.sort(key=lambda point: int(str(point["negatives"])))
+        if len({point["passes"] for point in labelled}) != 1:
+            continue
         # The ends and the paper's setting are enough to read the curve by.
-        for point in labelled if len({point["passes"] for point in labelled}) == 1 else []:
+        for point in labelled:
             if point in (labelled[0], labelled[-1]) or point["negatives"] == 10:
                 place = (float(str(point[x])), float(str(point["accuracy"])))
                 text = str(point["negatives"])

@@ -16,14 +16,13 @@ from ..formatting import size
 from ..labels import told_apart, varied
 from ..measures import measure_title
 from ..results import Result, Results, distinct
-from ..tables import sweep
 from ..tables.formats import table_files
+from ..tables.sweep import describe, measures_of, shown_setting, table
 from ..tables.table import DataRow, Table
 from . import charts
-from .charts import COLOURS, MARKERS, Chart, select
+from .charts import COLOURS, DASHES, MARKERS, Chart, select
 
 _ACROSS = 3  # panels
-_DASHES = ["-", "--", ":", "-."]
 _Style = dict[str, Any]
 
 
@@ -36,27 +35,23 @@ class Sweep:
         return [*table_files(self.table), *self.chart.files()]
 
 
-def render(results: Results) -> Sweep:
-    assert results.reader
-    [name] = results.reader.experiments
-    return Sweep(sweep.table(results, name), _chart(results, name))
+def sweep(results: Results, name: str) -> Sweep:
+    return Sweep(table(results, name), _chart(results, name))
 
 
 def _chart(results: Results, name: str) -> Chart:
-    rows, title, measures = results.planned(name), f"Experiment: {name}", sweep.measures(results, name)
+    rows, title, measures = results.rows(name), f"Experiment: {name}", measures_of(results, name)
     settings = varied(rows)
-    axis = max(
-        settings, key=lambda setting: len({sweep.value_text(r, setting) for r in rows}), default="model"
-    )
+    axis = max(settings, key=lambda setting: len({shown_setting(r, setting) for r in rows}), default="model")
     labels = told_apart(rows, [axis])
     rows = _in_order(rows, axis)
-    ticks = distinct(sweep.value_text(row, axis) for row in rows)
+    ticks = distinct(shown_setting(row, axis) for row in rows)
     # Corpora of different sizes make a curve, which is read by their tokens.
     sizes = distinct(size(row.tokens) for row in rows)
     by_size = axis == "corpus" and len(sizes) == len(ticks) > 1 and all(row.tokens for row in rows)
     places = _on_a_log_scale(rows) if by_size else {tick: float(at) for at, tick in enumerate(ticks)}
     data: list[DataRow] = [
-        {"series": labels[row.run.id], "x": sweep.value_text(row, axis), "dataset": key, "value": score.value}
+        {"series": labels[row.run.id], "x": shown_setting(row, axis), "dataset": key, "value": score.value}
         | {"low": score.low, "high": score.high, "axis": axis, "run": row.run.id}
         for key, measure in measures.items()
         for row in rows
@@ -84,7 +79,7 @@ def _chart(results: Results, name: str) -> Chart:
             key |= {str(line.get_label()): line for line in axes.lines}
         figure.legend(key.values(), key, loc="outside lower center", ncols=in_a_line)
 
-    caption = f"{sweep.describe(results, name)} Bars are 95% intervals.{results.missing_points(name)}"
+    caption = f"{describe(results, name)} Bars are 95% intervals.{results.missing_points(name)}"
     height = 2.9 * down + 0.25 * ceil(len(series) / in_a_line)
     return Chart(name, title, caption, data, (width, min(height, 100)), draw, results.caveat)
 
@@ -97,7 +92,7 @@ def _in_order(rows: Sequence[Result], axis: str) -> list[Result]:
 
 def _on_a_log_scale(rows: Sequence[Result]) -> dict[str, float]:
     """Where each corpus stands, across the width that evenly spaced ones would take."""
-    logs = {sweep.value_text(row, "corpus"): log(row.tokens or 1) for row in rows}
+    logs = {shown_setting(row, "corpus"): log(row.tokens or 1) for row in rows}
     least, most = min(logs.values()), max(logs.values())
     return {name: (value - least) / (most - least) * (len(logs) - 1) for name, value in logs.items()}
 
@@ -115,7 +110,7 @@ def _styles(series: dict[str, Result]) -> dict[str, _Style]:
         name: {
             "color": COLOURS[number % len(COLOURS)],
             "marker": MARKERS[number % len(MARKERS)],
-            "linestyle": _DASHES[number // len(COLOURS) % len(_DASHES)],
+            "linestyle": DASHES[number // len(COLOURS) % len(DASHES)],
         }
         for number, name in enumerate(name for name in series if name not in tunes)
     }

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ..claims.verdicts import Claim, Finding, Verdict
+from ..claims.judging import tally
+from ..claims.verdicts import Claim, Judgement, Verdict
 from ..formatting import listing, span
 from ..measures import is_whole_set, measure_title
 from ..pairwise import Standing
 from ..results import Measure, Result, Results
-from ..tables.comparison import Comparison, comparisons
-from ..tables.table import Cell, Column, Panel, Row
+from ..tables.table import Cell, Panel, Row
+from ..tables.task_table import TaskTable, task_tables
 
 _VERBS = {
     Verdict.HOLDS: ("holds", "hold"),
@@ -20,38 +21,38 @@ _VERBS = {
 }
 
 
-def conclusion(results: Results, findings: dict[Claim, Finding]) -> tuple[list[str], Panel | None]:
+def conclusion(results: Results, judgements: dict[Claim, Judgement]) -> tuple[list[str], Panel | None]:
     sentences, rows = [], []
-    for comparison in comparisons(results):
-        if standings := dict(_standings(results, comparison)):
-            sentences.append(_leaders(comparison, standings))
-            rows += [_row(comparison, measure, standing) for measure, standing in standings.items()]
-    if findings and results.plan.findings:
-        counts = Counter(finding.verdict for finding in findings.values())
+    for task_table in task_tables(results):
+        if standings := dict(_standings(results, task_table)):
+            sentences.append(_leaders(task_table, standings))
+            rows += [_row(task_table, measure, standing) for measure, standing in standings.items()]
+    if judgements and results.plan.findings:
+        counts = tally(judgements)
         parts = [
             f"{counts[verdict]} {plural if counts[verdict] > 1 else singular}"
             for verdict, (singular, plural) in _VERBS.items()
             if counts[verdict]
         ]
-        sentences.append(f"Of the paper's {len(findings)} claims, {listing(parts)}.")
-    columns = [*map(Column, ["Best", "Cannot be told from it", "Its lead over the best of the rest"])]
+        sentences.append(f"Of the paper's {len(judgements)} claims, {listing(parts)}.")
+    columns = ["Best", "Cannot be told from it", "Its lead over the best of the rest"]
     return sentences, Panel("", "Set", columns, rows) if rows else None
 
 
-def _standings(results: Results, comparison: Comparison) -> Iterator[tuple[Measure, Standing]]:
+def _standings(results: Results, task_table: TaskTable) -> Iterator[tuple[Measure, Standing]]:
     """The standing on each whole test set, among the main corpus's rows."""
 
     def is_main(group: Sequence[Result]) -> tuple[bool, int]:
         return group[0].run.corpus == results.plan.main_corpus, len(group)
 
-    if group := max(comparison.tests.groups, key=is_main, default=None):
-        for measure in comparison.tested:
-            if is_whole_set(measure) and (standing := comparison.tests.standing(group, measure)):
+    if group := max(task_table.tests.groups, key=is_main, default=None):
+        for measure in task_table.tested:
+            if is_whole_set(measure) and (standing := task_table.tests.standing(group, measure)):
                 yield measure, standing
 
 
-def _leaders(comparison: Comparison, standings: dict[Measure, Standing]) -> str:
-    task, labels = comparison.task.title, comparison.labels
+def _leaders(task_table: TaskTable, standings: dict[Measure, Standing]) -> str:
+    task, labels = task_table.task.title, task_table.labels
     alone: dict[str, list[str]] = {}
     for measure, standing in standings.items():
         if standing.next and not standing.level:
@@ -71,9 +72,9 @@ def _leaders(comparison: Comparison, standings: dict[Measure, Standing]) -> str:
     return f"On {task}: {' '.join(text)}"
 
 
-def _row(comparison: Comparison, measure: Measure, standing: Standing) -> Row:
-    labels, best, lead = comparison.labels, standing.best, Cell()
-    if standing.next and (gap := comparison.noise.gap(best, standing.next, measure)):
+def _row(task_table: TaskTable, measure: Measure, standing: Standing) -> Row:
+    labels, best, lead = task_table.labels, standing.best, Cell()
+    if standing.next and (gap := task_table.noise.gap(best, standing.next, measure)):
         lead = Cell(f"{gap.value:.1f} over {labels[standing.next.run.id]}", span(gap.low, gap.high))
     level = listing(labels[row.run.id] for row in standing.level) if standing.next else "every other model"
     return Row(

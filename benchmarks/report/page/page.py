@@ -11,7 +11,7 @@ import jinja2
 from ...records import Provenance, Stage
 from ...scores import COMMON_PROTOCOL, MAIN_PROTOCOL, Score
 from ...tasks.registry import TASKS
-from ..artifacts import ARTIFACTS, asked_for, shown_tasks
+from ..artifacts import ARTIFACTS, FIGURES, asked_for, shown_tasks
 from ..build import make
 from ..captions import describe_corpus
 from ..claims import judging
@@ -22,7 +22,7 @@ from ..measures import metric_notes, tables_of
 from ..results import Result, Results, distinct
 from ..tables import differences, scores, selection
 from ..tables.formats import to_tsv
-from ..tables.table import Cell, Column, Panel, Row
+from ..tables.table import Cell, Panel, Row
 from ..warnings import collect_warnings
 from .conclusion import conclusion
 
@@ -53,7 +53,7 @@ def _page(results: Results) -> str:
     environment.filters |= {"anchor": lambda name: "run-" + quote(name, safe="").replace("%", ".")}
     environment.globals |= {"picture": _picture, "points": _points, "settings": settings, "label": row_label}
     environment.globals |= {"stages": _stages, "size": size}
-    plan, findings, planned = results.plan, judging.judge(results), results.by_part()
+    plan, judgements, planned = results.plan, judging.judge(results), results.by_part()
     runs: dict[str, dict[str, Result]] = {}
     for (part, id), result in planned.items():
         runs.setdefault(id, {})[part] = result
@@ -63,7 +63,7 @@ def _page(results: Results) -> str:
     asked, tasks = asked_for(plan), shown_tasks(plan)
     tables = ["table1"] if plan.main_corpus else []
     tables += [task.table for task in tasks if plan.experiments.get(task.table)]
-    more = [results.once(differences.table), scores.seeds_table(results), scores.sensitivity_table(results)]
+    more = [differences.table(results), scores.seeds_table(results), scores.sensitivity_table(results)]
     template = environment.from_string(package.joinpath("page.html").read_text(encoding="utf-8"))
     return template.render(
         style=package.joinpath("page.css").read_text(encoding="utf-8"),
@@ -72,20 +72,16 @@ def _page(results: Results) -> str:
         corpus=describe_corpus(results, plan.main_corpus) if plan.main_corpus else None,
         waiting=sum(result.is_waiting for result in planned.values()),
         evaluations=len(planned),
-        findings=findings,
-        tally=judging.tally(findings),
+        judgements=judgements,
+        tally=judging.tally(judgements),
         claims=judging,
-        conclusion=conclusion(results, findings),
+        conclusion=conclusion(results, judgements),
         task_tables=tables_of(tasks),
         metric_notes=metric_notes(tasks),
         warnings=collect_warnings(results),
         tables=[make(name, results) for name in tables],
-        more_tables=[table for table in [results.once(selection.table), *more] if table.panels],
-        charts=[
-            make(name, results)
-            for name in asked
-            if name.startswith(("figure", "counts")) and name in ARTIFACTS
-        ],
+        more_tables=[table for table in [selection.table(results), *more] if table.panels],
+        charts=[make(name, results) for name in asked if name in FIGURES],
         sweeps=[make(name, results) for name in asked if name not in ARTIFACTS],
         costs=_costs(results),
         runs=runs,
@@ -124,7 +120,7 @@ def _points(chart: Chart) -> Panel | None:
         )
         for point in measured
     ]
-    return Panel("", first, [Column(name.replace("_", " ")) for name in names], rows)
+    return Panel("", first, [name.replace("_", " ") for name in names], rows)
 
 
 def _stages(stages: Sequence[Stage]) -> str:
@@ -151,7 +147,7 @@ def _costs(results: Results) -> Panel:
         for section, label, source, stages in items
         for place, stage in enumerate(stages)
     ]
-    return Panel("", "", [*map(Column, ["Stage", "Seconds", "CPU seconds", "Threads", "Peak MiB"])], lines)
+    return Panel("", "", ["Stage", "Seconds", "CPU seconds", "Threads", "Peak MiB"], lines)
 
 
 def _cost_cells(stage: Stage, source: str) -> list[Cell]:

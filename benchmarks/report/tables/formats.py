@@ -35,10 +35,6 @@ def _field(value: object) -> object:
     return spreadsheet(value) if isinstance(value, str) else value
 
 
-def _headings(panel: Panel) -> list[str]:
-    return [panel.corner, *(f"Paper {c.title}" if c.quoted else c.title for c in panel.columns)]
-
-
 def to_markdown(table: Table) -> str:
     blocks = [f"## {markdown(table.title)}"]
     if table.caveat:
@@ -47,7 +43,9 @@ def to_markdown(table: Table) -> str:
     for panel in table.panels:
         if panel.title:
             blocks.append(f"### {markdown(panel.title)}")
-        lines = [[markdown(heading) for heading in _headings(panel)], [":--", *["--:"] * len(panel.columns)]]
+        quoted = [f"Paper {title}" for title in panel.columns[panel.ours :]]
+        headings = [panel.corner, *panel.columns[: panel.ours], *quoted]
+        lines = [[markdown(heading) for heading in headings], [":--", *["--:"] * len(panel.columns)]]
         for section, rows in panel.sections:
             if section:
                 lines.append([f"*{markdown(section)}*", *[""] * len(panel.columns)])
@@ -74,7 +72,8 @@ def to_latex(table: Table) -> str:
             lines += [rf"\caption{{{latex(caption)}}}", r"\smallskip"]
         lines.append(r"\scriptsize\setlength{\tabcolsep}{3pt}")
         if panel:
-            lines += [rf"{latex(panel.title)}\par\smallskip"] if panel.title else []
+            if panel.title:
+                lines.append(rf"{latex(panel.title)}\par\smallskip")
             lines += [r"\sbox0{%", *_tabular(panel), "}", _SHRINK_TO_FIT]
         if panel is panels[-1] and table.notes:
             lines += [r"\par\smallskip\raggedright", *(rf"{latex(note)}\par" for note in table.notes)]
@@ -84,21 +83,19 @@ def to_latex(table: Table) -> str:
 
 def to_bare_tabular(panel: Panel) -> str:
     """The measured values alone: no float, caption, intervals, coverage or numbers of the paper."""
-    width = len(panel.columns) - panel.quoted
     rows = [
-        Row(row.label, [Cell(cell.text, winner=cell.winner) for cell in row.cells[:width]])
+        Row(row.label, [Cell(cell.text, winner=cell.winner) for cell in row.cells[: panel.ours]])
         for row in panel.rows
         if row.measured
     ]
-    return "\n".join(_tabular(Panel("", panel.corner, panel.columns[:width], rows))) + "\n"
+    return "\n".join(_tabular(Panel("", panel.corner, panel.columns[: panel.ours], rows))) + "\n"
 
 
 def _tabular(panel: Panel) -> list[str]:
     def line(cells: Sequence[str]) -> str:
         return " & ".join(cells) + r" \\"
 
-    width = len(panel.columns) + 1
-    ours = width - panel.quoted
+    width, ours = 1 + len(panel.columns), 1 + panel.ours
     lines = [rf"\begin{{tabular}}{{l{'r' * len(panel.columns)}}}", r"\toprule"]
     if panel.quoted:
         groups = [
@@ -106,7 +103,7 @@ def _tabular(panel: Panel) -> list[str]:
             rf"\multicolumn{{{panel.quoted}}}{{c}}{{Paper}}",
         ]
         lines += [line(["", *groups]), rf"\cmidrule(lr){{2-{ours}}}\cmidrule(lr){{{ours + 1}-{width}}}"]
-    lines.append(line([latex(panel.corner), *(latex(column.title) for column in panel.columns)]))
+    lines.append(line([latex(title) for title in (panel.corner, *panel.columns)]))
     for section, rows in panel.sections:
         lines.append(r"\midrule")
         if section:
@@ -134,11 +131,11 @@ def to_console(table: Table) -> str:
 
 
 def _console_panel(panel: Panel) -> str:
-    header = [panel.corner, *(column.title for column in panel.columns)]
+    header = [panel.corner, *panel.columns]
     rows = [
         [row.label, *(f"*{cell.text}" if cell.winner else cell.text for cell in row.cells)]
         for row in panel.rows
-        if any(cell.text for cell in row.cells[: len(panel.columns) - panel.quoted])
+        if any(cell.text for cell in row.cells[: panel.ours])
     ]
     if panel.quoted:
         header.insert(-panel.quoted, "Paper:")

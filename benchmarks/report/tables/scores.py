@@ -13,9 +13,9 @@ from ..measures import dataset_title, main_measures, metric_notes, tables_of
 from ..noise import seed_groups
 from ..results import Measure, Result, Results, distinct, values
 from . import differences
-from .comparison import comparisons
 from .formats import table_files, to_latex, to_markdown, to_tsv
-from .table import Cell, Column, DataRow, Panel, Row, Table
+from .table import Cell, DataRow, Panel, Row, Table
+from .task_table import task_tables
 
 _COLUMNS = [*(name for name in Score.model_fields if name not in ("replicates", "items")), "kind", "corpus"]
 _COLUMNS += ["tokens", "dim", "seed", "run", "row", "settings"]
@@ -36,7 +36,7 @@ def render(results: Results) -> list[bytes]:
     rows = list(_table_scores(results))
     main = [row for row in rows if row["protocol"] == MAIN_PROTOCOL]
     others = [row for row in rows if row["protocol"] != MAIN_PROTOCOL]
-    pairs = results.once(differences.table)
+    pairs = differences.table(results)
     return [
         to_tsv(main, _COLUMNS).encode(),
         to_tsv(others, _COLUMNS).encode(),
@@ -51,11 +51,11 @@ def render(results: Results) -> list[bytes]:
 
 def _table_scores(results: Results) -> Iterator[DataRow]:
     """A row for each score of each task's table, and for each seed."""
-    for comparison in comparisons(results):
-        for row in comparison.rows:
-            named = {"model": comparison.names[row.run.id], "row": comparison.labels[row.run.id]}
+    for task_table in task_tables(results):
+        for row in task_table.rows:
+            named = {"model": task_table.names[row.run.id], "row": task_table.labels[row.run.id]}
             for result in row.repeats or [row]:
-                run, task = result.run, comparison.task.name
+                run, task = result.run, task_table.task.name
                 described = run.model_dump(include={"kind", "corpus", "dim", "seed"}) | named
                 described |= {"tokens": result.tokens, "run": run.id, "settings": settings(run)}
                 yield from (score.row() | described for score in result.scores if score.task == task)
@@ -98,9 +98,7 @@ def _ranks(rows: Sequence[Result], measures: Sequence[Measure], data: list[DataR
             )
         lines.append(Row(labels[run.id], cells))
     titles = ["Dim.", "Size", *(_PROTOCOLS.get(measure.protocol, measure.protocol) for measure in measures)]
-    return Panel(
-        f"{dataset_title(measures[0].dataset)} ({measures[0].task})", "Model", [*map(Column, titles)], lines
-    )
+    return Panel(f"{dataset_title(measures[0].dataset)} ({measures[0].task})", "Model", titles, lines)
 
 
 def seeds_table(results: Results) -> Table:
@@ -123,7 +121,7 @@ def seeds_table(results: Results) -> Table:
             spread = {"seeds": len(known), "mean": fmean(known), "min": min(known), "max": max(known)}
             data.append({"model": run.model, **measure._asdict(), "tokens": group[0].tokens, **spread})
         rows.append(Row(labels[run.id], cells))
-    columns = [Column("Size"), Column("Seeds"), *(Column(dataset_title(m.dataset)) for m in measures)]
+    columns = ["Size", "Seeds", *(dataset_title(m.dataset) for m in measures)]
     caption = (
         "The mean over seeds, and in small figures the lowest and highest score. "
         f"{metric_notes(tasks)} {describe_training(results, [group[0] for group in groups])}"

@@ -9,11 +9,11 @@ from ..formatting import sentence, setting_text
 from ..labels import told_apart, varied
 from ..measures import main_measures, measure_title
 from ..results import Measure, Result, Results
-from .comparison import first_score, measured_cell, score_columns
-from .table import Cell, Column, DataRow, Panel, Row, Table, setting_columns
+from .table import Cell, DataRow, Panel, Row, Table, setting_columns
+from .task_table import first_score, measured_cell, score_columns
 
 
-def measures(results: Results, name: str) -> dict[str, Measure]:
+def measures_of(results: Results, name: str) -> dict[str, Measure]:
     """Each set's overall score, by its column's name."""
     found = {}
     for task in _tasks(results, name):
@@ -39,31 +39,27 @@ def _on_common_items(results: Results, name: str, task: Task) -> bool:
     )
 
 
-def value_text(result: Result, setting: str) -> str:
+def shown_setting(result: Result, setting: str) -> str:
     if setting == "corpus" and result.corpus:
         return result.corpus.label
     return setting_text(setting, result.setting(setting))
 
 
 def table(results: Results, name: str) -> Table:
-    rows, scored = results.planned(name), measures(results, name)
+    rows, scored = results.rows(name), measures_of(results, name)
     settings = varied(rows)
     labels, lines, data = told_apart(rows, settings), list[Row](), list[DataRow]()
     for row in rows:
-        cells = [Cell(value_text(row, setting)) for setting in settings]
+        cells = [Cell(shown_setting(row, setting)) for setting in settings]
         cells += [
             measured_cell(row, row.score(measure), False, first_score(rows, measure))
             for measure in scored.values()
         ]
         lines.append(Row(labels[row.run.id], cells))
-        values: dict[str, object] = {
-            "model": row.run.model,
-            "label": labels[row.run.id],
-            "kind": row.run.kind,
-        }
+        values = row.run.model_dump(include={"model", "label", "kind"}) | {"label": labels[row.run.id]}
         values |= setting_columns({key: row.setting(key) for key in settings}, [*values, "run", "note"])
         data.append(score_columns(row, scored, values) | {"run": row.run.id, "note": row.why_missing})
-    columns = [*map(Column, settings), *(Column(measure_title(measure)) for measure in scored.values())]
+    columns = [*settings, *map(measure_title, scored.values())]
     notes = ["These are test sets, so nothing is bold. To choose settings, use a model's `select`."]
     notes += [
         sentence(f"No result (–): {why}") for why in dict.fromkeys(row.why_missing for row in rows) if why
@@ -74,7 +70,7 @@ def table(results: Results, name: str) -> Table:
 
 
 def describe(results: Results, name: str) -> str:
-    rows = results.planned(name)
+    rows = results.rows(name)
     metrics = [
         task.metric.common_caption if _on_common_items(results, name, task) else task.metric.caption
         for task in _tasks(results, name)

@@ -16,12 +16,6 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Column:
-    title: str
-    quoted: bool = False  # holds the paper's numbers
-
-
-@dataclass(frozen=True)
 class Row:
     label: str
     cells: list[Cell]
@@ -33,14 +27,15 @@ class Row:
 class Panel:
     title: str
     corner: str  # the heading of the rows' labels
-    columns: list[Column]
+    columns: list[str]
     rows: list[Row]
+    quoted: int = 0  # how many columns, always the last ones, hold the paper's numbers
     suffix: str = ""  # of its file's name, where each panel has a file
 
     @property
-    def quoted(self) -> int:
-        """How many columns, always the last ones, are the paper's."""
-        return sum(column.quoted for column in self.columns)
+    def ours(self) -> int:
+        """How many columns come before the paper's."""
+        return len(self.columns) - self.quoted
 
     @property
     def sections(self) -> list[tuple[str, list[Row]]]:

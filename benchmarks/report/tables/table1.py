@@ -4,9 +4,9 @@ from ...records import Ratios
 from .. import paper
 from ..captions import describe_corpus
 from ..formatting import listing
-from ..ratios import Estimate, probability, ratio, show
+from ..ratios import Interval, probability, ratio, show
 from ..results import Results
-from .table import Cell, Column, DataRow, Panel, Row, Table
+from .table import Cell, DataRow, Panel, Row, Table
 
 _TITLE = "Table 1: Co-occurrence probabilities and their ratios"
 
@@ -35,14 +35,14 @@ def table(results: Results) -> Table:
         cells = [_cell(estimate, f"corpus-{corpus.name}") for estimate in estimates]
         rows.append(Row(label, [*cells, *(Cell(theirs[word]) for word in quoted)]))
         for word, estimate in zip(ratios.probes, estimates, strict=True):
-            values = estimate._asdict() if estimate else dict.fromkeys(Estimate._fields)
+            values = estimate._asdict() if estimate else dict.fromkeys(Interval._fields)
             beside = {"paper": theirs[word] if word in quoted else None} if quoting else {}
             data.append({"quantity": label, "k": word, **values, "tokens": corpus.tokens, **beside})
     for target, counts in zip(ratios.targets, ratios.cells, strict=True):
         cells = [Cell("n/a" if count is None else f"{count:,.1f}") for count in counts]
         rows.append(Row(f"X({target}, k)", cells + [Cell()] * len(quoted), "Weighted counts", measured=False))
 
-    columns = [Column(f"k = {word}") for word in ratios.probes] + [Column(word, True) for word in quoted]
+    columns = [f"k = {word}" for word in ratios.probes] + quoted
     caption = (
         f"How often each word k occurs near {first} and near {second} in "
         f"{describe_corpus(results, corpus.name)}, window {corpus.window}. Small figures are approximate 95% "
@@ -53,12 +53,11 @@ def table(results: Results) -> Table:
         notes.append("The paper's corpus has 6B tokens.")
     elif results.plan.compare_with_paper:
         notes.append("The paper's table is for ice and steam, so its numbers are left out.")
-    return Table(
-        "table1", _TITLE, caption, [Panel("", "Quantity", columns, rows)], notes, data, results.caveat
-    )
+    panel = Panel("", "Quantity", columns, rows, len(quoted))
+    return Table("table1", _TITLE, caption, [panel], notes, data, results.caveat)
 
 
-def _cell(estimate: Estimate | None, source: str) -> Cell:
+def _cell(estimate: Interval | None, source: str) -> Cell:
     if estimate is None:
         return Cell("n/a")
     return Cell(show(estimate.value), f"{show(estimate.low)} to {show(estimate.high)}", run=source)

@@ -2,13 +2,13 @@
 
 from ...report.measures import dataset_title
 from ...report.results import Measure, Results
-from ...report.tables.comparison import Comparison, Heading, PanelSpec
+from ...report.tables.task_table import Heading, PanelSpec, TaskTable
 from .task import TASK
 
 
-def comparison(results: Results) -> Comparison:
+def layout(results: Results) -> TaskTable:
     if not (names := results.plan.datasets.get(TASK.name)):
-        return Comparison(results, TASK, "Named entities", "", [])
+        return TaskTable(results, TASK, "Named entities", "", [])
     training, *others = names
     key = results.plan.config.get(TASK.name)
     searched = isinstance(key, dict) and bool(key.get("search"))
@@ -27,4 +27,4 @@ def comparison(results: Results) -> Comparison:
             " The paper's vectors have 50 dimensions; it does not state their corpus, but implies 6B tokens."
         )
     title = f"Named entities ({dataset_title(training)})"
-    return Comparison(results, TASK, title, caption, [PanelSpec(headings)])
+    return TaskTable(results, TASK, title, caption, [PanelSpec(headings)])

@@ -2,7 +2,7 @@
 
 from ...report.measures import dataset_title
 from ...report.results import Measure, Results
-from ...report.tables.comparison import Comparison, Heading, PanelSpec
+from ...report.tables.task_table import Heading, PanelSpec, TaskTable
 from .task import TASK
 
 _CAPTION = (
@@ -12,7 +12,7 @@ _CAPTION = (
 )
 
 
-def comparison(results: Results) -> Comparison:
+def layout(results: Results) -> TaskTable:
     by_columns, by_cosine = [], []
     for name in results.plan.datasets.get(TASK.name, []):
         title, measure = dataset_title(name), Measure(TASK.name, name)
@@ -22,4 +22,4 @@ def comparison(results: Results) -> Comparison:
         PanelSpec(by_columns, "(a) Each column normalised, then cosine"),
         PanelSpec(by_cosine, "(b) Plain cosine", suffix="-cosine"),
     ]
-    return Comparison(results, TASK, "Word similarity", _CAPTION, panels)
+    return TaskTable(results, TASK, "Word similarity", _CAPTION, panels)

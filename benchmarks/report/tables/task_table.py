@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 
 from ...experiments import EXPERIMENTS
 from ...scores import Score
 from ...seeds import MeanScore
-from ...tasks.registry import TASKS
 from ...tasks.task import Task
 from .. import paper
 from ..artifacts import shown_tasks
@@ -19,7 +18,7 @@ from ..measures import dataset_title
 from ..noise import Noise, seed_groups
 from ..pairwise import PairwiseTests
 from ..results import Measure, Result, Results, distinct
-from .table import Cell, Column, DataRow, Panel, Row, Table
+from .table import Cell, DataRow, Panel, Row, Table
 
 _PAPER_TITLES = {name: name.title() + "." for name in ("dim", "sem", "syn", "tot")}
 _PAPER_TITLES |= {name: name.title() for name in ("size", "dev", "test")}
@@ -81,15 +80,15 @@ def _coverage_cell(score: Score | None) -> Cell:
     return Cell(f"{100 * score.scored // score.total}%", f"{score.scored:,}/{score.total:,}")
 
 
-class Comparison:
-    """The study's models on one task. `comparison` in the task's table.py makes it."""
+class TaskTable:
+    """The study's models on one task. `layout` in the task's table.py makes it."""
 
     def __init__(
         self, results: Results, task: Task, title: str, caption: str, panels: Sequence[PanelSpec]
     ) -> None:
-        self.results, self.task, self.rows = results, task, results.planned(task.table)
+        self.results, self.task, self.rows = results, task, results.rows(task.table)
         self._title, self._caption, self._panels = f"Table {task.table_number}: {title}", caption, panels
-        self.noise = Noise(seed_groups(results) if task.table in EXPERIMENTS["seeds"].shown_in else [])
+        self.noise = Noise(seed_groups(results) if task.part == EXPERIMENTS["seeds"].part else [])
         self.quoting = results.plan.compare_with_paper and bool(task.paper_sets)
         self.headings = [heading for panel in panels for heading in panel.headings]
         self.tested = [heading.measure for heading in self.headings if heading.tested]
@@ -111,10 +110,9 @@ class Comparison:
         return {row.run.id: row.run.model if usual[row.run.model] is row else row.run.id for row in self.rows}
 
     def table(self) -> Table:
-        headings = self.headings
-        if not self.rows or not headings:
+        if not self.rows or not self.headings:
             return Table(self.task.table, self._title, "The study does not include this comparison.")
-        gaps = self._gaps(headings)
+        gaps = self._gaps()
         training = describe_training(self.results, self.rows)
         first, *others = self._panels
         return Table(
@@ -123,13 +121,13 @@ class Comparison:
             f"{self._caption} Small figures are 95% intervals. {training}".strip(),
             [self._panel(first, self.quoting), *(self._panel(panel, quoting=False) for panel in others)],
             self._legend() + gaps,
-            self._data(headings),
+            self._data(),
             self.results.caveat,
             gaps,
         )
 
     def _panel(self, spec: PanelSpec, quoting: bool) -> Panel:
-        def beside(row: paper.Row | None) -> list[Cell]:
+        def beside(row: paper.PrintedRow | None) -> list[Cell]:
             return [Cell(text) for text in paper.quote(self.task, row).values()] if quoting else []
 
         headings = spec.headings
@@ -146,21 +144,23 @@ class Comparison:
             rows.append(Row(self.labels[result.run.id], cells + beside(self._counterpart(result))))
         coverage = [Cell(), Cell(), *map(_coverage_cell, usual), *beside(None)]
         rows.append(Row("Coverage", coverage, measured=False))
-        columns = [Column("Dim."), Column("Size"), *(Column(heading.title) for heading in headings)]
+        columns = ["Dim.", "Size", *(heading.title for heading in headings)]
+        quoted = []
         if quoting:
             blank = [Cell()] * len(columns)
             rows += [
                 Row(row["model"], blank + beside(row), _QUOTED, measured=False) for row in self._only_quoted()
             ]
-            columns += [
-                Column(_PAPER_TITLES.get(key, key), quoted=True) for key in paper.quote(self.task, None)
-            ]
-        return Panel(spec.title, "Model", columns, rows, spec.suffix)
+            quoted = [_PAPER_TITLES.get(key, key) for key in paper.quote(self.task, None)]
+        return Panel(spec.title, "Model", columns + quoted, rows, len(quoted), spec.suffix)
 
-    def _counterpart(self, result: Result) -> paper.Row | None:
+    def _counterpart(self, result: Result) -> paper.PrintedRow | None:
         return paper.counterpart(self.task, result) if self.quoting else None
 
-    def _only_quoted(self) -> list[paper.Row]:
+    def _only_quoted(self) -> list[paper.PrintedRow]:
+        """The paper's rows that stand beside none of ours."""
+        if not self.quoting:
+            return []
         matched = [self._counterpart(result) for result in self.rows]
         return [row for row in paper.rows(self.task) if row not in matched]
 
@@ -183,11 +183,11 @@ class Comparison:
             notes.append("Beside CBOW and SG stand the runs by the paper's own authors, which it marks †.")
         return notes
 
-    def _gaps(self, headings: Sequence[Heading]) -> list[str]:
+    def _gaps(self) -> list[str]:
         """Why cells are empty, or not comparable with the paper's."""
         notes = []
         theirs = self.task.paper_sets
-        if self.quoting and theirs[0] not in {heading.measure.dataset for heading in headings}:
+        if self.quoting and theirs[0] not in {heading.measure.dataset for heading in self.headings}:
             notes.append(f"The paper's columns are for other data: {listing(map(dataset_title, theirs))}.")
         for reason in distinct(r.why_missing for r in self.rows):
             labels = distinct(self.labels[r.run.id] for r in self.rows if r.why_missing == reason)
@@ -195,7 +195,7 @@ class Comparison:
         if partly := [self.labels[row.run.id] for row in self.rows if row.record and row.is_waiting]:
             notes.append(f"Some seeds have not run yet for {listing(partly)}.")
         empty: dict[str, list[str]] = {}
-        for heading in headings:
+        for heading in self.headings:
             if reason := self._why_not_scored(heading.measure):
                 empty.setdefault(reason, []).append(dataset_title(heading.measure.dataset))
         return notes + [sentence(f"n/a in {listing(distinct(sets))}: {why}") for why, sets in empty.items()]
@@ -222,8 +222,8 @@ class Comparison:
         )
         return f"{rule}. A row with one seed must also differ by more than the spread over seeds{scale}."
 
-    def _data(self, headings: Sequence[Heading]) -> list[DataRow]:
-        def quote(row: paper.Row | None) -> dict[str, str]:
+    def _data(self) -> list[DataRow]:
+        def quote(row: paper.PrintedRow | None) -> dict[str, str]:
             quoted = paper.quote(self.task, row) if self.quoting else {}
             return {f"paper_{key.lower()}": text for key, text in quoted.items()}
 
@@ -231,32 +231,23 @@ class Comparison:
         for result in self.rows:
             run = result.run
             row = run.model_dump(include={"model", "label", "kind", "corpus", "dim"})
-            row = score_columns(result, {heading.key: heading.measure for heading in headings}, row)
-            data.append(
-                row
-                | quote(self._counterpart(result))
-                | {
-                    "run": run.id,
-                    "note": result.why_missing,
-                    "row": self.labels[run.id],
-                    "settings": row_settings(result),
-                }
-            )
-        for only in self._only_quoted() if self.quoting else []:
+            row = score_columns(result, {heading.key: heading.measure for heading in self.headings}, row)
+            row |= quote(self._counterpart(result))
+            row |= {"run": run.id, "note": result.why_missing, "row": self.labels[run.id]}
+            data.append(row | {"settings": row_settings(result)})
+        for only in self._only_quoted():
             data.append({"model": only["model"], "label": only["model"], "kind": "quoted", **quote(only)})
         return data
 
 
-def comparison_of(results: Results, task: Task) -> Comparison:
-    return results.once(import_module(f"...tasks.{task.name}.table", __package__).comparison)
+@cache  # several artifacts show its tests
+def _task_table(results: Results, task: str) -> TaskTable:
+    return import_module(f"...tasks.{task}.table", __package__).layout(results)
 
 
-def comparisons(results: Results) -> list[Comparison]:
-    return [comparison_of(results, task) for task in shown_tasks(results.plan)]
+def task_tables(results: Results) -> list[TaskTable]:
+    return [_task_table(results, task.name) for task in shown_tasks(results.plan)]
 
 
-def table(results: Results) -> Table:
-    """The table of the task whose artifact is being built."""
-    assert results.reader
-    [task] = [task for task in TASKS.values() if task.table in results.reader.experiments]
-    return comparison_of(results, task).table()
+def table(results: Results, task: str) -> Table:
+    return _task_table(results, task).table()
