@@ -55,7 +55,9 @@ def _causes(unknown: list[str], vocabulary: Sequence[str]) -> Iterator[str]:
 
 def _without_affix(words: list[str]) -> Iterator[tuple[str, list[str]]]:
     """A prefix or a suffix that they all have, such as "en:"."""
-    for step in (1, -1) if words[1:] else ():
+    if len(words) < 2:
+        return
+    for step in (1, -1):
         turned = [word[::step] for word in words]
         if size := len([*takewhile(lambda letters: len({*letters}) == 1, zip(*turned, strict=False))]):
             yield turned[0][:size][::step], [word[size:][::step] for word in turned]

@@ -1,16 +1,16 @@
 """The commands that score vectors: evaluate and compare."""
 
-import inspect
 import json
 from collections.abc import Callable, Iterable, Sequence
-from functools import wraps
+from dataclasses import make_dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from glove_core.errors import GloveError, warn
-from glove_core.files.output import check_writable
+from glove_core.fields import spread
+from glove_core.files.output import check_writable, protect
 from glove_core.files.store import stored_kind
 from glove_core.progress import say
 from glove_core.text.tables import FileOptions
@@ -22,7 +22,7 @@ from .protocols import ProtocolName, protocol
 
 _VECTORS_HELP = "A vector file, or a released set such as glove.6B.300d."
 
-Protocol = Annotated[
+ProtocolOption = Annotated[
     ProtocolName, typer.Option("--protocol", help="The paper's, gensim's, or the paper's with one change.")
 ]
 KeepCase = Annotated[bool, typer.Option("--keep-case", help="Match letter case exactly.")]
@@ -38,37 +38,24 @@ Columns = Annotated[
     ),
 ]
 Separator = Annotated[str | None, typer.Option(help="tab, comma, semicolon, space or any character.")]
-Encoding = Annotated[
-    str | None,
-    typer.Option(help="Such as cp1251. Also of vectors that are not UTF-8."),
-]
+Encoding = Annotated[str | None, typer.Option(help="Such as cp1251. Also of vectors that are not UTF-8.")]
 
 
-def _with_task_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """`command`, with every task's flags in place of its parameter `flags`, which gets their values."""
-    flags = {name: annotation for task in TASKS.values() for name, annotation in task.flags.items()}
-    signature, parameters = inspect.signature(command), []
-    for each in signature.parameters.values():
-        if each.name == "flags":
-            parameters += [each.replace(name=name, annotation=flags[name], default=None) for name in flags]
-        else:
-            parameters.append(each)
-
-    @wraps(command)
-    def run(*arguments: Any, **options: Any) -> None:
-        given = {name: options.pop(name, None) for name in flags}
-        command(*arguments, flags=given, **options)
-
-    run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {each.name: each.annotation for each in parameters}
-    return run
+_FLAGS = {name: annotation for task in TASKS.values() for name, annotation in task.flags.items()}
+TaskFlags: Any = make_dataclass("TaskFlags", [(name, Any, None) for name in _FLAGS])
+_FLAGS |= {"columns": Columns, "separator": Separator, "encoding": Encoding}
 
 
-@_with_task_flags
+def _with_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """`command`, with a flag for each field of its TaskFlags and of its FileOptions."""
+    return spread(command, lambda field: {"annotation": _FLAGS[field.name], "default": None})
+
+
+@_with_flags
 def evaluate(
     source: Annotated[str, typer.Argument(metavar="VECTORS", help=_VECTORS_HELP)],
-    flags: dict[str, Any],
-    protocol_name: Protocol = "paper",
+    task_flags: TaskFlags,
+    protocol_name: ProtocolOption = "paper",
     sensitivity: Annotated[
         bool, typer.Option("--sensitivity", help="Also score under each alternative to the paper's protocol.")
     ] = False,
@@ -80,13 +67,11 @@ def evaluate(
     member: Member = None,
     limit: Limit = None,
     threads: Threads = None,
-    columns: Columns = None,
-    separator: Separator = None,
-    encoding: Encoding = None,
+    *,
+    options: FileOptions,
 ) -> None:
     """Score vectors, with intervals and coverage. With no set named: Google's analogies and the paper's five
     similarity sets."""
-    from glove_core.files.output import protect
     from glove_core.vectors.files import read_vectors
 
     from .answers import write_answers
@@ -96,15 +81,16 @@ def evaluate(
 
     if sensitivity and protocol_name != MAIN_PROTOCOL:
         raise GloveError("--sensitivity varies the paper's protocol", "Leave out --protocol.")
+    flags = vars(task_flags)
     if answers_path:
         check_writable(answers_path)
         protect([Path(name) for name in [source, *named_sets(TASKS.values(), flags)]], [answers_path])
-    sets, scorers = read_flags(flags, FileOptions(columns, separator, encoding))
+    sets, scorers = read_flags(flags, options)
     if answers_path and not sets:
         cause = f"--answers saves no results on {_titles(scorers)}"
         raise GloveError(cause, "Add --analogy or --similarity, or leave it out.")
     model = short_name(member or source)
-    vectors = read_vectors(source, member=member, limit=limit, encoding=encoding)
+    vectors = read_vectors(source, member=member, limit=limit, encoding=options.encoding)
 
     protocols = {}
     for task in sets:
@@ -123,12 +109,12 @@ def evaluate(
     print(_json([score.row() for score in scores]) if as_json else score_tables(scores))
 
 
-@_with_task_flags
+@_with_flags
 def compare(
     first: Annotated[str, typer.Argument(metavar="A", help=f"{_VECTORS_HELP} Or saved answers.")],
     second: Annotated[str, typer.Argument(metavar="B", help="The same.")],
-    flags: dict[str, Any],
-    protocol_name: Protocol = "paper",
+    task_flags: TaskFlags,
+    protocol_name: ProtocolOption = "paper",
     keep_case: KeepCase = False,
     as_json: Json = False,
     members: Annotated[
@@ -136,9 +122,8 @@ def compare(
     ] = None,
     limit: Limit = None,
     threads: Threads = None,
-    columns: Columns = None,
-    separator: Separator = None,
-    encoding: Encoding = None,
+    *,
+    options: FileOptions,
 ) -> None:
     """Test the differences A - B, on the items that both cover."""
     from glove_core.vectors.files import read_vectors
@@ -152,8 +137,7 @@ def compare(
 
     sources = list(zip((first, second), assign_members((first, second), members or []), strict=True))
     saved = {source for source, _ in sources if stored_kind(Path(source)) == KIND}
-    options = FileOptions(columns, separator, encoding)
-    sets, scorers = read_flags(flags, options, default=saved != {first, second})
+    sets, scorers = read_flags(vars(task_flags), options, default=saved != {first, second})
     if scorers and saved:
         raise GloveError(f"saved answers hold no results on {_titles(scorers)}", "Give the vectors.")
     protocols = {task.name: [protocol(protocol_name, task.name, keep_case=keep_case)] for task in WORD_TASKS}
@@ -170,7 +154,7 @@ def compare(
             answers.append([one for one in stored if not sets or one.dataset in sets.get(one.task, ())])
             scores.append([])
         else:
-            vectors = read_vectors(path, member=member, limit=limit, encoding=encoding)
+            vectors = read_vectors(path, member=member, limit=limit, encoding=options.encoding)
             answers.append(answer_items(vectors, sets, protocols, threads=threads))
             scores.append([score for scorer in scorers.values() for score in scorer(vectors, model)])
     rows = [*compare_answers(answers[0], answers[1], models), *compare_scores(scores[0], scores[1])]

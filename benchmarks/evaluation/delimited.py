@@ -39,7 +39,7 @@ Fit = Callable[[list[str]], int]  # how well some cells fit an item, with 0 if t
 
 
 @dataclass(frozen=True)
-class Table:
+class SetFile:
     path: Path
     rows: list[Row]  # neither empty nor comments
     comments: list[Row]  # those at the top with as many cells as a row has, without their #
@@ -66,7 +66,7 @@ class Table:
             warn(f"skipped {_shown(row)}, which seems to be a {kind}", path=self.path, line=row.line)
 
 
-def read_table(path: Path, options: FileOptions, fit: Fit, is_heading: Callable[[Row], bool]) -> Table:
+def read_table(path: Path, options: FileOptions, fit: Fit, is_heading: Callable[[Row], bool]) -> SetFile:
     """Split a file into rows of cells. `is_heading` tells the rows that items follow, such as a header."""
 
     def fit_without_comment(cells: list[str]) -> int:
@@ -94,7 +94,7 @@ def read_table(path: Path, options: FileOptions, fit: Fit, is_heading: Callable[
     if dialect.separator == "\t":
         _part_top_rows(rows, dialect.width, fit, is_heading, path)
     top = [_without_mark(row) for row in comments if rows and row.line < rows[0].line]
-    return Table(path, rows, [row for row in top if len(filled(row.cells)) == dialect.width])
+    return SetFile(path, rows, [row for row in top if len(filled(row.cells)) == dialect.width])
 
 
 def number(cell: str) -> float | None:

@@ -16,7 +16,6 @@ from ..sections import as_list
 from ..set_files import BuiltInOptions
 from ..tasks.registry import DATASETS, TASKS, tasks_of
 from ..tasks.task import Scorer, Task
-from .sets import Items, read_set
 
 Flags = Mapping[str, Any]  # the value of every task's flags
 WORD_TASKS = tasks_of("words")
@@ -45,10 +44,10 @@ def named_sets(tasks: Iterable[Task], flags: Flags) -> list[str | Path]:
 
 def read_flags(
     flags: Flags, options: FileOptions, *, default: bool = True
-) -> tuple[dict[str, dict[str, Items]], dict[str, Scorer]]:
+) -> tuple[dict[str, dict[str, Any]], dict[str, Scorer]]:
     """The word sets that the flags ask for, and a scorer for each other task that they do, both by task.
 
-    With `default`, the paper's word sets stand in if nothing was.
+    With `default`, flags that ask for nothing get the paper's word sets.
     """
     word_options, other_options = _share_options(options, flags)
     scorers = {}
@@ -61,7 +60,7 @@ def read_flags(
         named = {task.name: task.paper_sets for task in WORD_TASKS}
     sets = {
         task: {
-            label: read_set(task, TASKS[task].locate(name), options_of(name, word_options))
+            label: TASKS[task].read(TASKS[task].locate(name), options_of(name, word_options))
             for label, name in labelled(names).items()
         }
         for task, names in named.items()
@@ -72,9 +71,8 @@ def read_flags(
 def _share_options(options: FileOptions, flags: Flags) -> tuple[FileOptions, FileOptions]:
     """The options of the user's word sets, and of their other files. Two --columns are for the latter."""
     other_tasks = [task for task in TASKS.values() if task.scorer]
-    has_words, has_others = (
-        any(name not in DATASETS for name in named_sets(tasks, flags)) for tasks in (WORD_TASKS, other_tasks)
-    )
+    has_words = any(name not in DATASETS for name in named_sets(WORD_TASKS, flags))
+    has_others = any(name not in DATASETS for name in named_sets(other_tasks, flags))
     if options.columns and not (has_words or has_others):
         raise GloveError(
             "--columns applies to your own sets, and none is named", "Name a file, or leave it out."

@@ -15,22 +15,24 @@ from ..scores import COMMON_PROTOCOL, MAIN_PROTOCOL, Score
 from ..tasks.analogy.questions import Questions
 from ..tasks.analogy.scoring import answer_questions
 from ..tasks.registry import TASKS
+from ..tasks.similarity.pairs import Pairs
 from ..tasks.similarity.scoring import answer_pairs
 from .answers import write_answers
 from .lexicon import Lexicon, rows_in_vocabulary
 from .protocols import Protocol, protocol
 from .set_answers import SetAnswers
-from .sets import Items, read_set
+
+Items = Questions | Pairs
+WordSets = Mapping[str, Mapping[str, Items]]  # by task, and then by name
 
 _PAIRED_PROTOCOLS = (COMMON_PROTOCOL, "cosine", "3cosmul")  # the report tests differences by these too
 
 
 def evaluate_words(
     vectors: Vectors,
+    sets: WordSets,
     *,
     model: str,
-    analogy: Mapping[str, Path | Items],
-    similarity: Mapping[str, Path | Items],
     vocabulary: Sequence[str] | None = None,
     sensitivity: bool = False,
     common: Collection[str] | None = None,
@@ -42,11 +44,6 @@ def evaluate_words(
     Items and candidates come from `vocabulary`. `sensitivity` adds a row for each set under each other
     protocol, and `common` adds rows for the items made of its words. `answers_path` keeps the answers.
     """
-    given = {"analogy": analogy, "similarity": similarity}
-    sets = {
-        task: {name: read_set(task, [one]) if isinstance(one, Path) else one for name, one in named.items()}
-        for task, named in given.items()
-    }
     protocols = {task: _protocols(task, sensitivity) for task in sets}
     answers = answer_items(vectors, sets, protocols, vocabulary=vocabulary, threads=threads)
     if common is not None:
@@ -60,6 +57,19 @@ def evaluate_words(
     if answers_path:
         write_answers(answers, answers_path)
     return score_answers(answers, model)
+
+
+def cosine_scores(vectors: Vectors, sets: WordSets, *, model: str, threads: int | None = None) -> list[Score]:
+    """One score for each set, by plain cosine."""
+    protocols = {task: [protocol("cosine", task)] for task in sets}
+    answers = answer_items(vectors, sets, protocols, threads=threads)
+    return [score for one in answers for score in one.scores(model, subsets=["all"], paired=False)]
+
+
+def without(items: Items, others: Iterable[Items]) -> Items:
+    """`items`, less those that ask what one of `others` asks, whatever its answer there."""
+    taken = {asked for other in others for asked in other.asked()}
+    return items.only([asked not in taken for asked in items.asked()])
 
 
 def _protocols(task: str, sensitivity: bool) -> list[Protocol]:
@@ -83,7 +93,7 @@ def score_answers(answers: Iterable[SetAnswers], model: str, main: str = MAIN_PR
 
 def answer_items(
     vectors: Vectors,
-    sets: Mapping[str, Mapping[str, Items]],
+    sets: WordSets,
     protocols: Mapping[str, Sequence[Protocol]],
     *,
     vocabulary: Sequence[str] | None = None,

@@ -12,7 +12,7 @@ from glove_core.machine.usage import processor_name
 
 from ..console_tables import plain_table
 from ..tasks.registry import TASKS
-from .contenders import Measured, Setup, find_stanford, measure_ours, measure_stanford
+from .contenders import Measured, Setup, find_stanford, measure_ours, measure_stanford, score
 
 _SIMULATED_WORKERS = 32
 
@@ -84,17 +84,12 @@ def run_benchmark(setup: Setup, stanford: Sequence[Path]) -> Timings:
 
 
 def _score(runs: Sequence[tuple[Measured, Path]]) -> None:
-    from glove_core import read_vectors
-
-    from ..evaluation.words import evaluate_words
-
     try:
-        questions = {"google": TASKS["analogy"].locate("google")[0]}
+        questions = TASKS["analogy"].locate("google")
     except GloveError as error:
         return warn(f"analogies are not scored: {error}")
     for measured, path in runs:
-        scores = evaluate_words(read_vectors(path), model=measured.name, analogy=questions, similarity={})
-        measured.analogy = next(score.value for score in scores if score.subset == "all")
+        measured.analogy = score(path, "analogy", "google", questions)
 
 
 def _describe_training(path: Path) -> tuple[str, float]:

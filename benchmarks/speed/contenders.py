@@ -16,6 +16,8 @@ from statistics import mean
 from glove_core.errors import GloveError
 from glove_core.progress import say
 
+from ..tasks.registry import TASKS
+
 GLOVE, BENCH = ([sys.executable, "-m", f"{package}.cli"] for package in ("glove_core", "glove_benchmarks"))
 STANFORD_PROGRAMS = "vocab_count", "cooccur", "shuffle", "glove"
 _COST_LINE = re.compile(r"iter: \d+, cost: (\S+)")
@@ -53,32 +55,15 @@ class Finished:
     log: list[tuple[float, str]]  # each line of standard error, and its time since the start
 
 
-def text_options(setup: Setup) -> list[object]:
-    return [
-        "--tokenizer",
-        "whitespace",
-        "--min-count",
-        setup.min_count,
-        "--max-vocab",
-        0,
-        "--threads",
-        setup.threads,
-    ]
+def text_options(setup: Setup) -> list[str]:
+    vocabulary = f"--min-count {setup.min_count} --max-vocab 0"
+    return f"--tokenizer whitespace {vocabulary} --threads {setup.threads}".split()
 
 
 def measure_ours(setup: Setup, folder: Path) -> tuple[Measured, Path]:
     """Time this project. Returns the figures and the vectors' path, and leaves the counts in `folder`."""
     text = text_options(setup)
-    training = [
-        "--preset",
-        "classic",
-        "--x-max",
-        setup.x_max,
-        "--threads",
-        setup.threads,
-        "--report",
-        "run.json",
-    ]
+    training = f"--preset classic --x-max {setup.x_max} --threads {setup.threads} --report run.json".split()
 
     # Kernels compile once for each installation, so that is kept off the clock.
     (folder / "warm-up.txt").write_text("a b\n" * setup.min_count)
@@ -139,18 +124,9 @@ def measure_stanford(name: str, build: Path, setup: Setup, folder: Path) -> tupl
     stanford.disk_bytes = _size(folder, "vocab", "records", "shuffled")
 
     def train(dim: int, iterations: int, saved: str) -> Finished:
-        options: list[object] = ["-input-file", "shuffled", "-vocab-file", "vocab", "-save-file", saved]
-        options += [
-            "-x-max",
-            setup.x_max,
-            "-threads",
-            setup.threads,
-            "-vector-size",
-            dim,
-            "-iter",
-            iterations,
-        ]
-        done = run([build / "glove", "-verbose", 2, "-seed", 1, *options], folder)
+        files = f"-input-file shuffled -vocab-file vocab -save-file {saved}"
+        settings = f"-x-max {setup.x_max} -threads {setup.threads} -vector-size {dim} -iter {iterations}"
+        done = run([build / "glove", "-verbose", 2, "-seed", 1, *files.split(), *settings.split()], folder)
         # It prints its settings when its parameters are ready, and then a line after each iteration.
         ends = [index for index, (_, line) in enumerate(done.log) if _COST_LINE.search(line)]
         if len(ends) != iterations:
@@ -192,6 +168,16 @@ def run(
         )
     say(f"{name}: {seconds:.1f} s")
     return Finished(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), log)
+
+
+def score(vectors: Path, task: str, name: str, files: Sequence[Path]) -> float | None:
+    """The vectors' score on one set, by plain cosine."""
+    from glove_core import read_vectors
+
+    from ..evaluation.words import cosine_scores
+
+    sets = {task: {name: TASKS[task].read(files, None)}}
+    return cosine_scores(read_vectors(vectors), sets, model="")[0].value
 
 
 def _size(folder: Path, *names: str) -> int:

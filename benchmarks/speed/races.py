@@ -10,7 +10,7 @@ from glove_core.progress import say
 
 from ..console_tables import plain_table
 from ..tasks.registry import TASKS
-from .contenders import BENCH, GLOVE, Setup, run, text_options
+from .contenders import BENCH, GLOVE, Setup, run, score, text_options
 
 _USUAL_OPTIONS = "--update-rule 2020 --dim 100 --x-max 10 --iterations 15"
 _FIVE_PASSES = "--dim 100 --negatives 5 --epochs 5 --sample 0.0001"
@@ -51,7 +51,7 @@ def run_races(setup: Setup, names: Sequence[str], seeds: int, earlier: Path | No
 
     word2vec starts from token ids, and GloVe from the text. `earlier` is another release's `glove`.
     """
-    sets = TASKS["analogy"].locate("msr")[0], TASKS["similarity"].locate("men")[0]
+    msr, men = TASKS["analogy"].locate("msr"), TASKS["similarity"].locate("men")
     text, window = [setup.corpus, *text_options(setup)], ["--window", setup.window]
     usual = Runner(
         [*([earlier.absolute()] if earlier else GLOVE), "fit", *text, *window, *_USUAL_OPTIONS.split()]
@@ -82,20 +82,10 @@ def run_races(setup: Setup, names: Sequence[str], seeds: int, earlier: Path | No
                     seconds = run(command, folder).seconds
                     if seed:
                         runner.seconds.append(seconds)
-                        _score(runner, folder / "vectors.glove", *sets)
+                        runner.msr.append(score(folder / "vectors.glove", "analogy", "msr", msr) or 0)
+                        runner.men.append(score(folder / "vectors.glove", "similarity", "men", men) or 0)
+                        say(f"MSR {runner.msr[-1]:.1f}, MEN {runner.men[-1]:.1f}")
     return races
-
-
-def _score(runner: Runner, vectors: Path, msr: Path, men: Path) -> None:
-    from glove_core import read_vectors
-
-    from ..evaluation.words import evaluate_words
-
-    scores = evaluate_words(read_vectors(vectors), model="", analogy={"msr": msr}, similarity={"men": men})
-    values = {(score.dataset, score.protocol): score.value or 0 for score in scores if score.subset == "all"}
-    runner.msr.append(values["msr", "paper"])
-    runner.men.append(values["men", "cosine"])
-    say(f"MSR {runner.msr[-1]:.1f}, MEN {runner.men[-1]:.1f}")
 
 
 def race_figures(races: Sequence[Race]) -> list[dict[str, object]]:

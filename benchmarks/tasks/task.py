@@ -5,7 +5,7 @@ Planning imports every task.py, so those import their readers and scorers inside
 """
 
 import difflib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -15,6 +15,7 @@ import typer
 from glove_baselines import Cost
 from glove_core.errors import GloveError
 from glove_core.files.download import fetch
+from glove_core.text.tables import FileOptions
 
 from ..data.datasets import Dataset
 from ..scores import MAIN_PROTOCOL, Score
@@ -64,17 +65,15 @@ class Task:
     metric: Metric
     datasets: Mapping[str, Dataset]  # the built-in ones
     headings: Mapping[str, str] = field(default_factory=dict)  # what tables call a set, if not its label
-    read: Callable[[Path], object]  # a user's file is read before any training, to report its mistakes
+    read: Callable[[Sequence[Path], FileOptions | None], Any]  # a set, from its files
     cost: Callable[[Workload], Cost]
 
-    # The type and the default of its key. The three functions take that key's value.
-    key: Any = Several[EvaluationSet]
-    default: Any = ()
+    # The type of its key, and the value that asks for no sets. The three functions take that key's value.
+    key: tuple[Any, Any] = (Several[EvaluationSet], [])
     sets: Callable[[Any], list[SetSpec]] = list
     options: Callable[[Any], Params] = lambda key: {}  # what shapes its scores, besides the sets
     dim: Callable[[Any], int | None] = lambda key: None  # of its vectors, if not the study's
 
-    selects: bool = False  # a study's `selection` may have sets of it
     trains: bool = False  # its first set is the training data for all
     reads_folders: bool = False  # a folder is one set
     without_vectors: str | None = None  # the label of a first row that is scored with no vectors

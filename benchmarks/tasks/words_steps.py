@@ -13,9 +13,10 @@ from glove_core.progress import say
 
 from ..data.sources import Listing
 from ..steps.scoring import Scored, Sets, file_options, read_words
+from .registry import TASKS
 
 if TYPE_CHECKING:
-    from ..evaluation.sets import Items
+    from ..evaluation.words import Items
 
 
 def score_words(
@@ -39,9 +40,8 @@ def score_words(
     assert vectors is not None
     scores = evaluate_words(
         vectors,
+        {"analogy": _items("analogy", analogy), "similarity": _items("similarity", similarity)},
         model=scored.described.model,
-        analogy=_items("analogy", analogy),
-        similarity=_items("similarity", similarity),
         # Vectors that were not trained here are scored over their own words, as their makers scored them.
         vocabulary=None if scored.supplied else vectors.words,
         sensitivity=sensitivity,
@@ -63,9 +63,7 @@ def score_trial(
     scored: Scored,
 ) -> None:
     """Score vectors on development sets, less the items of the sets that follow --not-."""
-    from ..evaluation.protocols import protocol
-    from ..evaluation.sets import without
-    from ..evaluation.words import answer_items
+    from ..evaluation.words import cosine_scores, without
 
     meter, dropped = Meter(usable_threads(threads)), {}
     given = {"analogy": (analogy, not_analogy), "similarity": (similarity, not_similarity)}
@@ -82,21 +80,16 @@ def score_trial(
             )
     vectors, model = scored.load(), scored.described.model
     assert vectors is not None
-    answers = answer_items(
-        vectors, sets, {task: [protocol("cosine", task)] for task in sets}, threads=threads
-    )
-    scores = [score for one in answers for score in one.scores(model, subsets=["all"], paired=False)]
+    scores = cosine_scores(vectors, sets, model=model, threads=threads)
     record = scored.record(vectors, scores, [*(analogy or []), *(similarity or [])], "evaluate", meter)
     record.dropped = dropped
     record.save(output)
 
 
 def _items(task: str, sets: list[Path] | None) -> "dict[str, Items]":
-    from ..evaluation.sets import read_set
-
     listings = [Listing.load(path) for path in sets or []]
     options = file_options(listings)
-    return {each.name: read_set(task, each.paths(), options[each.paths()[0]]) for each in listings}
+    return {each.name: TASKS[task].read(each.paths(), options[each.paths()[0]]) for each in listings}
 
 
 COMMANDS = [score_words, score_trial]

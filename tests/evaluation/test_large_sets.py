@@ -8,8 +8,9 @@ from evaluation_samples import planted_vectors, write_sets
 from glove_benchmarks import statistics
 from glove_benchmarks.evaluation import words
 from glove_benchmarks.tasks.analogy import search
-from glove_benchmarks.tasks.analogy.questions import Questions
+from glove_benchmarks.tasks.analogy.questions import Questions, read_questions
 from glove_benchmarks.tasks.similarity import scoring
+from glove_benchmarks.tasks.similarity.pairs import read_pairs
 from glove_core import Vectors
 
 
@@ -21,7 +22,7 @@ def test_memory_does_not_grow_with_the_pairs_times_the_replicates(monkeypatch):
     def score(size):
         asked = [tuple(question) for question in random.choice(names, (size, 4)).tolist()]
         questions = Questions(asked, [f"c{at % 50}" for at in range(size)])
-        return words.evaluate_words(vectors, model="", analogy={"many": questions}, similarity={})[0]
+        return words.evaluate_words(vectors, {"analogy": {"many": questions}}, model="")[0]
 
     score(10)  # loads the kernel
     tracemalloc.start()
@@ -36,8 +37,8 @@ def test_batches_change_no_score(tmp_path, monkeypatch):
     questions, pairs = write_sets(tmp_path)
 
     def scores():
-        sets = {"analogy": {"q": questions}, "similarity": {"s": pairs}}
-        return words.evaluate_words(planted_vectors(), model="", sensitivity=True, **sets)
+        sets = {"analogy": {"q": read_questions(questions)}, "similarity": {"s": read_pairs(pairs)}}
+        return words.evaluate_words(planted_vectors(), sets, model="", sensitivity=True)
 
     whole = scores()
     monkeypatch.setattr(search, "_MOST_WORDS", 12)

@@ -24,9 +24,8 @@ def files(tmp_path):
 
 
 def scored(vectors, files, **options):
-    scores = evaluate_words(
-        vectors, model="m", analogy={"q": files[0]}, similarity={"s": files[1]}, **options
-    )
+    sets = {"analogy": {"q": read_questions(files[0])}, "similarity": {"s": read_pairs(files[1])}}
+    scores = evaluate_words(vectors, sets, model="m", **options)
     return {(score.dataset, score.subset, score.protocol): score for score in scores}
 
 

@@ -1,9 +1,8 @@
 import numpy as np
 from study_samples import put
 
-from glove_benchmarks.evaluation.sets import read_set, without
-from glove_benchmarks.evaluation.words import evaluate_words
-from glove_benchmarks.tasks.analogy.questions import Questions
+from glove_benchmarks.evaluation.words import evaluate_words, without
+from glove_benchmarks.tasks.analogy.questions import Questions, read_question_files
 from glove_benchmarks.tasks.similarity.pairs import Pairs
 from glove_core import Vectors
 
@@ -13,7 +12,7 @@ def test_bats_accepts_any_of_a_row_s_answers_and_scores_each_type(tmp_path):
         put(tmp_path / "I01 [noun - plural].txt", "cat\tcats\ndog\tdogs\nemu\temus\n"),
         put(tmp_path / "L01 [hypernyms].txt", "cat\tpet/\ndog\tunknown/cats/pet\n\n"),
     ]
-    questions = read_set("analogy", files)
+    questions = read_question_files(files)
     assert (len(questions.words), questions.answers[-2][:3]) == (8, ("unknown", "cats", "pet"))
 
     rows = {"cat": [1, 0, 0], "dog": [0, 1, 0], "cats": [1, 0, 1], "dogs": [0, 1, 1], "pet": [1, 1, -1]}
@@ -21,7 +20,7 @@ def test_bats_accepts_any_of_a_row_s_answers_and_scores_each_type(tmp_path):
 
     def scores(**changes):
         vectors = Vectors(list(rows | changes), np.array(list((rows | changes).values()), float))
-        found = evaluate_words(vectors, model="", analogy={"bats": questions}, similarity={})
+        found = evaluate_words(vectors, {"analogy": {"bats": questions}}, model="")
         return {score.subset: (score.value, score.scored, score.total) for score in found}
 
     # cat : pet :: dog : ? is the one lexicographic question whose first three words are known.
@@ -46,4 +45,4 @@ def test_a_folder_s_tables_are_read_and_its_other_files_are_not(tmp_path):
     put(tmp_path / "young.csv", "cat,kitten\ndog,puppy\n")
     for name in ("README.txt", "._homes.txt", "metadata.json"):
         put(tmp_path / name, "Not a set")
-    assert read_set("analogy", [tmp_path]).categories == ["homes", "homes", "young", "young"]
+    assert read_question_files([tmp_path]).categories == ["homes", "homes", "young", "young"]

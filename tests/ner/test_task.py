@@ -8,7 +8,7 @@ from glove_benchmarks.statistics import paired_difference
 from glove_benchmarks.tasks.ner import tagger
 from glove_benchmarks.tasks.ner.embedding import _whiten, find_rows, standardise
 from glove_benchmarks.tasks.ner.evaluation import _TestSet, evaluate_ner
-from glove_benchmarks.tasks.ner.settings import NerSettings
+from glove_benchmarks.tasks.ner.tagger import NerSettings
 from glove_core.errors import GloveError, GloveWarning
 from glove_core.vectors.vectors import Vectors
 

@@ -23,13 +23,13 @@ from ...scores import Score
 from ..task import Metric, Task
 
 
-def read(path):
-    return path.read_text().split()
+def read(paths, options):
+    return paths[0].read_text().split()
 
 
 def scorer(options, spelling):
     [name] = spelling
-    words = read(*TASK.locate(name))
+    words = read(TASK.locate(name), options)
 
     def score(vectors, model):
         known = sum(word in vectors.words for word in words)

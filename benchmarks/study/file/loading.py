@@ -12,7 +12,7 @@ import glove_workflow
 from glove_baselines.registry import NAME_PATTERN, methods
 from glove_core.errors import GloveError
 
-from ...tasks.registry import TASKS
+from ...tasks.registry import TASKS, tasks_of
 from .schema import LoadedStudy, RunOptions
 from .validation import Mistake, suggest, validate
 from .yaml_files import Document, Keys, read_yaml
@@ -46,7 +46,7 @@ def looks_like_a_study(path: Path) -> bool:
 
 
 def read_options(config: dict[str, Any]) -> RunOptions:
-    """Snakemake's `config` may hold a user's own keys too, so only what looks like a slip is refused."""
+    """The options in Snakemake's `config`. It may hold a user's keys too, so only a near miss is refused."""
     known = ["study", "max_minutes", *RunOptions.model_fields]
     for key in config.keys() - known:
         spelt = str(key).lower().replace("-", "_")
@@ -60,7 +60,8 @@ def read_options(config: dict[str, Any]) -> RunOptions:
 
 def read_max_minutes(config: dict[str, Any]) -> int:
     """The longest time that a cluster's queue allows a job."""
-    if not (given := str(config.get("max_minutes", 24 * 60))).isdecimal() or not int(given):
+    given = str(config.get("max_minutes", 24 * 60))
+    if not given.isdecimal() or int(given) == 0:
         raise GloveError(f"max_minutes is {given!r}", "Give a whole number, such as 720.")
     return int(given)
 
@@ -88,7 +89,7 @@ def load_study(path: Path, options: RunOptions | None = None) -> LoadedStudy:
     data: dict[str, Any] = {
         "models": _PAPER_MODELS,
         "experiments": {task.table: {} for task in TASKS.values()},
-        **{name: list(task.default) for name, task in TASKS.items() if task.default},
+        **{task.name: list(task.paper_sets) for task in tasks_of("words")},
     }
     for document in reversed(documents):
         data = _overlay(data, document.data)
@@ -114,8 +115,9 @@ def built_in_models() -> dict[str, Any]:
 
 def _model(name: str, own: Any, catalogue: dict[str, Any]) -> Any:
     base = catalogue.get(name, {"method": name})
-    # A model that names its method is the user's own, and takes no search space for its name alone.
-    return _overlay({} if "select" in base and isinstance(own, dict) and "method" in own else base, own)
+    if "select" in base and isinstance(own, dict) and "method" in own:
+        base = {}  # a model that names its method is the user's own, and takes no search space for its name
+    return _overlay(base, own)
 
 
 def _lineage(path: Path) -> list[Document]:

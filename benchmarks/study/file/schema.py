@@ -41,10 +41,10 @@ from ...sections import (
     parsed,
     short_for,
 )
-from ...tasks.registry import TASKS
+from ...tasks.registry import TASKS, tasks_of
 
 _ALL = 1024  # threads. A job gets no more than the machine has
-SELECTING_TASKS = [name for name, task in TASKS.items() if task.selects]
+SELECTING_TASKS = [task.name for task in tasks_of("words")]
 
 MaxVocab = Annotated[Count, bounds(VocabularySettings, "max_vocab")]
 Window = Annotated[int, bounds(CountSettings, "window")]
@@ -54,9 +54,7 @@ Word = Annotated[str, AfterValidator(lambda word: unicodedata.normalize("NFC", w
 
 def _task_keys(names: list[str]) -> Any:
     """A section with a key for each of these tasks. A key that is left out asks for no sets."""
-    keys: dict[str, Any] = {
-        name: (TASKS[name].key, None if TASKS[name].default is None else []) for name in names
-    }
+    keys: dict[str, Any] = {name: TASKS[name].key for name in names}
     return create_model("TaskKeys", __base__=Section, **keys)
 
 
@@ -101,7 +99,9 @@ def params_schema(params: type) -> type[Section]:
     """The keys under a model's `params`, from the dataclass in its method's record."""
     keys: dict[str, Any] = {}
     for name, each in declared(params).items():
-        checks = [bounds(params, name), *([parsed(each.parse)] if each.parse else [])]
+        checks = [bounds(params, name)]
+        if each.parse:
+            checks.append(parsed(each.parse))
         if get_origin(each.type) is Literal:  # such as update_rule: 2020
             checks = [BeforeValidator(partial(_choice, get_args(each.type)))]
         if name not in SHARED:
@@ -118,7 +118,7 @@ class ModelSpec(Section):
     select: dict[str, Several[JsonValue]] = {}  # the values to try, of parameters and of the window
 
     def params_for(self, part: str) -> Params:
-        """Those that lie over `params` in the runs of one part, as `ner_params` do."""
+        """The parameters that replace those of `params` in one part's runs, as `ner_params` do."""
         return getattr(self, f"{part}_params", {})
 
 
@@ -180,7 +180,7 @@ class Study(_task_keys(list(TASKS))):  # type: ignore[misc]
 
     @field_serializer("seed")
     def _as_written(self, seeds: list[int]) -> int | list[int]:
-        return seeds if seeds[1:] else seeds[0]
+        return seeds if len(seeds) > 1 else seeds[0]
 
 
 def _as_names(value: Any) -> Any:

@@ -54,7 +54,7 @@ def near_misses(study: Study) -> Iterator[str]:
 
 
 def complete(method: Method, params: Params, shared: dict[str, Any]) -> Params:
-    """With the defaults filled in, so that a default and the same value written out are one model."""
+    """The parameters with their defaults, so that a default and the same value written out are one model."""
     own = params_schema(method.params).model_validate(params).model_dump()
     wanted = {name: value for name, value in shared.items() if name in declared(method.params)}
     return {name: value for name, value in stated(method.params(**own, **wanted)).items() if name in own}
@@ -71,8 +71,8 @@ def validate(
         *_check_corpora(study),
         *_check_models(study, methods, built_in_models),
         *_check_vectors(study),
+        *_check_selection(study, methods),
     ]
-    mistakes += _check_selection(study, methods)
     for experiment, grids in study.experiments.items():
         if experiment not in EXPERIMENTS and experiment.lower() in RESERVED_NAMES:
             mistakes.append(
@@ -178,14 +178,13 @@ def _check_models(study: Study, methods: Methods, built_in_models: Collection[st
             yield Mistake((*keys, "method"), f"there is no method called {model.method!r}", remedy)
         if name in study.vectors or name in without_vectors:
             yield Mistake(keys, f"the name {name!r} is taken", "Choose another.")
-        yield from _check_params(methods.get(model.method), {}, model.params, (*keys, "params"))
-        yield from _check_params(
-            methods.get(model.method), model.params, model.ner_params, (*keys, "ner_params")
-        )
+        method = methods.get(model.method)
+        yield from _check_params(method, {}, model.params, (*keys, "params"))
+        yield from _check_params(method, model.params, model.ner_params, (*keys, "ner_params"))
 
 
 def _check_params(method: Method | None, base: Params, params: Params, keys: Keys) -> Iterator[Mistake]:
-    """`params` lie over `base`, whose own mistakes are reported where it stands."""
+    """The mistakes that `params` add to `base`, whose own are reported where it stands."""
     if shared := min(params.keys() & set(SHARED), default=None):
         yield Mistake(
             (*keys, shared), "models share this setting", "Set it for the study or for an experiment."
@@ -209,14 +208,8 @@ def _check_grid(study: Study, methods: Methods, grid: Grid, keys: Keys) -> Itera
             yield Mistake(
                 (*keys, *place), "an empty list leaves nothing to run", "Give a value, or drop the key."
             )
-    axes: list[list[Any]] = [
-        grid.corpus,
-        grid.dim,
-        grid.window,
-        grid.seed or study.seed,
-        *grid.params.values(),
-    ]
-    if prod(len(axis) or 1 for axis in axes) > MAX_GRID_POINTS:
+    axes: list[list[Any]] = [grid.corpus, grid.dim, grid.window, grid.seed or study.seed]
+    if prod(len(axis) or 1 for axis in [*axes, *grid.params.values()]) > MAX_GRID_POINTS:
         yield Mistake(keys, f"it has over {MAX_GRID_POINTS:,} points", "Sweep fewer values.")
         return
     timeable = [name for name, method in methods.items() if method and method.timed_command]

@@ -40,7 +40,7 @@ def read_yaml(path: Path) -> Document:
         remedy = "Give each key once, indent with spaces, and quote values with ': ', '#' or a leading '*'."
         cause = f"this is not valid YAML ({str(problem).splitlines()[0][:100]})"
         remedy = _PLAIN_SPACES if _NO_BREAK_SPACE in text else remedy
-        raise GloveError(cause, remedy, path=path, line=mark and mark.line + 1) from None
+        raise GloveError(cause, remedy, path=path, line=mark.line + 1 if mark else None) from None
     if not isinstance(data, dict):
         raise GloveError("a study is a mapping of keys to values", "See docs/studies.md.", path=path)
     document.data = _plain(data, (), 1, document)

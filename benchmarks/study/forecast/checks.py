@@ -119,7 +119,7 @@ def _lacking_corpora(work: Work) -> Iterator[Problem]:
 
 
 def _lacking_development_sets(work: Work, failed: dict[str, str]) -> Iterator[Problem]:
-    """On fewer sets another trial might win, so a search needs all of its own."""
+    """The development sets that a search lacks. It needs all, since on fewer another trial might win."""
     if any(isinstance(row, Search) for row in work.wanted):
         for data in work.table.sources.development:
             if reason := data.unavailable or failed.get(data.subject):
@@ -143,12 +143,14 @@ def _unreachable(work: Work, wanted: set[str]) -> Iterable[Problem]:
 
 
 def _unreadable(work: Work, wanted: set[str]) -> Iterable[Problem]:
-    """A mistake in the user's own evaluation file should not wait until the models are trained."""
+    """The user's own sets that cannot be read, which should not wait until the models are trained."""
     for data in work.table.sources.sets + work.table.sources.development:
-        for path in data.batch.local if data.batch and data.batch.key in wanted else []:
+        if not (data.batch and data.batch.key in wanted):
+            continue
+        for path in data.batch.local:
             try:
                 with warnings.catch_warnings(action="ignore"):  # the jobs that score will give them
-                    TASKS[data.task].read(path)
+                    TASKS[data.task].read([path], None)
             except GloveError as error:
                 yield Problem(data.subject, "it cannot be read", [str(error)])
 
@@ -175,7 +177,7 @@ def _missing_files(batches: list[Batch]) -> list[str]:
 
 
 def _too_large(work: Work, pending: list[Job], memory: int | None, lost: set[str]) -> Iterable[Problem]:
-    """The main corpus gets the disk first, then the others from the smallest up."""
+    """The corpora that do not fit. The main one gets the disk first, then the others from the smallest."""
     results, cache = _existing(work.root), _existing(cache_folder())
     places = {place.stat().st_dev: place for place in (cache, results)}
     free = {device: float(shutil.disk_usage(place).free) for device, place in places.items()}

@@ -55,11 +55,11 @@ def estimated_tokens(corpus: Corpus) -> float:
 
 def count_shards(counting: Counting) -> int:
     by_size = min(ceil(estimated_tokens(counting.corpus) / _COUNT_SHARD_TOKENS), _MOST_COUNT_SHARDS)
-    return counting.corpus.count_shards or by_size or 1
+    return counting.corpus.count_shards or max(by_size, 1)
 
 
 def size_of(counting: Counting) -> Size:
-    """Tokens and words are measured once the corpus is encoded, and estimated until then."""
+    """The size of the counts. Tokens and words are estimated until the corpus is encoded."""
     corpus = counting.corpus
     if (path := counting.path(paths.SIZE)).exists():
         measured = json.loads(path.read_bytes())
@@ -112,7 +112,7 @@ def counting_shard(counting: Counting) -> Cost:
 
 
 def counting_all(counting: Counting) -> Cost:
-    """Of the job that counts a small corpus, or adds up the shards of a large one."""
+    """The cost of counting a small corpus, or of adding up the shards of a large one."""
     size, shards = size_of(counting), count_shards(counting)
     if shards == 1:
         return counting_shard(counting)
@@ -137,7 +137,7 @@ def exporting_matrix(counting: Counting) -> Cost:
 
 
 def describing(row: Description) -> Cost:
-    """For the main corpus, it counts up to half the text again."""
+    """The cost of a corpus's record. For the main corpus, up to half the text is counted again."""
     size = size_of(row.counting)
     seconds, memory = size.tokens * row.counting.window * _COUNT, size.words * 400
     if not row.table1:
@@ -153,7 +153,7 @@ def describing(row: Description) -> Cost:
 
 
 def training(model: Training) -> Cost:
-    """As its method declares, or else as an SVD. A timed one counts again, and keeps its snapshots."""
+    """The cost that its method declares, or else an SVD's. A timed run counts again, and keeps snapshots."""
     size = size_of(model.counting)
     cost = (model.method.cost if model.method else svd_cost)(size, model.settings)
     if model.timing_threads and "counts" in model.reads:
@@ -162,7 +162,7 @@ def training(model: Training) -> Cost:
 
 
 def scoring(row: Evaluation) -> Cost:
-    """Of loading the vectors, and of each task that has sets."""
+    """The cost of loading the vectors, and of each task that has sets."""
     words, dim, costs = _words(row), row.run.dim or _USUAL_DIM, []
     for task in dict.fromkeys(data.task for data in row.sets):
         sizes = [data.batch.size for data in row.sets if data.task == task and data.batch]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from timeit import timeit
 
 from glove_baselines import Method, Size
 from glove_core.machine.resources import format_size
@@ -94,7 +95,7 @@ def forecast_text(jobs: list[Job], methods: Mapping[str, Method | None], cores: 
     low, high = (each["total"].seconds / 3600 for each in (fastest, slowest))
     for label, totals in stages.items():
         sizes = [format_size(size) if size else "-" for size in (totals.download, totals.disk, totals.memory)]
-        lines.append((label, str(totals.jobs), sizes[0], sizes[1], sizes[2], f"{totals.seconds / 3600:,.2f}"))
+        lines.append((label, str(totals.jobs), *sizes, f"{totals.seconds / 3600:,.2f}"))
     guessed = [name for name, method in methods.items() if name in stages and not method]
     return "\n".join(
         [
@@ -143,17 +144,14 @@ def measure_slowness(methods: Mapping[str, Method | None]) -> dict[str, list[flo
                 2 * _seconds(lambda: matrix @ matrix) / (1500**3 * SECONDS_PER_PRODUCT)
             )
             for name, method in methods.items():
-                for settings in method.calibrations if method else ():
-                    assert method and method.calibrate
-                    cost = method.cost(size, settings)
-                    slowness[name + cost.engine].append(
-                        method.calibrate(tokens, counts, settings) / cost.seconds
-                    )
+                if not (method and method.calibrate):
+                    continue
+                for settings in method.calibrations:
+                    cost, seconds = method.cost(size, settings), method.calibrate(tokens, counts, settings)
+                    slowness[name + cost.engine].append(seconds / cost.seconds)
     return slowness
 
 
 def _seconds(work: Callable[[], object]) -> float:
     # Processor time, so that whatever else runs just now does not enter the forecast.
-    started = time.process_time()
-    work()
-    return time.process_time() - started
+    return timeit(work, timer=time.process_time, number=1)

@@ -36,7 +36,7 @@ class Job:
 
 
 def jobs(work: Work, rows: Iterable[Row], *, done_too: bool = False) -> list[Job]:
-    """From the records back to the downloads, each stage keeps what is not on disk."""
+    """The jobs for these rows, found from the records back to the downloads. What is on disk needs none."""
 
     def is_needed(path: Path) -> bool:
         return done_too or not path.exists()
@@ -58,12 +58,9 @@ def jobs(work: Work, rows: Iterable[Row], *, done_too: bool = False) -> list[Job
     data = [data for row in evaluations for data in (*row.sets, *row.held_out, row.supplied) if data]
     batches = [batch for corpus in corpora for batch in corpus.batches] + [d.batch for d in data if d.batch]
     listings = {Path(paths.LISTING.format(study=work.loaded.name, key=batch.key)): batch for batch in batches}
+    fetched = [batch for path, batch in listings.items() if is_needed(path)]
     return [
-        *(
-            Job("download", "text", costs.fetching(b), batch=b)
-            for path, b in listings.items()
-            if is_needed(path)
-        ),
+        *(Job("download", "text", costs.fetching(batch), batch=batch) for batch in fetched),
         *(job for corpus in corpora for job in _encoding(corpus)),
         *(job for counting in countings for job in _counting(counting)),
         *(Job("count", "glove", costs.describing(row), row.id) for row in descriptions),

@@ -18,7 +18,7 @@ from ...evaluation.columns import (
     shape,
     word_columns_by_name,
 )
-from ...evaluation.delimited import MAX_LINES, Table, number, read_table, recurs
+from ...evaluation.delimited import MAX_LINES, SetFile, number, read_table, recurs
 from ...set_files import report_reading
 
 _SET_FILE = re.compile(r"(?i)(?!\.|readme|licen[cs]e).*\.(txt|tsv|csv)(\.(gz|bz2|xz|zst))?")
@@ -116,7 +116,7 @@ def read_questions(path: Path, options: FileOptions | None = None) -> Questions:
     return questions
 
 
-def _without_index(table: Table) -> Table:
+def _without_index(table: SetFile) -> SetFile:
     """Related words without the numbers of their rows, which pandas writes before them."""
     index = [row.cells[0] for row in table.rows if row.cells[0].isdecimal()]
     counts_rows = any(index == [str(start + n) for n in range(len(index))] for start in (0, 1))
@@ -127,7 +127,7 @@ def _without_index(table: Table) -> Table:
 
 
 def _header_and_body(
-    table: Table, sections: dict[int, str], options: FileOptions
+    table: SetFile, sections: dict[int, str], options: FileOptions
 ) -> tuple[Row | None, list[Row]]:
     """The header if there is one, and the rows below it and the titles that could be questions."""
     body = [row for row in table.rows if row.line not in sections and _may_be_question(row.cells)]
@@ -143,12 +143,12 @@ def _header_and_body(
     return header, [row for row in body if row.line > start] or body
 
 
-def _first_below_titles(table: Table, first: Row, sections: dict[int, str], header: Row | None) -> Row:
+def _first_below_titles(table: SetFile, first: Row, sections: dict[int, str], header: Row | None) -> Row:
     """The row at which titles end: the first item, the header or the first section."""
     return next(row for row in table.rows if row is first or row is header or row.line in sections)
 
 
-def _from_relations(table: Table, sections: dict[int, str]) -> Questions:
+def _from_relations(table: SetFile, sections: dict[int, str]) -> Questions:
     relations: dict[str, list[tuple[str, tuple[str, ...]]]] = {}
     top = next(row for row in table.rows if _is_relation(row.cells))
     header = next(filter(_heads_relations, table.rows[: TITLE_ROWS + 1]), None)

@@ -1,8 +1,10 @@
 """Analogies: their sets, their metric and their cost."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from glove_baselines import Cost
+from glove_core.text.tables import FileOptions
 
 from ...data.datasets import NO_LICENCE, Dataset, with_sources
 from ..task import Metric, Task, Workload
@@ -12,17 +14,16 @@ _DATASETS = {
     "msr": Dataset("MSR", "Mikolov, Yih and Zweig (2013)", NO_LICENCE),
     "bats": Dataset("BATS 3.0", "Gladkova, Drozd and Matsuoka (2016)", NO_LICENCE),
 }
-_PAPER_SETS = ("google",)
 # BATS's subsets, by the first letter of a relation's name.
 BATS_TYPES = {"I": "inflectional", "D": "derivational", "E": "encyclopedic", "L": "lexicographic"}
 _QUESTIONS = 20_000  # about as many as Google's set has
 SECONDS_PER_PRODUCT = 4e-11  # a multiplication in a matrix product, and its share of finding the best answer
 
 
-def read(path: Path) -> object:
-    from .questions import read_questions
+def read(paths: Sequence[Path], options: FileOptions | None) -> object:
+    from .questions import read_question_files
 
-    return read_questions(path)
+    return read_question_files(paths, options)
 
 
 def cost(work: Workload) -> Cost:
@@ -48,7 +49,5 @@ TASK = Task(
     headings={"bats": "BATS"},
     read=read,
     cost=cost,
-    default=_PAPER_SETS,
-    selects=True,
-    paper_sets=_PAPER_SETS,
+    paper_sets=("google",),
 )

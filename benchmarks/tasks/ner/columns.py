@@ -50,7 +50,10 @@ def read_columns(lines: Sequence[str], path: Path, options: FileOptions | None =
     for start, stop in pairwise(sorted({0, len(rows), *_starts(rows, lines, layout)})):
         tokens = [row.cells[layout.token] for row in rows[start:stop]]
         sentence = Sentence(tokens, entities_of(tags[row.line] for row in rows[start:stop]))
-        sentences += split_sentences(sentence) if len(tokens) > _LONGEST_SENTENCE else [sentence]
+        if len(tokens) > _LONGEST_SENTENCE:
+            sentences += split_sentences(sentence)
+        else:
+            sentences.append(sentence)
     if len(sentences) >= 10 and all(len(sentence.tokens) == 1 for sentence in sentences):
         raise GloveError("an empty line follows every token", USUAL_LAYOUT, path=path)
     if 2 * sum(row.cells[layout.token] in ("", "_") for row in rows) > len(rows):

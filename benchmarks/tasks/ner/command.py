@@ -37,11 +37,12 @@ def scorer_of_files(
         name = "conll2003"
         train, dev, test = files_of(name)
         others.pop(name, None)
-        for other in () if tests else _OUT_OF_DOMAIN:
-            try:
-                (others[other],) = files_of(other)
-            except GloveError as error:
-                warn(f"left out {other}: {error}")
+        if not tests:
+            for other in _OUT_OF_DOMAIN:
+                try:
+                    (others[other],) = files_of(other)
+                except GloveError as error:
+                    warn(f"left out {other}: {error}")
     return lambda vectors, model: evaluate_ner(
         vectors,
         model=model,

@@ -21,8 +21,7 @@ from .entities import Sentence, entity_types
 from .labels import shared_types
 from .reading import read_sentences
 from .scoring import estimate_f1, f1, precision_and_recall, tally
-from .settings import NerSettings
-from .tagger import Tagger
+from .tagger import NerSettings, Tagger
 
 _SIZE_FACTORS = (1, 0.5, 2)
 _PENALTY_FACTORS = (1, 0.25, 4)
@@ -119,7 +118,8 @@ def _read_test(
     if untaught := annotated - set(names):
         fate = "counted as missed" if own else "left out of the score"
         warn(f"the training set has no {_listed(untaught)}, so those entities are {fate}", path=path)
-        names |= {kind: kind for kind in untaught if own}
+        if own:
+            names |= {kind: kind for kind in untaught}
     return _TestSet(dataset, subset, sentences, names)
 
 
@@ -151,7 +151,7 @@ def _search(
     training: Sequence[Sentence], embedding: Mapping[str, np.ndarray], centre: NerSettings, dev: _TestSet
 ) -> tuple[Tagger, NerSettings]:
     def attempt(size: float, penalty: float) -> tuple[float, Tagger, NerSettings]:
-        settings = centre.model_copy(update={"size": centre.size * size, "c2": centre.c2 * penalty})
+        settings = centre._replace(size=centre.size * size, c2=centre.c2 * penalty)
         tagger = Tagger(training, embedding, settings)
         score = float(f1(np.sum([*dev.tally(tagger).values()], axis=(0, 1))))
         say(f"NER with size {settings.size:g} and c2 {settings.c2:g}: {score:.2f} on dev")
@@ -168,11 +168,5 @@ def _rows(test_set: _TestSet, tagger: Tagger) -> Iterator[dict[str, object]]:
     for subset, counts in subsets.items():
         precision, recall = precision_and_recall(counts.sum(axis=0))
         items = digest([sorted(by_type), *test_set.sentences]) if subset == test_set.subset else None
-        estimate = estimate_f1(counts).fields(items)
-        yield {
-            "dataset": test_set.dataset,
-            "subset": subset,
-            "precision": precision,
-            "recall": recall,
-            **estimate,
-        }
+        row = {"dataset": test_set.dataset, "subset": subset, "precision": precision, "recall": recall}
+        yield row | estimate_f1(counts).fields(items)

@@ -4,6 +4,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pycrfsuite
@@ -15,7 +16,6 @@ from glove_core.progress import progress
 
 from .entities import Entity, Sentence, entities_of, iob2_tags
 from .features import discrete_features
-from .settings import NerSettings
 
 _WINDOW = range(-2, 3)
 # A feature seen this often has the value 1/sqrt(2), and commoner ones less. Left at 1, a few very common
@@ -28,6 +28,14 @@ _CRFSUITE_OPTIONS = {
     "feature.possible_transitions": True,
     "num_memories": 20,
 }
+
+
+class NerSettings(NamedTuple):
+    """docs/ner.md says how the defaults were chosen."""
+
+    size: float = 1.0  # the greatest length of a whitened vector
+    c2: float = 0.2  # the weight of the L2 penalty
+    iterations: int = 50  # of L-BFGS
 
 
 class Tagger:

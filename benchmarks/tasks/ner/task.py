@@ -1,5 +1,6 @@
 """Named entities: their sets, their key in a study, their flags and their cost."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -86,10 +87,10 @@ def options(ner: NerSpec) -> Params:
     return {"splits": ",".join(splits), "search": ner.search}
 
 
-def read(path: Path) -> object:
+def read(paths: Sequence[Path], options: FileOptions | None) -> object:
     from .reading import read_sentences
 
-    return read_sentences(path)
+    return read_sentences(paths[0], options)
 
 
 def scorer(options: FileOptions, **flags: Any) -> Scorer:
@@ -118,8 +119,7 @@ TASK = Task(
     headings={"conll2003": "CoNLL", "btc": "BTC", "ace": "ACE", "muc7": "MUC7"},
     read=read,
     cost=cost,
-    key=Annotated[NerSpec, short_for("name")] | None,
-    default=None,
+    key=(Annotated[NerSpec, short_for("name")] | None, None),
     sets=sets,
     options=options,
     dim=lambda ner: ner.dim,

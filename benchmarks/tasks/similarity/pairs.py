@@ -13,7 +13,7 @@ from glove_core.errors import GloveError, warn
 from glove_core.text.tables import TITLE_ROWS, FileOptions, Row, filled
 
 from ...evaluation.columns import Columns, given_columns, names_numbers, numbers, word_columns_by_name
-from ...evaluation.delimited import Table, has_decimal, number, read_table
+from ...evaluation.delimited import SetFile, has_decimal, number, read_table
 from ...set_files import report_reading
 
 _HEADER_WORD = re.compile(r"word|score|sim|human|rating|mean", re.I)
@@ -64,7 +64,7 @@ def read_pairs(path: Path, options: FileOptions | None = None) -> Pairs:
         first, second = (row.cell(column) for column in columns)
         cells = [row.cell(column) for column in rated if not _NO_RATING.fullmatch(row.cell(column))]
         ratings = [rating for cell in cells if (rating := number(cell)) is not None]
-        is_title = header and row.line < header.line
+        is_title = header is not None and row.line < header.line
         is_split = not given.columns and _is_split(row, layout, columns, rated)
         if is_title or is_split or not (first and second):
             others.append(row)
@@ -95,7 +95,7 @@ def _is_split(row: Row, layout: Columns, words: list[int], rated: list[int]) -> 
     return last in words or (last in rated and number(more) is not None)
 
 
-def _header_and_body(table: Table) -> tuple[Row | None, list[Row]]:
+def _header_and_body(table: SetFile) -> tuple[Row | None, list[Row]]:
     """The header if there is one, and the rows below it that could be pairs."""
     top = [row for row in table.rows[: TITLE_ROWS + 1] if len(filled(row.cells)) >= 3]
     start = next((row.line for row in top if _heads_pairs(row)), 0)

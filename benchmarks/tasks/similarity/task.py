@@ -1,8 +1,10 @@
 """Word similarity: its sets, its metric and its cost."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from glove_baselines import Cost
+from glove_core.text.tables import FileOptions
 
 from ...data.datasets import NO_LICENCE, Dataset, with_sources
 from ..task import Metric, Task
@@ -17,13 +19,12 @@ _DATASETS = {
     "men": Dataset("MEN", "Bruni, Tran and Baroni (2014)", "CC BY 2.0"),
     "simverb": Dataset("SimVerb-3500", "Gerz et al. (2016)", NO_LICENCE),
 }
-_PAPER_SETS = ("ws353", "mc", "rg", "scws", "rw")
 
 
-def read(path: Path) -> object:
+def read(paths: Sequence[Path], options: FileOptions | None) -> object:
     from .pairs import read_pairs
 
-    return read_pairs(path)
+    return read_pairs(paths[0], options)
 
 
 TASK = Task(
@@ -46,8 +47,6 @@ TASK = Task(
     headings={"simlex": "SimLex", "simverb": "SimVerb"},
     read=read,
     cost=lambda work: Cost(),  # next to nothing, once the vectors are loaded
-    default=_PAPER_SETS,
-    selects=True,
-    paper_sets=_PAPER_SETS,
+    paper_sets=("ws353", "mc", "rg", "scws", "rw"),
     paper_dim=300,
 )
