@@ -183,7 +183,7 @@ def stages(work):
 
 
 def models_of(work):
-    return list(trainings(map(work.likely, work.table.evaluations)).values())
+    return list(trainings(map(work.completed, work.table.evaluations)).values())
 
 
 def environment(folder):

@@ -14,7 +14,7 @@ from .work import Work
 
 def trained_vectors(work: Work, model: str) -> tuple[Vectors, list[Path]]:
     """The vectors of a model or of a run's id, as they were scored, and the files that they add up."""
-    by_id = {each.run.id: each for row in work.table.evaluations for each in [work.likely(row)]}
+    by_id = {each.run.id: each for row in work.table.evaluations for each in [work.completed(row)]}
     row = by_id.get(model) or _only_run(work, model)
     if not row.training:
         raise GloveError(f"the study does not train {model}", "`glove convert` rewrites supplied vectors.")
@@ -35,7 +35,7 @@ def _only_run(work: Work, model: str) -> Evaluation:
         raise GloveError(f"the study runs no model called {model!r}", suggest(model, known))
     if model in table.searches and work.selected(table.searches[model]) is None:
         raise GloveError(f"the settings of {model} have not been selected yet", "Run the study first.")
-    shown = [(name, work.likely(row)) for name, row in shown]
+    shown = [(name, work.completed(row)) for name, row in shown]
     # Runs that differ only in the questions that they answer have the same vectors.
     rows = {tuple(row.vector_files): row for _, row in shown}
     if len(rows) == 1:

@@ -60,7 +60,7 @@ class Lookups:
         work, row = self.studies[wildcards.study], self.row(wildcards)
         if row.search and row.search not in work.published:
             self._checkpoints.choose_trial.get(study=wildcards.study, key=row.search.key)
-        return work.likely(row)
+        return work.completed(row)
 
     def threads(self, cost: Callable[[Any], Cost], lookup: Lookup) -> Lookup:
         return lambda wildcards: resources.threads(cost(lookup(wildcards)))

@@ -122,7 +122,7 @@ def _snakemake(*arguments: str | Path) -> None:
 
 def _by_key(work: Work) -> dict[str, object]:
     table, sources = work.table, work.table.sources
-    models = trainings(work.likely(row) for row in table.evaluations)
+    models = trainings(work.completed(row) for row in table.evaluations)
     found: list[Any] = [*table.rows, *table.corpora, *models.values()]
     found += [model.counting for model in models.values()]
     found += [row.counting for row in table.descriptions.values()]

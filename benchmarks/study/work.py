@@ -71,7 +71,7 @@ class Work:
         choice = self.source(search)
         return search.settings[Choice.load(choice).trial - 1] if choice.exists() else None
 
-    def likely(self, row: Evaluation) -> Evaluation:
+    def completed(self, row: Evaluation) -> Evaluation:
         """The row, completed if it is a selected model's. The first trial stands in for a future winner."""
         if not row.search:
             return row

@@ -43,7 +43,7 @@ def jobs(work: Work, rows: Iterable[Row], *, done_too: bool = False) -> list[Job
 
     rows = [row for row in rows if is_needed(work.source(row))]
     descriptions = [row for row in rows if isinstance(row, Description)]
-    evaluations = [work.likely(row) for row in rows if isinstance(row, Evaluation)]
+    evaluations = [work.completed(row) for row in rows if isinstance(row, Evaluation)]
     models = trainings(row for row in evaluations if row.training and is_needed(row.vector_files[0])).values()
     read = [
         (name, model) for model in models for name in _likely_inputs(model) if is_needed(model.input(name))
