@@ -238,3 +238,5 @@ def _move(files: Iterable[Path], folder: Path) -> None:
             file.unlink()
         elif not (folder / file.name).exists():
             file.rename(folder / file.name)
+        if not any(file.parent.iterdir()):
+            file.parent.rmdir()
