@@ -133,11 +133,11 @@ def _option(setting: Setting) -> dict[str, Any]:
         show_default=show_default,
         parser=setting.parse,
         metavar="<value>" if setting.parse else None,
-        callback=(lambda given: not given) if setting.off else None,
+        callback=(lambda given: not given) if setting.default is True else None,
     )
     return {
         "annotation": Annotated[setting.type, option],
-        "default": False if setting.off else setting.default,
+        "default": False if setting.default is True else setting.default,
     }
 
 

@@ -27,7 +27,10 @@ class Setting:
 
     @property
     def flag(self) -> str:
-        return self.off or "--" + self.name.replace("_", "-")
+        dashed = self.name.replace("_", "-")
+        if self.default is True:
+            return self.off or f"--no-{dashed}"
+        return f"--{dashed}"
 
 
 def setting(default: T, help: str, **details: Any) -> T:
@@ -44,7 +47,7 @@ def same_as(group: type, name: str, **changes: Any) -> Any:
 def declared(group: Any) -> dict[str, Setting]:
     """The settings of any dataclass, by name."""
     types = get_type_hints(group)
-    found = {
+    return {
         each.name: replace(
             each.metadata.get("setting", Setting()),
             name=each.name,
@@ -52,10 +55,6 @@ def declared(group: Any) -> dict[str, Setting]:
             default=each.default,
         )
         for each in fields(group)
-    }
-    return {
-        name: replace(each, off=each.off or f"--no-{each.flag[2:]}") if each.default is True else each
-        for name, each in found.items()
     }
 
 

@@ -24,13 +24,13 @@ def cells(counts):
 @pytest.fixture
 def tight(monkeypatch):
     """Call it to leave so little memory that there are many runs, merges of merges, and spilled bands."""
-    plan = Workers.plan
+    within = Workers.within
 
     def small(tiling, threads, memory):
-        workers = plan(tiling, threads, memory)
+        workers = within(tiling, threads, memory)
         return dataclasses.replace(workers, threads=3, band_cells=2 * tiling.slots, fan_in=3, spare=900)
 
-    return lambda: monkeypatch.setattr(Workers, "plan", small)
+    return lambda: monkeypatch.setattr(Workers, "within", small)
 
 
 @pytest.mark.parametrize(

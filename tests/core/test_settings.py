@@ -42,3 +42,9 @@ def test_help_does_not_wait_for_pydantic():
     command = [sys.executable, "-X", "importtime", "-m", "glove_core.cli", "fit", "--help"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "typer" in imported and "pydantic" not in imported
+
+
+def test_a_check_loads_only_pydantic_s_core():
+    script = "import sys, glove_core.settings as s; s.TrainSettings(dim=5); print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "pydantic_core" in imported and "pydantic" not in imported
