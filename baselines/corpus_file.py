@@ -24,7 +24,7 @@ _DIGITS = ord("~") - ord("!")  # four such digits are enough for limits.MAX_VOCA
 _PADDING = ord("~")
 
 
-class CorpusSize(NamedTuple):
+class FileSize(NamedTuple):
     words: int  # padding included
     lines: int
 
@@ -34,7 +34,7 @@ def word_codes(size: int) -> list[str]:
     return [code.decode() for code in _codes(np.arange(size)).view(f"S{_CODE_WIDTH}").ravel()]
 
 
-def write_corpus(tokens: Tokens, path: Path, workers: int, seed: int) -> CorpusSize:
+def write_corpus(tokens: Tokens, path: Path, workers: int, seed: int) -> FileSize:
     """Writes the lines in a mixed order, and then empty batches until each worker has as many."""
     codes = _codes(np.arange(len(tokens.vocabulary.words)))
     batches = lines = 0
@@ -51,7 +51,7 @@ def write_corpus(tokens: Tokens, path: Path, workers: int, seed: int) -> CorpusS
             file.write(text.data)
             batches += 1
             lines += int(ends_line.sum()) + 1
-    return CorpusSize(batches * _BATCH_WORDS, lines)
+    return FileSize(batches * _BATCH_WORDS, lines)
 
 
 def _batches(tokens: Tokens, seed: int) -> Iterator[np.ndarray]:

@@ -103,7 +103,6 @@ METHOD = Method(
     cost=cost,
     recipe=1,
     timed_command=time_glove,
-    resumes=True,
     snapshots="iterations",
     sums={"sum": ("word", "context"), "word": ("word",), "context": ("context",)},
     passes_through=lambda params: not params.get("decay"),

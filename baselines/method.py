@@ -47,7 +47,6 @@ class Method:
     # Run as `glove-bench step NAME`, and for Figure 4 as `glove-bench step time-NAME`.
     command: Callable[..., None] | None = None
     timed_command: Callable[..., None] | None = None
-    resumes: bool = False  # its commands take --checkpoint-seconds
     # The parameter for whose every value one timed run saves vectors on its way.
     snapshots: str | None = None
     # Whether, with these parameters, a snapshot is what a shorter run would end with.

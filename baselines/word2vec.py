@@ -9,12 +9,12 @@ from glove_core.fields import spread
 from glove_core.files.output import scratch_folder
 from glove_core.machine.resources import usable_threads
 from glove_core.progress import note
-from glove_core.settings import Word2vecRun
+from glove_core.settings import Word2vecSettings
 from glove_core.tokens import Tokens
 from glove_core.vectors.vectors import Vectors
 
 from .corpus_file import word_codes, write_corpus
-from .word2vec_settings import Word2vecSettings
+from .word2vec_settings import EngineSettings
 
 
 class Trained(NamedTuple):
@@ -23,7 +23,7 @@ class Trained(NamedTuple):
 
 
 @spread
-def train_word2vec(tokens: Tokens, *, settings: Word2vecSettings, threads: int | None = None) -> Trained:
+def train_word2vec(tokens: Tokens, *, settings: EngineSettings, threads: int | None = None) -> Trained:
     """Train with gensim. Its threads race on the weights, so a seed repeats exactly only on one thread.
 
     While it runs, a scratch file of five bytes a token lies beside the tokens.
@@ -45,7 +45,7 @@ def train_word2vec(tokens: Tokens, *, settings: Word2vecSettings, threads: int |
         raise GloveError("word2vec needs two different words", "Use more text.", path=tokens.path)
 
     workers = usable_threads(threads)
-    rate = Word2vecRun(method=settings.architecture).rate
+    rate = Word2vecSettings(method=settings.architecture).rate
     model = Word2Vec(
         sg=int(settings.architecture == "sg"),
         vector_size=settings.dim,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from glove_baselines import Cost, Method, Size
 from glove_baselines.usage import drafted, write_usage
-from glove_baselines.word2vec_settings import Word2vecSettings
+from glove_baselines.word2vec_settings import EngineSettings
 from glove_core.console import Output
 from glove_core.errors import GloveError
 from glove_core.machine.resources import usable_threads
@@ -29,7 +29,7 @@ _UNSAMPLED_THREADS = {"sg": 16, "cbow": 8}
 
 
 @dataclass(frozen=True)
-class Params(Word2vecSettings):
+class Params(EngineSettings):
     vectors: Literal["word", "sum"] = "word"
 
     def __post_init__(self) -> None:
@@ -71,7 +71,7 @@ def word2vec(
     output: Output,
     checkpoint_seconds: float = 600,
     *,
-    settings: Word2vecSettings,
+    settings: EngineSettings,
     machine: Machine,
 ) -> None:
     """Train word2vec. The files `context` and `usage.json` are written beside the vectors."""
@@ -108,7 +108,7 @@ def time_word2vec(
     output: Output,
     checkpoint_seconds: float = 600,
     *,
-    settings: Word2vecSettings,
+    settings: EngineSettings,
     machine: Machine,
 ) -> None:
     """Train word2vec on the clock, and write its files in one folder."""
@@ -123,7 +123,7 @@ def calibrate(tokens: "Tokens", counts: "Counts", settings: dict[str, Any]) -> f
     from glove_core.train.word2vec import SkipgramTrainer
 
     if settings["engine"] == "tiled":
-        return SkipgramTrainer.seconds_in_large_batches(tokens, Word2vecSettings(**settings).on_tiles())
+        return SkipgramTrainer.seconds_in_large_batches(tokens, EngineSettings(**settings).on_tiles())
     started = time.process_time()
     train_word2vec(tokens, **settings, threads=1)
     return time.process_time() - started
@@ -138,10 +138,9 @@ METHOD = Method(
     command=word2vec,
     timed_command=time_word2vec,
     sums={"word": ("vectors",), "sum": ("vectors", "context")},
-    resumes=True,
     calibrations=(
-        asdict(Word2vecSettings(negatives=2, window=2)),
-        asdict(Word2vecSettings(negatives=5, engine="tiled")),
+        asdict(EngineSettings(negatives=2, window=2)),
+        asdict(EngineSettings(negatives=5, engine="tiled")),
     ),
     calibrate=calibrate,
 )

@@ -5,11 +5,11 @@ from typing import Literal
 
 from glove_core.errors import GloveError
 from glove_core.fields import Settings, declared, same_as, setting
-from glove_core.settings import CountSettings, TrainSettings, Word2vecRun
+from glove_core.settings import CountSettings, TrainSettings, Word2vecSettings
 
 
 @dataclass(frozen=True)
-class Word2vecSettings(Settings):
+class EngineSettings(Settings):
     """What both engines take. The defaults are the paper's."""
 
     dim: int = same_as(TrainSettings, "dim")
@@ -31,6 +31,6 @@ class Word2vecSettings(Settings):
         elif not self.negatives:
             raise GloveError("negatives is 0", "Use 1 or more, or hierarchical_softmax.")
 
-    def on_tiles(self) -> Word2vecRun:
-        shared = {name: value for name, value in asdict(self).items() if name in declared(Word2vecRun)}
-        return Word2vecRun(**shared, method=self.architecture)
+    def on_tiles(self) -> Word2vecSettings:
+        shared = {name: value for name, value in asdict(self).items() if name in declared(Word2vecSettings)}
+        return Word2vecSettings(**shared, method=self.architecture)

@@ -3,7 +3,7 @@
 from statistics import median
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from .settings import Method
+from .settings import MethodName
 
 if TYPE_CHECKING:
     from .tokens import Tokens
@@ -33,7 +33,7 @@ class CorpusSize(NamedTuple):
         return _rounded(min(max(for_prose, 1 / self.words), 0.5))
 
 
-def preset_settings(preset: Preset, method: Method, size: CorpusSize, *, steady: bool) -> dict[str, Any]:
+def preset_settings(preset: Preset, method: MethodName, size: CorpusSize, *, steady: bool) -> dict[str, Any]:
     """What the preset chooses. With `steady` the rate does not fall, so that a later run can add passes."""
     if preset == "classic":
         return {}

@@ -11,7 +11,7 @@ from .machine.resources import parse_memory
 
 Tokenizer = Literal["ptb", "whitespace"]
 CorpusFormat = Literal["auto", "text", "wikiextractor", "mediawiki", "gigaword", "wet", "gutenberg"]
-Method = Literal["glove", "sg", "cbow"]
+MethodName = Literal["glove", "sg", "cbow"]
 Weighting = Literal["harmonic", "flat"]
 # "2014" is the paper's rule. "2020" is Stanford's today: it clips gradients, and its biases ignore eta.
 # "row" keeps one accumulator for a whole row.
@@ -83,7 +83,7 @@ class TrainSettings(Settings):
         0.0, "Shrink the vectors by this much. Needs the rule row.", least=0, most=1, added=True
     )
 
-    method: ClassVar[Method] = "glove"
+    method: ClassVar[MethodName] = "glove"
     usual_vectors: ClassVar[VectorKind] = "sum"
     passes_name: ClassVar[str] = "iterations"
 
@@ -115,10 +115,6 @@ class Word2vecSettings(Settings):
     eta: float | None = setting(None, "The initial learning rate.", above=0, unset="0.025, or 0.05 for cbow")
     seed: int = same_as(TrainSettings, "seed")
     decay: float = same_as(TrainSettings, "decay", default=1.0)
-
-
-@dataclass(frozen=True)
-class Word2vecRun(Word2vecSettings):
     method: Literal["sg", "cbow"] = "sg"
 
     usual_vectors: ClassVar[VectorKind] = "word"
@@ -134,7 +130,7 @@ class Word2vecRun(Word2vecSettings):
         return self.eta or {"sg": 0.025, "cbow": 0.05}[self.method]
 
 
-TrainerSettings = TrainSettings | Word2vecRun
+TrainerSettings = TrainSettings | Word2vecSettings
 
 
 @dataclass(frozen=True)

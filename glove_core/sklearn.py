@@ -26,7 +26,7 @@ with needs_extra("scikit-learn", "sklearn"):
 __all__ = ["GloveVectorizer"]
 
 Pooling = Literal["mean", "sif"]
-Tokenizer = Callable[[str], Iterable[str | int]]
+TokenizerFunction = Callable[[str], Iterable[str | int]]
 _SIF_SMOOTHING = 1e-3  # Arora, Liang and Ma's a
 # None leaves a setting to the method or the preset.
 _DEFAULTS = {"vectors": None, "pooling": "mean"} | dict.fromkeys(
@@ -47,7 +47,7 @@ class GloveVectorizer(TransformerMixin, BaseEstimator):
     progress = None  # which a vectorizer that release 1.1 pickled lacks
 
     # `fit` sets those that apply.
-    _tokenizer: Tokenizer | None = None
+    _tokenizer: TokenizerFunction | None = None
     _spellings: dict[str, str] | None = None  # for matching words in any case
     _takes_strings = True
 
@@ -148,7 +148,7 @@ class GloveVectorizer(TransformerMixin, BaseEstimator):
         )
 
 
-def _prepared(X: Any, tokenizer: Tokenizer | None) -> list[Any]:
+def _prepared(X: Any, tokenizer: TokenizerFunction | None) -> list[Any]:
     """Either strings and missing values, or a list of tokens for every text."""
     texts = _column(X)
     if tokenizer is None and all(isinstance(text, str) or not isinstance(text, Iterable) for text in texts):
@@ -168,7 +168,7 @@ def _column(X: Any) -> list[Any]:
     return list(Texts(X).items)
 
 
-def _tokens(text: Any, number: int, tokenizer: Tokenizer | None) -> list[str]:
+def _tokens(text: Any, number: int, tokenizer: TokenizerFunction | None) -> list[str]:
     if is_missing(text):
         return []
     if tokenizer is not None and isinstance(text, str):

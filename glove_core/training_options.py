@@ -1,7 +1,7 @@
 """What to train: the options that were given, and a preset's choices for those that were left out."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .errors import GloveError
 from .fields import Settings, as_flags, declared, setting
@@ -10,11 +10,10 @@ from .presets import CorpusSize, Preset, preset_settings
 from .progress import say
 from .settings import (
     CountSettings,
-    Method,
+    MethodName,
     StartSettings,
     TrainerSettings,
     TrainSettings,
-    Word2vecRun,
     Word2vecSettings,
 )
 
@@ -24,26 +23,17 @@ if TYPE_CHECKING:
 
 Group = TypeVar("Group")
 _ANY_SIZE = CorpusSize(1, 1, 1, 0)
-
-
-class _MethodOptions(NamedTuple):
-    settings: type[TrainerSettings]  # what its trainer takes
-    groups: tuple[type, ...]  # all the options that apply to it
-
-    def names(self) -> set[str]:
-        return {name for group in (Choice, *self.groups) for name in declared(group)}
-
-
-_METHODS = {
-    "glove": _MethodOptions(TrainSettings, (CountSettings, TrainSettings, StartSettings)),
-    "sg": _MethodOptions(Word2vecRun, (Word2vecSettings,)),
-    "cbow": _MethodOptions(Word2vecRun, (Word2vecSettings,)),
+# The options that apply to each method. The last group is what its trainer takes.
+_GROUPS: dict[MethodName, tuple[type, ...]] = {
+    "glove": (StartSettings, CountSettings, TrainSettings),
+    "sg": (Word2vecSettings,),
+    "cbow": (Word2vecSettings,),
 }
 
 
 @dataclass(frozen=True)
 class Choice(Settings):
-    method: Method = setting("glove", "GloVe, or word2vec's Skip-gram or CBOW.")
+    method: MethodName = setting("glove", "GloVe, or word2vec's Skip-gram or CBOW.")
     preset: Preset | None = setting(
         None,
         "best and fast choose the settings that you leave out, to suit the corpus. "
@@ -61,18 +51,19 @@ class TrainingOptions:
         self._given = given
         choice = self._made(Choice)
         self._method = choice.method
-        self.reads_counts = CountSettings in _METHODS[self._method].groups
+        self.reads_counts = CountSettings in _GROUPS[self._method]
         self._wants_stanford_s_rule = str(given.get("update_rule")) in ("2014", "2020")
         # The other presets fit a small corpus so closely that nothing of the starting vectors would be left.
         wants_classic = self._wants_stanford_s_rule or given.get("init") is not None
         self.preset: Preset = choice.preset or ("classic" if wants_classic else "best")
-        for name in given.keys() - _METHODS[self._method].names():
+        for name in given.keys() - _option_names(self._method):
             if given[name] is not None:
-                owners = " and ".join(method for method, each in _METHODS.items() if name in each.names())
+                owners = " and ".join(method for method in _GROUPS if name in _option_names(method))
                 raise GloveError(
                     f"{name} does not apply to the method {self._method}", f"It belongs to {owners}."
                 )
-        self.init, self.start = given.get("init"), self._start()
+        self.init = given.get("init")
+        self.start = self._start()
         self._choose(_ANY_SIZE)  # refuses an impossible value before the corpus is read
 
     def fit_to(self, tokens: "Tokens", *, keeps_checkpoint: bool = False) -> None:
@@ -81,7 +72,7 @@ class TrainingOptions:
         steady = keeps_checkpoint if decay is None else decay == 0
         chosen = self._choose(CorpusSize.of(tokens), steady)
         if chosen:
-            flags = [flag for group in _METHODS[self._method].groups for flag in as_flags(group, chosen)]
+            flags = [flag for group in _GROUPS[self._method] for flag in as_flags(group, chosen)]
             say(f"the preset {self.preset} chose {' '.join(flags)}")
 
     def fit_to_counts(self) -> None:
@@ -104,12 +95,12 @@ class TrainingOptions:
             chosen.pop("l2", None)
         chosen = {name: value for name, value in chosen.items() if self._given.get(name) is None}
         self.counting = self._made(CountSettings, chosen)
-        self.training: TrainerSettings = self._made(_METHODS[self._method].settings, chosen)
+        self.training: TrainerSettings = self._made(_GROUPS[self._method][-1], chosen)
         return chosen
 
     def _start(self) -> "Start | None":
         anchor = self._made(StartSettings, {"init": None}).anchor
-        if (init := self._given.get("init")) is None:
+        if self.init is None:
             if anchor:
                 raise GloveError("anchor needs init", "Name the vectors to start from.")
             return None
@@ -117,7 +108,7 @@ class TrainingOptions:
         from .vectors.files import read_vectors
         from .vectors.vectors import Vectors
 
-        vectors = init if isinstance(init, Vectors) else read_vectors(init)
+        vectors = self.init if isinstance(self.init, Vectors) else read_vectors(self.init)
         if check_range("dim", self._given.setdefault("dim", vectors.dim), 1) != vectors.dim:
             raise GloveError(f"the starting vectors have {vectors.dim} dimensions", "Leave out dim.")
         return Start(vectors, anchor)
@@ -125,3 +116,7 @@ class TrainingOptions:
     def _made(self, group: type[Group], chosen: dict[str, Any] | None = None) -> Group:
         values = self._given | (chosen or {})
         return group(**{name: values[name] for name in declared(group) if name in values})
+
+
+def _option_names(method: MethodName) -> set[str]:
+    return {name for group in (Choice, *_GROUPS[method]) for name in declared(group)}

@@ -16,6 +16,7 @@ from urllib.parse import unquote
 
 from glove_core.errors import GloveError
 from glove_core.files.download import Source, fetch
+from glove_core.settings import TextSettings
 from glove_core.text.corpus import read_corpus
 from glove_core.text.decoding import find_encoding
 
@@ -43,7 +44,7 @@ def book_sentences(path: Path) -> set[int]:
     raw = path.read_bytes()
     if raw.count(_TWICE_ENCODED) > 10:
         raise Unfit("garbled")
-    text = b"".join(read_corpus(path, format="gutenberg")).lower()
+    text = b"".join(read_corpus(path, TextSettings(format="gutenberg"))).lower()
     if _COPYRIGHT.search(raw[:20_000]) or _RECENT_NOTICE.search(text[:3000]):
         raise Unfit("under copyright")
     words, stated = text.split()[::10], _LANGUAGE.search(raw[:5000])

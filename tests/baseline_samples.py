@@ -4,7 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from glove_core.encode.merging import encode_shard, merge_shards
+from glove_core.encode.merging import merge_shards
+from glove_core.encode.shards import encode_shard
 from glove_core.tokens import Tokens
 
 

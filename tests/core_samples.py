@@ -7,7 +7,8 @@ from collections import Counter, defaultdict
 import numpy as np
 import pytest
 
-from glove_core.encode.merging import encode_shard, merge_shards
+from glove_core.encode.merging import merge_shards
+from glove_core.encode.shards import encode_shard
 from glove_core.machine.simd import KERNELS, available_kernels
 from glove_core.tokens import LINE_END
 from glove_core.train.kernel import CHUNK

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -63,10 +64,7 @@ def encode_shard(
         if not (isinstance(origin, Path) and is_left_out(origin))
         for block in read_corpus(
             on_disk(origin),
-            format=text.format,
-            encoding=text.encoding or stated_encoding(origin, text.format),
-            column=text.column,
-            unwrap=text.unwrap,
+            replace(text, encoding=text.encoding or stated_encoding(origin, text.format)),
             longest=longest_document(machine.memory),
             part=share,
             sample=sample,

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator
+from itertools import chain
 from typing import Annotated
 
 import typer
@@ -21,14 +22,7 @@ def tokenize(
     from ..text.corpus import corpus_paths, read_corpus
     from ..text.tokenizer import tokenize_corpus
 
-    paths = corpus_paths(files)
-    read = (
-        block
-        for path in paths
-        for block in read_corpus(
-            path, format=text.format, encoding=text.encoding, column=text.column, unwrap=text.unwrap
-        )
-    )
+    read = chain.from_iterable(read_corpus(path, text) for path in corpus_paths(files))
     blocks = tokenize_corpus(read, text, threads)
     sys.stdout.buffer.writelines(blocks if text.tokenizer == "ptb" else _single_spaced(blocks))
     sys.stdout.buffer.flush()

@@ -6,7 +6,6 @@ once, so the counts are the same bytes for any threads, shards and memory.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from itertools import chain, pairwise
 from pathlib import Path
 
@@ -17,13 +16,13 @@ from ..errors import GloveError
 from ..fields import spread, stated
 from ..files.output import scratch_folder
 from ..files.store import Store
-from ..machine.parallel import ordered_map
+from ..machine.parallel import Team
 from ..settings import CountSettings, Machine
 from ..subsampling import keep_limits, thin
 from ..tiling import Tiling
 from ..tokens import LINE_END, Tokens, UncheckedTokens
 from . import runs
-from .row_kernels import Accumulator, index_positions, sum_windows, tally_slots
+from .row_kernels import Accumulator, index_positions, sum_windows, tally
 from .rows import RowSource, Workers, cell_type
 from .runs import RunPile, write_run
 from .tile_writer import write_counts
@@ -31,68 +30,46 @@ from .tile_writer import write_counts
 _LONGEST_SPAN = 1 << 31  # positions within a span have 32 bits
 
 
-class Window(CountSettings):
-    def unit(self, highest_count: int) -> int:
-        """The integer for a weight of 1: exact for distances up to 16, and no row's sum can overflow."""
-        room = (2**64 - 1) // (720_720 * 2 * self.window * highest_count)
-        if not room:
-            raise GloveError("the counts would overflow 64 bits", "Use a smaller window.")
-        return 720_720 * min(room, 1024)
-
-    def weights(self, unit: int) -> np.ndarray:
-        distances = np.arange(1, self.window + 1) if self.weighting == "harmonic" else np.ones(self.window)
-        return np.rint(unit / distances).astype(np.uint64)
-
-
 class _Span:
     """The rows that the tokens from `start` to `stop` make. Their windows may reach beyond them."""
 
     cell = cell_type("<u8")
 
-    def __init__(self, tokens: Tokens, start: int, stop: int, window: Window, workers: Workers) -> None:
+    def __init__(
+        self, tokens: Tokens, start: int, stop: int, settings: CountSettings, workers: Workers
+    ) -> None:
         tiling = workers.tiling
-        self._weights, self._symmetric = window.weights(_unit(tokens, window)), window.symmetric
-        before, after = _margins(tokens, start, stop, window)
+        distances = (
+            np.arange(1, settings.window + 1)
+            if settings.weighting == "harmonic"
+            else np.ones(settings.window)
+        )
+        self._weights = np.rint(_unit(tokens, settings) / distances).astype(np.uint64)
+        self._symmetric = settings.symmetric
+        before, after = _margins(tokens, start, stop, settings)
         text = np.empty(len(before) + stop - start + len(after), np.uint32)
         slot_of_id, filled = np.append(tiling.slot_of_word, np.uint32(LINE_END)), 0
-        for ids in chain([before], _thinned(tokens, start, stop, window), [after]):
+        for ids in chain([before], _thinned(tokens, start, stop, settings), [after]):
             slot_of_id.take(ids, mode="clip", out=text[filled : filled + len(ids)])
             filled += len(ids)
         self._text = text
 
         # A counting sort of the positions by word, in which each thread takes a stretch of the text.
-        threads = range(workers.threads)
         edges = np.linspace(len(before), filled - len(after), workers.threads + 1).astype(np.int64)
         found = np.zeros((workers.threads, tiling.slots), np.uint32)
-        list(
-            ordered_map(lambda k: tally_slots(text[edges[k] : edges[k + 1]], found[k]), threads, len(threads))
-        )
-        occurrences = found.sum(axis=0, dtype=np.int64)
-        self._starts = np.concatenate([[0], np.cumsum(occurrences)])
-        cursors = np.cumsum(found, axis=0, dtype=np.uint32) - found + self._starts[:-1].astype(np.uint32)
-        self._positions = positions = np.empty(self._starts[-1], np.uint32)
-        list(
-            ordered_map(
-                lambda k: index_positions(text, edges[k], edges[k + 1], cursors[k], positions),
-                threads,
-                len(threads),
-            )
-        )
-        self.costs = np.minimum(occurrences * window.window * (1 + window.symmetric), tiling.slots)
+        with Team(workers.threads) as team:
+            team.run(lambda k: tally(text[edges[k] : edges[k + 1]], found[k]))
+            occurrences = found.sum(axis=0, dtype=np.int64)
+            self._starts = np.concatenate([[0], np.cumsum(occurrences)])
+            cursors = np.cumsum(found, axis=0, dtype=np.uint32) - found + self._starts[:-1].astype(np.uint32)
+            self._positions = np.empty(self._starts[-1], np.uint32)
+            team.run(lambda k: index_positions(text, edges[k], edges[k + 1], cursors[k], self._positions))
+        self.costs = np.minimum(occurrences * settings.window * (1 + settings.symmetric), tiling.slots)
 
     def fill(self, first: int, accumulator: Accumulator, cells: np.ndarray, lengths: np.ndarray) -> int:
         starts = self._starts[first : first + len(lengths) + 1]
-        return int(
-            sum_windows(
-                self._text,
-                self._positions,
-                starts,
-                self._weights,
-                self._symmetric,
-                accumulator,
-                cells,
-                lengths,
-            )
+        return sum_windows(
+            self._text, self._positions, starts, self._weights, self._symmetric, accumulator, cells, lengths
         )
 
 
@@ -101,14 +78,14 @@ def count(
     tokens: Tokens, output: Path, *, parts: Sequence[Path] = (), settings: CountSettings, machine: Machine
 ) -> Counts:
     """Count co-occurrences. Given `parts`, which `count_shard` wrote, add those up and read no text."""
-    shape, workers = Window(**asdict(settings)), _workers(tokens, machine)
+    workers = _workers(tokens, machine)
     with scratch_folder(output) as scratch:
         if parts:
-            rows = _gather(parts, tokens, shape, RunPile(scratch, workers), output)
+            rows = _gather(parts, tokens, settings, RunPile(scratch, workers), output)
         else:
-            rows = _count_rows(tokens, 0, tokens.length, shape, workers, scratch)
+            rows = _count_rows(tokens, 0, tokens.length, settings, workers, scratch)
         return write_counts(
-            rows, output, tokens.vocabulary, workers, _unit(tokens, shape), _settings(tokens, shape)
+            rows, output, tokens.vocabulary, workers, _unit(tokens, settings), _description(tokens, settings)
         )
 
 
@@ -117,12 +94,16 @@ def count_shard(
     tokens: Tokens, output: Path, *, part: tuple[int, int], settings: CountSettings, machine: Machine
 ) -> None:
     """Count part k of n of the corpus, where k starts at 0. It reads only that part of the tokens."""
-    shape, workers, text = Window(**asdict(settings)), _workers(tokens, machine), UncheckedTokens(tokens.path)
+    workers, text = _workers(tokens, machine), UncheckedTokens(tokens.path)
     start, stop = (tokens.length * k // part[1] for k in (part[0], part[0] + 1))
-    meta = {"part": part, "whole": _identity(tokens, shape), "read": text.checksum(start, stop)}
+    meta = {"part": part, "whole": _identity(tokens, settings), "read": text.checksum(start, stop)}
     with scratch_folder(output) as scratch:
         write_run(
-            _count_rows(text, start, stop, shape, workers, scratch), output, workers, tokens.vocabulary, meta
+            _count_rows(text, start, stop, settings, workers, scratch),
+            output,
+            workers,
+            tokens.vocabulary,
+            meta,
         )
 
 
@@ -131,50 +112,52 @@ def count_nonzeros(
     tokens: Tokens, fraction: float, *, settings: CountSettings, machine: Machine
 ) -> tuple[int, int]:
     """The tokens in the first `fraction` of the corpus, and the non-zero cells that they make."""
-    shape, workers = Window(**asdict(settings)), _workers(tokens, machine)
+    workers = _workers(tokens, machine)
     with scratch_folder(tokens.path) as scratch:
-        rows = _count_rows(tokens, 0, int(tokens.length * fraction), shape, workers, scratch)
+        rows = _count_rows(tokens, 0, int(tokens.length * fraction), settings, workers, scratch)
         return round(tokens.total * fraction), sum(workers.map(rows, lambda _, __, cells: len(cells)))
 
 
-def _thinned(tokens: Tokens, start: int, stop: int, window: Window) -> Iterator[np.ndarray]:
+def _thinned(tokens: Tokens, start: int, stop: int, settings: CountSettings) -> Iterator[np.ndarray]:
     """The ids that subsampling keeps."""
     # Whether a token is kept follows from its position, so every part of the corpus sees the same text.
-    limits = keep_limits(tokens.vocabulary.counts, window.sample)
+    limits = keep_limits(tokens.vocabulary.counts, settings.sample)
     for ids in tokens.chunks(start, stop):
         first, start = start, start + len(ids)
-        yield thin(ids, first, limits, np.uint64(0)) if window.sample else ids
+        yield thin(ids, first, limits, np.uint64(0)) if settings.sample else ids
 
 
-def _margins(tokens: Tokens, start: int, stop: int, window: Window) -> tuple[np.ndarray, np.ndarray]:
+def _margins(tokens: Tokens, start: int, stop: int, settings: CountSettings) -> tuple[np.ndarray, np.ndarray]:
     """As much of the text on each side as a window can reach, closed by a line's end."""
-    reach, end = window.window, np.array([LINE_END], np.uint32)
+    reach, end = settings.window, np.array([LINE_END], np.uint32)
     while True:
         first, last = max(0, start - reach), min(tokens.length, stop + reach)
-        before = np.concatenate([end, *_thinned(tokens, first, start, window)])
-        after = np.concatenate([*_thinned(tokens, stop, last, window), end])
-        if (len(before) > window.window or not first) and (
-            len(after) > window.window or last == tokens.length
-        ):
+        before = np.concatenate([end, *_thinned(tokens, first, start, settings)])
+        after = np.concatenate([*_thinned(tokens, stop, last, settings), end])
+        has_before = len(before) > settings.window or first == 0
+        has_after = len(after) > settings.window or last == tokens.length
+        if has_before and has_after:
             return before, after
         reach *= 8
 
 
 def _count_rows(
-    tokens: Tokens, start: int, stop: int, window: Window, workers: Workers, scratch: Path
+    tokens: Tokens, start: int, stop: int, settings: CountSettings, workers: Workers, scratch: Path
 ) -> RowSource:
     # A token takes four bytes, and its position four more. An eighth of the memory is kept for tiles.
     spans = 1 + (stop - start) // min(workers.spare * 7 // 8 // 8, _LONGEST_SPAN)
     if spans == 1:
-        return _Span(tokens, start, stop, window, workers)
+        return _Span(tokens, start, stop, settings, workers)
     pile = RunPile(scratch, workers)
     for first, last in pairwise(start + (stop - start) * k // spans for k in range(spans + 1)):
-        pile.add(pile.write(_Span(tokens, first, last, window, workers)))
+        pile.add(pile.write(_Span(tokens, first, last, settings, workers)))
     return pile.total()
 
 
-def _gather(parts: Sequence[Path], tokens: Tokens, window: Window, pile: RunPile, output: Path) -> RowSource:
-    stores, whole = [Store(part, runs.KIND, runs.VERSION) for part in parts], _identity(tokens, window)
+def _gather(
+    parts: Sequence[Path], tokens: Tokens, settings: CountSettings, pile: RunPile, output: Path
+) -> RowSource:
+    stores, whole = [Store(part, runs.KIND, runs.VERSION) for part in parts], _identity(tokens, settings)
     found = sorted(store.meta["part"] for store in stores if store.meta["whole"] == whole)
     if found != [[k, len(stores)] for k in range(len(stores))]:
         remedy = "Give each part once, counted from these tokens with these settings."
@@ -193,17 +176,21 @@ def _workers(tokens: Tokens, machine: Machine) -> Workers:
     return Workers.within(Tiling.for_vocabulary(len(tokens.vocabulary)), machine.threads, machine.memory)
 
 
-def _identity(tokens: Tokens, window: Window) -> dict[str, object]:
+def _identity(tokens: Tokens, settings: CountSettings) -> dict[str, object]:
     return {
-        "unit": _unit(tokens, window),
-        "settings": _settings(tokens, window),
+        "unit": _unit(tokens, settings),
+        "settings": _description(tokens, settings),
         "ids": tokens.store.checksum("ids"),
     }
 
 
-def _unit(tokens: Tokens, window: Window) -> int:
-    return window.unit(int(tokens.vocabulary.counts.max()))
+def _unit(tokens: Tokens, settings: CountSettings) -> int:
+    """The integer for a weight of 1: exact for distances up to 16, and no row's sum can overflow."""
+    room = (2**64 - 1) // (720_720 * 2 * settings.window * int(tokens.vocabulary.counts.max()))
+    if not room:
+        raise GloveError("the counts would overflow 64 bits", "Use a smaller window.")
+    return 720_720 * min(room, 1024)
 
 
-def _settings(tokens: Tokens, window: Window) -> dict[str, object]:
-    return {"tokens": tokens.total, **stated(window)}
+def _description(tokens: Tokens, settings: CountSettings) -> dict[str, object]:
+    return {"tokens": tokens.total, **stated(settings)}

@@ -16,7 +16,7 @@ from .row_kernels import Accumulator
 
 Result = TypeVar("Result")
 
-CELL_BYTES = 12
+_CELL_BYTES = 12
 _BAND_CELLS = 1 << 19
 
 
@@ -46,7 +46,7 @@ class Workers:
     @classmethod
     def within(cls, tiling: Tiling, threads: int | None, memory: int | None) -> "Workers":
         band_cells = max(_BAND_CELLS, 2 * tiling.slots)
-        band = band_cells * CELL_BYTES
+        band = band_cells * _CELL_BYTES
         # A thread has its accumulator, its counters for the index, and the bands that it reads and fills.
         thread, shared = 32 * tiling.slots + 5 * band, 64 * tiling.slots + (24 << 20)
         spare = spare_memory(memory, shared + 2 * thread, "counting") - shared
@@ -55,7 +55,7 @@ class Workers:
         # Looking ahead keeps the other threads busy while one sums the row of a very frequent word.
         extra = min(14 * threads, spare // 8 // band)
         spare -= extra * band
-        fan_in = min(32, max(band_cells, spare // 4 // threads // CELL_BYTES) // tiling.slots)
+        fan_in = min(32, max(band_cells, spare // 4 // threads // _CELL_BYTES) // tiling.slots)
         return cls(tiling, threads, band_cells, 2 * threads + extra, fan_in, spare)
 
     def map(

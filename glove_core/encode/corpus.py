@@ -18,7 +18,8 @@ from ..text.texts import Texts, as_words
 from ..text.tokenizer import tokenize_corpus
 from ..text.vocabulary_files import read_vocabulary
 from ..tokens import Tokens
-from .merging import encode_shard, merge_shards
+from .merging import merge_shards
+from .shards import encode_shard
 
 Corpus = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | Iterable[Iterable[str | int]] | Texts
 
@@ -79,15 +80,7 @@ def _read_files(paths: list[Path], settings: TextSettings, longest: int) -> Iter
     size = sum(path.stat().st_size for path in paths) if all(path.is_file() for path in paths) else None
     with progress("reading", size) as advance:
         for path in paths:
-            yield from read_corpus(
-                path,
-                format=settings.format,
-                encoding=settings.encoding,
-                column=settings.column,
-                unwrap=settings.unwrap,
-                longest=longest,
-                advance=advance,
-            )
+            yield from read_corpus(path, settings, longest=longest, advance=advance)
 
 
 def _join_tokens(lines: Iterable[Iterable[str | int]]) -> Iterator[bytes]:

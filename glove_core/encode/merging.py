@@ -15,10 +15,8 @@ from ..machine.resources import spare_memory
 from ..tokens import LINE_END, Tokens
 from ..vocabulary import Vocabulary, store_vocabulary
 from .line_selection import select_lines
-from .shards import LARGEST_TABLE_BYTES, LEAST_TABLE_BYTES, Segment, encode_shard, open_segments, renumber
+from .shards import LARGEST_TABLE_BYTES, LEAST_TABLE_BYTES, Segment, open_segments, renumber
 from .word_table import BYTES_PER_WORD, UNKNOWN, WordTable
-
-__all__ = ["encode_shard", "merge_shards"]
 
 _NEARLY = 0.99
 _BYTES_PER_VOCABULARY_WORD = 320  # as Python objects, while they are sorted and stored

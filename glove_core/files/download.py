@@ -15,7 +15,7 @@ from ..progress import say
 from .cache import Source, beside, cache_path, connection, lock, relative_path, verify
 from .repositories import in_archive
 from .retrying import first_to_work
-from .transfer import Busy, Unavailable, check_address, transfer
+from .transfer import Busy, Unavailable, check_address, length, transfer
 
 __all__ = ["Source", "cache_path", "cached", "fetch", "probe", "uses_network"]
 
@@ -130,7 +130,8 @@ def _complete(source: Source, url: str, address: str, part: Path) -> Path:
     target = cache_path(source)
     while True:
         with connection(url):
-            resumed = transfer(url, address, part, source.size)
+            resumed = length(part) > 0
+            transfer(url, address, part, source.size)
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
             verify(source, part, target)

@@ -44,29 +44,24 @@ def scratch_folder(beside: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def atomic_path(path: Path) -> Iterator[Path]:
-    """A path to write, which replaces `path` if the block ends without an error."""
-    check_writable(path)
-    if is_stream(path):
-        yield path  # a rename would destroy it
-        return
-    target = path.resolve() if path.is_symlink() else path
-    with scratch_folder(target) as folder:
-        draft = folder / target.name
-        yield draft
-        with suppress(OSError):  # there is no earlier file, or the file system has no modes
-            shutil.copymode(target, draft)
-        draft.replace(target)
-
-
-@contextmanager
 def atomic_file(path: Path) -> Iterator[BinaryIO]:
     """An open binary file, which replaces `path` if the block ends without an error."""
     try:
-        # Opening /dev/stdout again would truncate a file that the shell is appending to.
-        descriptor = _STANDARD_STREAMS.get(str(path))
-        with atomic_path(path) as draft, open(descriptor or draft, "wb", closefd=not descriptor) as file:
-            yield file
+        check_writable(path)
+        if is_stream(path):  # a rename would destroy it
+            # Opening /dev/stdout again would truncate a file that the shell is appending to.
+            descriptor = _STANDARD_STREAMS.get(str(path))
+            with open(descriptor or path, "wb", closefd=not descriptor) as file:
+                yield file
+            return
+        target = path.resolve() if path.is_symlink() else path
+        with scratch_folder(target) as folder:
+            draft = folder / target.name
+            with draft.open("wb") as file:
+                yield file
+            with suppress(OSError):  # there is no earlier file, or the file system has no modes
+                shutil.copymode(target, draft)
+            draft.replace(target)
     except OSError as error:
         # A failed write does not say which file it was for.
         if error.filename is None and error.errno is not None:

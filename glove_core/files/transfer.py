@@ -42,24 +42,17 @@ def check_address(url: str, address: str, size: int | None) -> None:
             raise Unavailable("it is an HTML page, not the file")
 
 
-def transfer(url: str, address: str, partial: Path, size: int | None) -> bool:
-    """Complete `partial`. Returns whether it builds on bytes from an earlier call."""
+def transfer(url: str, address: str, partial: Path, size: int | None) -> None:
+    """Complete `partial`, which may hold bytes from an earlier call."""
     # Names the version of the file that the bytes so far belong to.
-    version, resumed = partial.with_name(partial.name + "-version"), length(partial) > 0
-    _continue(url, address, partial, version, size)
-    version.unlink(missing_ok=True)
-    return resumed
-
-
-def _continue(url: str, address: str, partial: Path, version: Path, size: int | None) -> None:
-    have = length(partial)
+    version, have = partial.with_name(partial.name + "-version"), length(partial)
     headers = {"Range": f"bytes={have}-"} if have else {}
     if have and length(version):
         headers["If-Range"] = version.read_text("latin-1")
     with _get(url, address, headers, STALL_SECONDS) as response:
         content_range = response.headers.get("Content-Range", "")
         if response.status_code == 416 and content_range == f"bytes */{have}":
-            return
+            return version.unlink(missing_ok=True)
         misplaced = response.status_code == 206 and not content_range.startswith(f"bytes {have}-")
         if misplaced or response.status_code == 416:
             partial.unlink(missing_ok=True)
@@ -84,6 +77,7 @@ def _continue(url: str, address: str, partial: Path, version: Path, size: int | 
                     raise Unavailable(f"it has more than the expected {total:,} bytes")
     if total is not None and have < total:
         raise Busy(f"the transfer ended after {have:,} of {total:,} bytes")
+    version.unlink(missing_ok=True)
 
 
 def _check(url: str, response: "Response", size: int | None) -> int | None:

@@ -10,9 +10,9 @@ from itertools import chain
 from pathlib import Path
 
 from ..errors import GloveError, warn
-from ..limits import MAX_DOCUMENT_BYTES, check_choice
+from ..limits import MAX_DOCUMENT_BYTES
 from ..machine.resources import spare_memory
-from ..settings import CorpusFormat
+from ..settings import TextSettings
 from . import parquet
 from .archives import Input, Member, as_stream, is_hidden, open_input
 from .decoding import HEAD_BYTES, Decoder, normalize, whole_lines
@@ -68,24 +68,18 @@ def matching_paths(entry: str) -> list[str]:
 
 def longest_document(memory: int | None) -> int:
     """The bytes of one document for which a memory budget has room."""
-    return (
-        min(spare_memory(memory, 0, "encoding") // _DOCUMENT_COPIES, MAX_DOCUMENT_BYTES)
-        if memory
-        else MAX_DOCUMENT_BYTES
-    )
+    if not memory:
+        return MAX_DOCUMENT_BYTES
+    return min(spare_memory(memory, 0, "encoding") // _DOCUMENT_COPIES, MAX_DOCUMENT_BYTES)
 
 
 def read_corpus(
     path: Path,
+    settings: TextSettings,
     *,
-    format: str = "auto",
-    encoding: str | None = None,
-    column: Sequence[str] | None = None,
-    unwrap: bool = False,
     longest: int = MAX_DOCUMENT_BYTES,
     part: tuple[int, int] = (0, 1),
     sample: float = 1.0,
-    seed: int = 0,
     advance: Callable[[int], None] | None = None,
 ) -> Iterator[bytes]:
     """Blocks of clean text, the last of which ends in LF.
@@ -95,16 +89,11 @@ def read_corpus(
     `advance` is given the number of bytes of the file just read, when the file is read whole.
     `longest` bounds the bytes of a document.
     """
-    check_choice("the corpus format", format, CorpusFormat)
-    if not 0 <= part[0] < part[1]:
-        raise GloveError(f"there is no part {part[0]} of {part[1]}", "Parts are numbered from 0.")
-    if not 0 < sample <= 1:
-        raise GloveError(f"sample is {sample}", "Use a fraction above 0 and up to 1.")
     with open_input(path) as source:
         if part[1] > 1 and not source.file.seekable():
             raise GloveError("a pipe cannot be read in parts", "Save it as a file.", path=source.name)
         size = Path(path).stat().st_size if part[1] > 1 else 0
-        reader = _Reader(source, size, format, encoding, column or (), unwrap, longest, *part, sample, seed)
+        reader = _Reader(source, size, settings, longest, *part, sample)
         reported = 0
         for block in reader.blocks():
             if advance:
@@ -117,15 +106,11 @@ def read_corpus(
 class _Reader:
     source: Input
     size: int
-    format: str
-    encoding: str | None
-    columns: Sequence[str]
-    unwrap: bool
+    settings: TextSettings
     longest: int
     part: int
     parts: int
     sample: float
-    seed: int
     line: int | None = None  # where the document at hand starts, if that is known
 
     def blocks(self) -> Iterator[bytes]:
@@ -144,10 +129,10 @@ class _Reader:
 
     def _read(self, member: Member) -> Iterator[bytes]:
         head, chunks = self._owned_chunks(member)
-        name = member.name
+        name, settings = member.name, self.settings
         if self.part > 0 and member.start is None:
             name += f" (part {self.part + 1} of {self.parts})"
-        cells = ColumnReader(self.columns, member.name)
+        cells = ColumnReader(settings.column or (), member.name)
         if head.startswith(parquet.SIGNATURE):
             if member.layers or not self.source.file.seekable():
                 raise GloveError(
@@ -156,19 +141,19 @@ class _Reader:
             part = self.part, self.parts
             yield from self._sampled(parquet.parquet_texts(self.source.file, member.name, cells, part))
             return cells.report()
-        is_wet = self.format in ("auto", "wet") and head.startswith(b"WARC/1.")
+        is_wet = settings.format in ("auto", "wet") and head.startswith(b"WARC/1.")
         # A crawl's first pages may hold anything, and its lengths count bytes as they are.
-        decoder = Decoder(b"", name, "utf-8") if is_wet else Decoder(head, name, self.encoding)
+        decoder = Decoder(b"", name, "utf-8") if is_wet else Decoder(head, name, settings.encoding)
         opening = head.decode(decoder.encoding, "ignore").lstrip("\ufeff")
-        format = detect_format(opening) if self.format == "auto" else self.format
+        format = detect_format(opening) if settings.format == "auto" else settings.format
         is_json = format == "wikiextractor" and opening.lstrip().startswith("{")
         if format == "text" and (table := self._table(opening, member.name)):
             yield from self._sampled(self._in_order(chunks, partial(self._rows, decoder, cells, table)))
-        elif self.columns and not is_json:
+        elif settings.column and not is_json:
             raise GloveError(f"this is {format}, which has no columns", "Leave out --column.", path=name)
         elif format == "wet":
             yield from self._sampled(self._in_order(chunks, partial(self._pages, decoder)))
-        elif format == "text" and self.unwrap:
+        elif format == "text" and settings.unwrap:
             yield from self._sampled(
                 self._in_order(chunks, lambda data: unwrapped(self._lines(decoder, data)))
             )
@@ -176,7 +161,7 @@ class _Reader:
             blocks = decoder.clean(self._own_share(member, chunks, decoder, b"\n"))
             yield from blocks if self.sample == 1 else self._sampled_lines(blocks)
         else:
-            json_text = partial(cells.json_text, opening, self.format == "wikiextractor")
+            json_text = partial(cells.json_text, opening, settings.format == "wikiextractor")
             reader = DocumentReader(b"\n", json_text) if is_json else document_reader(format, opening, name)
             blocks = decoder.clean(
                 self._own_share(member, chunks, decoder, reader.document_end), compose=False
@@ -187,14 +172,15 @@ class _Reader:
 
     def _table(self, opening: str, name: str) -> Table | None:
         """The table that a file starts with, or None for plain text."""
-        if self.format == "text" and not self.columns:
+        columns = self.settings.column or ()
+        if self.settings.format == "text" and not columns:
             return None
         if looks_like_markup(opening):
             remedy = "Extract its text, or save it as JSON lines. --format text reads it, markup and all."
             raise GloveError(
                 "this is HTML, XML or JSON that is not one object on each line", remedy, path=name
             )
-        return find_table(normalize(opening).replace("\r\n", "\n").replace("\r", "\n"), name, self.columns)
+        return find_table(normalize(opening).replace("\r\n", "\n").replace("\r", "\n"), name, columns)
 
     def _documents(self, reader: DocumentReader, blocks: Iterator[bytes], name: str) -> Iterator[str]:
         for document in split_after(blocks, reader.document_end, name, self.longest):
@@ -218,11 +204,11 @@ class _Reader:
     def _own_share(
         self, member: Member, chunks: OwnedChunks, decoder: Decoder, document_end: bytes
     ) -> Iterator[bytes]:
-        is_shared = self.parts > 1 and member.start is None
         # Something always follows the last tag, so that a format can check how its file ends.
-        end = [(self.parts - 1, b"" if document_end == b"\n" else b"\n")]
-        if not is_shared:
-            return chain(decoder.transcode(data for _, data in chunks), [end[0][1]])
+        padding = b"" if document_end == b"\n" else b"\n"
+        if self.parts == 1 or member.start is not None:
+            return chain(decoder.transcode(data for _, data in chunks), [padding])
+        end = [(self.parts - 1, padding)]
         if decoder.is_wide:  # its document ends can be found only in the decoded text
             decoded = ((chunk_owner, decoder.transcode_chunk(chunk)) for chunk_owner, chunk in chunks)
             return take_part(chain(decoded, end), self.part, document_end)
@@ -271,7 +257,7 @@ class _Reader:
             warn(f"none of its {pages:,} page(s) is in English, so none was read", path=decoder.name)
 
     def _sampled(self, documents: Iterator[str]) -> Iterator[bytes]:
-        texts = filter(None, (paragraphs(document, self.unwrap) for document in documents))
+        texts = filter(None, (paragraphs(document, self.settings.unwrap) for document in documents))
         return whole_lines(filter(self._is_sampled, texts))
 
     def _sampled_lines(self, blocks: Iterator[bytes]) -> Iterator[bytes]:
@@ -289,7 +275,7 @@ class _Reader:
     def _is_sampled(self, text: bytes) -> bool:
         if self.sample == 1:
             return True
-        digest = hashlib.blake2b(b"%d %b" % (self.seed, text[:_HASHED_BYTES]), digest_size=8).digest()
+        digest = hashlib.blake2b(b"0 " + text[:_HASHED_BYTES], digest_size=8).digest()
         return int.from_bytes(digest) < self.sample * 2**64
 
     def _owner(self, offset: int) -> int:

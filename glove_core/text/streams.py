@@ -40,7 +40,7 @@ def split_after(
     blocks: Iterator[bytes], end: bytes, name: str, longest: int | None = None
 ) -> Iterator[bytes]:
     """Each piece with its `end`, then whatever follows the last one. `longest` is what memory allows."""
-    buffer, limit = bytearray(), min(longest or MAX_DOCUMENT_BYTES, MAX_DOCUMENT_BYTES)
+    buffer, longest = bytearray(), longest or MAX_DOCUMENT_BYTES
     for block in blocks:
         searched = max(len(buffer) - len(end) + 1, 0)
         buffer += block
@@ -48,19 +48,14 @@ def split_after(
             *pieces, rest = bytes(buffer).split(end)
             yield from (piece + end for piece in pieces)
             buffer = bytearray(rest)
-        if len(buffer) > limit:
-            raise too_long(name, limit)
+        if len(buffer) > longest:
+            remedy = "Check that this is the right file and format."
+            if longest < MAX_DOCUMENT_BYTES:
+                remedy = "That is all that fits in the memory budget. Raise --memory, or split it."
+            cause = f"a line or document is longer than the limit of {format_size(longest)}"
+            raise GloveError(cause, remedy, path=name)
     if buffer:
         yield bytes(buffer)
-
-
-def too_long(name: str, limit: int) -> GloveError:
-    remedy = "Check that this is the right file and format."
-    if limit < MAX_DOCUMENT_BYTES:
-        remedy = "That is all that fits in the memory budget. Raise --memory, or split it."
-    return GloveError(
-        f"a line or document is longer than the limit of {format_size(limit)}", remedy, path=name
-    )
 
 
 def _only_member(source: Input) -> Iterator[bytes]:

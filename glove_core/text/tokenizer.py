@@ -6,7 +6,6 @@ from itertools import chain, islice
 import regex
 
 from ..errors import warn
-from ..limits import check_choice
 from ..machine.resources import format_size, usable_threads
 from ..settings import TextSettings, Tokenizer
 from .segmentation import require_segmented
@@ -32,13 +31,12 @@ def tokenize_corpus(
 
 
 def tokenize_blocks(
-    blocks: Iterable[bytes], *, tokenizer: str = "ptb", keep_case: bool = False, threads: int | None = 1
+    blocks: Iterable[bytes], *, tokenizer: Tokenizer = "ptb", keep_case: bool = False, threads: int | None = 1
 ) -> Iterator[bytes]:
     """Tokens separated by spaces or tabs, and lines by LF. No token spans two blocks.
 
     The tokens do not depend on `threads` or on where the input blocks were cut. "whitespace" keeps case.
     """
-    check_choice("the tokeniser", tokenizer, Tokenizer)
     blocks = _joined(blocks)
     if tokenizer == "whitespace":
         return _whole_tokens(blocks, splits_punctuation=False)

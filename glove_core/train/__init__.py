@@ -1,1 +1,1 @@
-"""From counts to a GloVe model."""
+"""From counts or tokens to a model: GloVe, Skip-gram or CBOW."""

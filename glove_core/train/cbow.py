@@ -23,7 +23,7 @@ AVERAGES, PULLS, PUSHES = range(3)  # the planes of a step's scratch rows
 _AVERAGE, _PREDICT, _COLLECT, _UPDATE = range(4)
 _PHASES = 4
 LINE = 16  # counters are this far apart, so that each has cache lines of its own
-_PATIENCE = 20_000  # looks at the counter, before a thread takes over the part of one that has not come
+_SPINS = 20_000  # looks at the counter, before a thread takes over the part of one that has not come
 _AHEAD = 12  # tokens
 
 
@@ -58,11 +58,11 @@ def train_steps(
         turn = load_acquire(ended) // parts
         if turn == _PHASES * steps:
             return
-        part = thread if waited < _PATIENCE else waited % parts
+        part = thread if waited < _SPINS else waited % parts
         own = begun + 8 * LINE * part
         if load_acquire(own) != turn or not compare_and_swap(own, turn, turn + 1):
             waited += 1
-            if waited > _PATIENCE + parts:
+            if waited > _SPINS + parts:
                 sched_yield()
             continue
         number, phase = divmod(turn, _PHASES)

@@ -16,7 +16,7 @@ from ..machine.parallel import Team, ordered_map
 from ..machine.simd import Lanes, fastest_lanes
 from ..mixing import STRETCH, read_stretch, stretch_count
 from ..progress import say
-from ..settings import Word2vecRun
+from ..settings import Word2vecSettings
 from ..subsampling import keep_chances, keep_limits, thin
 from ..tiling import Tiling
 from ..tokens import Tokens
@@ -48,7 +48,7 @@ Rates = tuple[float, float]  # at the start and the end of a stretch
 class Word2vecTrainer(Trainer):
     """What the two methods share. They differ in how they train on one stretch."""
 
-    def __init__(self, tokens: Tokens, settings: Word2vecRun, lanes: Lanes, start: None) -> None:
+    def __init__(self, tokens: Tokens, settings: Word2vecSettings, lanes: Lanes, start: None) -> None:
         if not tokens.has_pairs():
             raise NoPairsError
         self._tokens, self._settings, self._lanes = tokens, settings, lanes
@@ -71,7 +71,7 @@ class Word2vecTrainer(Trainer):
             self.parameters.array[side, :, layout.bias(side, VALUES)] = 0
 
     @classmethod
-    def bytes_needed(cls, words: int, settings: Word2vecRun, lanes: Lanes) -> int:
+    def bytes_needed(cls, words: int, settings: Word2vecSettings, lanes: Lanes) -> int:
         model = RowLayout(settings.dim, len(lanes), per_weight=False).model_bytes(words)
         text = (_STRETCHES_AHEAD + 1) * STRETCH * (4 + TOKEN.itemsize)
         return model + text + cls._buffer_bytes(settings) + 64 * words
@@ -120,7 +120,7 @@ class Word2vecTrainer(Trainer):
 
     @staticmethod
     @abstractmethod
-    def _buffer_bytes(settings: Word2vecRun) -> int: ...
+    def _buffer_bytes(settings: Word2vecSettings) -> int: ...
 
     @abstractmethod
     def _most_blocks(self) -> int: ...
@@ -150,7 +150,7 @@ class Word2vecTrainer(Trainer):
 
 
 class SkipgramTrainer(Word2vecTrainer):
-    def __init__(self, tokens: Tokens, settings: Word2vecRun, lanes: Lanes, start: None) -> None:
+    def __init__(self, tokens: Tokens, settings: Word2vecSettings, lanes: Lanes, start: None) -> None:
         super().__init__(tokens, settings, lanes, start)
         for side in WORD, CONTEXT:
             self.parameters.put(side, ACCUMULATORS, np.s_[:], paces(self._kept, self._tiling.blocks)[:, None])
@@ -159,7 +159,7 @@ class SkipgramTrainer(Word2vecTrainer):
         self._pairs = np.empty(0, PAIR)
 
     @classmethod
-    def seconds_in_large_batches(cls, tokens: Tokens, settings: Word2vecRun) -> float:
+    def seconds_in_large_batches(cls, tokens: Tokens, settings: Word2vecSettings) -> float:
         """One thread's time on a small text, with tiles as full as a large one's. Forecasts use it."""
         trainer = cls(tokens, settings, fastest_lanes(), None)
         trainer.warm_up()
@@ -169,7 +169,7 @@ class SkipgramTrainer(Word2vecTrainer):
         return time.process_time() - started
 
     @staticmethod
-    def _buffer_bytes(settings: Word2vecRun) -> int:
+    def _buffer_bytes(settings: Word2vecSettings) -> int:
         return BATCH_PAIRS * PAIR.itemsize * 9 // 8
 
     def _most_blocks(self) -> int:
@@ -211,7 +211,7 @@ class SkipgramTrainer(Word2vecTrainer):
 
 
 class CbowTrainer(Word2vecTrainer):
-    def __init__(self, tokens: Tokens, settings: Word2vecRun, lanes: Lanes, start: None) -> None:
+    def __init__(self, tokens: Tokens, settings: Word2vecSettings, lanes: Lanes, start: None) -> None:
         super().__init__(tokens, settings, lanes, start)
         step = self._step_tokens()
         self._pairs = np.empty(step, PAIR)
@@ -219,7 +219,7 @@ class CbowTrainer(Word2vecTrainer):
         self._scratch[:] = 1  # an average takes its whole error
 
     @staticmethod
-    def _buffer_bytes(settings: Word2vecRun) -> int:
+    def _buffer_bytes(settings: Word2vecSettings) -> int:
         return 12 * (_LONGEST_STEP + 2 * settings.window) * (settings.dim + 32)
 
     def _step_tokens(self) -> int:

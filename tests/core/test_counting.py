@@ -1,5 +1,6 @@
 import dataclasses
 import resource
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,8 +10,9 @@ from hypothesis import strategies as st
 
 from glove_core import GloveError
 from glove_core.count import stanford
-from glove_core.count.counting import Window, count, count_nonzeros, count_shard
+from glove_core.count.counting import _unit, count, count_nonzeros, count_shard
 from glove_core.count.rows import Workers
+from glove_core.settings import CountSettings
 from glove_core.subsampling import keep_limits, thin
 from glove_core.tiling import Tiling
 from glove_core.tokens import LINE_END
@@ -139,8 +141,9 @@ def test_small_weights_still_add_to_a_large_cell(tmp_path):
 
 @pytest.mark.parametrize("window", [10, 200])
 def test_no_row_overflows_at_42_billion_tokens(window):
-    shape, highest = Window(window, True, "flat"), 42_000_000_000
-    assert 2 * highest * sum(shape.weights(shape.unit(highest)).tolist()) < 2**64
+    highest = 42_000_000_000
+    tokens = SimpleNamespace(vocabulary=Vocabulary(["the"], np.array([highest])))
+    assert 2 * highest * window * _unit(tokens, CountSettings(window, weighting="flat")) < 2**64
 
 
 @pytest.mark.parametrize("words", [1, 21, 72_259, 2_000_000])

@@ -6,7 +6,7 @@ from core_samples import as_text, glove, zipf_lines
 
 from glove_core import GloveError, fit, read_vectors
 from glove_core.presets import CorpusSize, preset_settings
-from glove_core.settings import TrainSettings, Word2vecRun
+from glove_core.settings import TrainSettings, Word2vecSettings
 
 LINES = zipf_lines(200, 60)
 every_method = pytest.mark.parametrize("method", ["glove", "sg", "cbow"])
@@ -42,7 +42,7 @@ def test_the_default_is_best_and_the_flags_that_it_prints_give_its_vectors(tmp_p
 def test_classic_and_stanford_s_rules_keep_the_fixed_defaults():
     assert fit(LINES, dim=4, preset="classic").settings == TrainSettings(dim=4)
     assert fit(LINES, dim=4, update_rule="2014").settings == TrainSettings(dim=4, update_rule="2014")
-    assert fit(LINES, dim=4, preset="classic", method="sg").settings == Word2vecRun(dim=4)
+    assert fit(LINES, dim=4, preset="classic", method="sg").settings == Word2vecSettings(dim=4)
 
 
 def test_starting_vectors_are_kept_near_by_default():

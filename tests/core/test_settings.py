@@ -38,10 +38,11 @@ def test_a_refusal_names_the_value_and_all_that_is_allowed(given, message):
     assert str(caught.value) == message
 
 
-def test_help_does_not_wait_for_pydantic():
+def test_help_loads_neither_the_checks_nor_numba():
     command = [sys.executable, "-X", "importtime", "-m", "glove_core.cli", "fit", "--help"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "typer" in imported and "pydantic" not in imported
+    assert "typer" in imported
+    assert "glove_core.validation" not in imported and "numba" not in imported
 
 
 def test_a_check_loads_only_pydantic_s_core():

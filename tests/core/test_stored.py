@@ -16,7 +16,7 @@ from glove_core.counts import Counts
 from glove_core.encode.merging import merge_shards
 from glove_core.files.output import atomic_file, scratch_folder
 from glove_core.files.store import MAGIC, write_store
-from glove_core.settings import TrainSettings, Word2vecRun
+from glove_core.settings import TrainSettings, Word2vecSettings
 from glove_core.tokens import Tokens
 from glove_core.train.training import train
 from glove_core.train.word2vec import Word2vecTrainer
@@ -59,7 +59,7 @@ def test_version_1_of_checkpoints():
 
 
 def test_version_1_of_word2vec_s_checkpoints_goes_on_from_the_middle_of_a_pass(monkeypatch):
-    tokens, settings = Tokens(STORED / "version1.tokens"), Word2vecRun(dim=2, epochs=2, sample=0)
+    tokens, settings = Tokens(STORED / "version1.tokens"), Word2vecSettings(dim=2, epochs=2, sample=0)
     resumed = train(tokens, settings, checkpoint=STORED / "version1.word2vec")
     assert (resumed.iteration, resumed.costs[0]) == (2, 4.04261241384915)
     monkeypatch.setattr(Word2vecTrainer, "_rate", lambda *_: 1e-20)

@@ -8,6 +8,7 @@ import pytest
 from core_samples import zipf_lines
 
 from glove_core import GloveError, GloveWarning, fit, fit_texts, tokenize
+from glove_core.settings import TextSettings
 from glove_core.text.corpus import read_corpus
 
 SMALL = {"dim": 4, "iterations": 2, "min_count": 1}
@@ -17,7 +18,7 @@ TEXTS = [
 
 
 def read(path, **options):
-    return b"".join(read_corpus(path, **options))
+    return b"".join(read_corpus(path, TextSettings(**options)))
 
 
 @pytest.mark.filterwarnings("ignore:.*skipped . empty")

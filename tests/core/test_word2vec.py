@@ -12,7 +12,7 @@ from glove_core import GloveError, mixing
 from glove_core.hashing import draw, stream
 from glove_core.machine.parallel import Team
 from glove_core.machine.simd import fastest_lanes
-from glove_core.settings import Word2vecRun
+from glove_core.settings import Word2vecSettings
 from glove_core.tokens import LINE_END
 from glove_core.train import training, word2vec
 from glove_core.train.cbow import MOST_SHIFT
@@ -87,7 +87,7 @@ def plain_tile(read, moved, contexts, pairs, block, noise, rate, key, paces):
 @every_kernel
 @pytest.mark.parametrize("negatives", [3, LOT + 2])
 def test_skipgram_equals_a_plain_version(tokens, lanes, negatives):
-    trainer, text = prepared(tokens, Word2vecRun(dim=21, window=3, negatives=negatives, sample=0), lanes)
+    trainer, text = prepared(tokens, Word2vecSettings(dim=21, window=3, negatives=negatives, sample=0), lanes)
     (w, c), key, tiling = by_slot(trainer), stream(7), trainer._tiling
     paces = np.zeros(tiling.slots)
     paces[tiling.slot_of_word] = word2vec.paces(tokens.vocabulary.counts, tiling.blocks)
@@ -108,7 +108,7 @@ def test_skipgram_equals_a_plain_version(tokens, lanes, negatives):
 
 @every_kernel
 def test_cbow_equals_a_plain_version(tokens, lanes):
-    settings = Word2vecRun(dim=70, window=3, negatives=3, sample=0, method="cbow")
+    settings = Word2vecSettings(dim=70, window=3, negatives=3, sample=0, method="cbow")
     trainer, text = prepared(tokens, settings, lanes)
     (w, c), slots, step = by_slot(trainer), text["slot"], trainer._step_tokens()
     assert trainer._tiling.blocks > 1
@@ -135,7 +135,9 @@ def test_cbow_equals_a_plain_version(tokens, lanes):
 def test_each_word_meets_each_noise_word_with_word2vec_s_expected_weight(tmp_path):
     # Words are axes and contexts start at zero, so a context's row adds up its steps with each word.
     tokens, rate, draws = encode(tmp_path, zipf_lines(60, 90)), 1e-7, 600
-    trainer, text = prepared(tokens, Word2vecRun(dim=90, window=2, negatives=4, sample=0), fastest_lanes())
+    trainer, text = prepared(
+        tokens, Word2vecSettings(dim=90, window=2, negatives=4, sample=0), fastest_lanes()
+    )
     parameters, tiling, size = trainer.parameters, trainer._tiling, len(tokens.vocabulary)
     parameters.put(WORD, VALUES, np.s_[:], np.eye(size, 91))
     parameters.put(CONTEXT, VALUES, np.s_[:], np.zeros((size, 91)))
@@ -167,7 +169,9 @@ def test_bytes_depend_on_the_seed_and_not_on_threads(tmp_path, monkeypatch, meth
     tokens = encode(tmp_path, zipf_lines(2000, 3000))
     monkeypatch.setattr(training, "usable_threads", lambda threads: threads)
     one, two, five, reseeded = (
-        train(tokens, Word2vecRun(dim=20, epochs=2, sample=1e-3, seed=seed, method=method), threads=threads)
+        train(
+            tokens, Word2vecSettings(dim=20, epochs=2, sample=1e-3, seed=seed, method=method), threads=threads
+        )
         for threads, seed in [(1, 0), (2, 0), (5, 0), (1, 1)]
     )
     assert one._parameters.tiling.blocks > 5
@@ -179,7 +183,7 @@ def test_bytes_depend_on_the_seed_and_not_on_threads(tmp_path, monkeypatch, meth
 def test_a_run_resumes_in_the_middle_of_a_pass(tokens, tmp_path, monkeypatch, method):
     monkeypatch.setattr(mixing, "STRETCH", 200)
     monkeypatch.setattr(mixing, "PIECE", 50)
-    settings, save = Word2vecRun(dim=8, epochs=3, sample=0.01, method=method), Training.save
+    settings, save = Word2vecSettings(dim=8, epochs=3, sample=0.01, method=method), Training.save
     options = {"checkpoint": tmp_path / "checkpoint", "checkpoint_seconds": 0}
 
     def save_and_stop(run):
@@ -201,7 +205,7 @@ def test_a_run_resumes_in_the_middle_of_a_pass(tokens, tmp_path, monkeypatch, me
 @both_methods
 def test_words_of_one_topic_become_neighbours(tmp_path, method):
     topics = [[f"{word}-{number % 4}" for word in line] for number, line in enumerate(zipf_lines(2000, 30))]
-    model = train(encode(tmp_path, topics), Word2vecRun(dim=16, epochs=3, sample=0, method=method))
+    model = train(encode(tmp_path, topics), Word2vecSettings(dim=16, epochs=3, sample=0, method=method))
     vectors = model.vectors()
     assert (vectors.matrix == model.vectors("word").matrix).all()
     assert all(near[-1] == word[-1] for word in vectors.words for near, _ in vectors.neighbours(word, 5))
@@ -210,25 +214,25 @@ def test_words_of_one_topic_become_neighbours(tmp_path, method):
 @both_methods
 @pytest.mark.parametrize("lines", [[["a", "a"]], [["a"], ["b", "a"]], [["a"] * 5000 + ["b"]]])
 def test_the_least_corpora_give_finite_vectors(tmp_path, method, lines):
-    model = train(encode(tmp_path, lines), Word2vecRun(dim=3, epochs=2, sample=0, method=method))
+    model = train(encode(tmp_path, lines), Word2vecSettings(dim=3, epochs=2, sample=0, method=method))
     assert np.isfinite(model.vectors("all").matrix).all()
 
 
 @both_methods
 def test_a_text_with_no_pair_is_refused(tmp_path, method):
     with pytest.raises(GloveError, match="no two words of the vocabulary occur together"):
-        train(encode(tmp_path, [["a"], ["b"], ["a"]]), Word2vecRun(dim=3, sample=0, method=method))
+        train(encode(tmp_path, [["a"], ["b"], ["a"]]), Word2vecSettings(dim=3, sample=0, method=method))
 
 
 @both_methods
 def test_subsampling_may_empty_a_pass_but_not_all_of_them(tmp_path, method):
     tokens = encode(tmp_path, [["a", "b", "c"]] * 2)
-    model = train(tokens, Word2vecRun(dim=3, epochs=40, sample=0.02, method=method))
+    model = train(tokens, Word2vecSettings(dim=3, epochs=40, sample=0.02, method=method))
     assert len(set(model.costs)) < 30  # an empty pass repeats the cost before it
     assert min(model.costs) > 1
     assert model.vectors("context").matrix.any(axis=1).all()
     with pytest.raises(GloveError, match="subsampling left no two words"):
-        train(tokens, Word2vecRun(dim=3, sample=1e-9, method=method))
+        train(tokens, Word2vecSettings(dim=3, sample=1e-9, method=method))
 
 
 @both_methods
@@ -237,7 +241,7 @@ def test_a_text_with_bursts_trains_steadily(tmp_path, method, negatives, sample)
     lines = zipf_lines(3000, 3000)
     for number in range(0, len(lines), 100):  # like a table, which repeats a few words of its own
         lines[number] = [f"cell{number}-{column}" for column in range(3)] * 30
-    settings = Word2vecRun(dim=32, epochs=2, negatives=negatives, sample=sample, method=method)
+    settings = Word2vecSettings(dim=32, epochs=2, negatives=negatives, sample=sample, method=method)
     model = train(encode(tmp_path, lines), settings)
     assert model.costs[1] < model.costs[0] < (1 + negatives) * np.log(2)
     assert np.linalg.norm(model.vectors("all").matrix, axis=1).max() < 15
@@ -246,10 +250,10 @@ def test_a_text_with_bursts_trains_steadily(tmp_path, method, negatives, sample)
 def test_a_run_that_predicts_far_worse_than_blank_vectors_stops(tokens, monkeypatch):
     monkeypatch.setattr(word2vec.Word2vecTrainer, "_end_pass", lambda *_: 8)
     with pytest.raises(GloveError, match=r"the cost went from 4.159 to 8"):
-        train(tokens, Word2vecRun(dim=10, epochs=1))
+        train(tokens, Word2vecSettings(dim=10, epochs=1))
 
 
 @both_methods
 def test_a_wild_rate_stops_the_run(tokens, method):
     with pytest.raises(GloveError, match="diverged in iteration 1"):
-        train(tokens, Word2vecRun(dim=10, sample=0, eta=1e3, method=method))
+        train(tokens, Word2vecSettings(dim=10, sample=0, eta=1e3, method=method))

@@ -10,6 +10,7 @@ import text_samples as samples
 from text_samples import FORMATS, PACKERS, documents, mediawiki_dump, mediawiki_page, plain_text, wet_record
 
 from glove_core.errors import GloveError, GloveWarning
+from glove_core.settings import TextSettings
 from glove_core.text import parts
 from glove_core.text.corpus import expand_inputs, read_corpus
 from glove_core.text.wikitext import strip_markup
@@ -22,9 +23,9 @@ FEW = PAGES[:5]
 
 @pytest.fixture
 def read(tmp_path):
-    def read(data, **options):
+    def read(data, part=(0, 1), sample=1, **options):
         (tmp_path / "corpus").write_bytes(data)
-        return b"".join(read_corpus(tmp_path / "corpus", **options))
+        return b"".join(read_corpus(tmp_path / "corpus", TextSettings(**options), part=part, sample=sample))
 
     return read
 
@@ -121,18 +122,17 @@ def test_a_dump_cut_between_pages_is_refused(read):
 
 
 @pytest.mark.parametrize("format", ["plain_text", "wikiextractor_docs"])
-def test_samples_are_nested_seeded_and_independent_of_parts(read, read_parts, format):
+def test_samples_are_nested_and_independent_of_parts(read, read_parts, format):
     data = FORMATS[format](PAGES)
     small, large = (read(data, sample=fraction) for fraction in (0.1, 0.5))
     assert set(small.splitlines()) < set(large.splitlines())
     assert large.count(b"\n") == pytest.approx(1.5 * len(PAGES), rel=0.1)
     assert b"".join(read_parts(data, 3, sample=0.5)) == large
-    assert read(data, sample=0.5, seed=1) != large
 
 
 def test_a_line_of_several_blocks_is_sampled_whole(read):
     line = " ".join(map(str, range(400_000))).encode() + b"\n"
-    assert {read(line, sample=0.5, seed=seed) for seed in range(6)} == {b"", line}
+    assert {read(line, sample=sample) for sample in (0.01, 0.25, 0.5, 0.75, 0.99)} == {b"", line}
 
 
 def test_a_dump_keeps_paragraphs_digits_and_words_of_any_length(read):

@@ -1,6 +1,7 @@
 import pytest
 from choose_corpus_files import choose
 
+from glove_core.settings import TextSettings
 from glove_core.text.corpus import read_corpus
 
 STORY = "A _Cold_ Day\n\nThe ice was\nsolid.\n\n[Illustration: The ice,\nfrom above]\n\nThe end of it came.\n"
@@ -13,7 +14,7 @@ OLD_OPENING = "A long notice.\n*END*THE SMALL PRINT! FOR PUBLIC DOMAIN ETEXTS*Ve
 
 
 def read(path, **options):
-    return b"".join(read_corpus(path, format="gutenberg", **options))
+    return b"".join(read_corpus(path, TextSettings(format="gutenberg"), **options))
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])

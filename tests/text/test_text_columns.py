@@ -6,6 +6,8 @@ import pytest
 from text_samples import documents, plain_text
 
 from glove_core.errors import GloveError, GloveWarning
+from glove_core.limits import MAX_DOCUMENT_BYTES
+from glove_core.settings import TextSettings
 from glove_core.text.corpus import read_corpus
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -16,9 +18,12 @@ PROSE = "".join(f"{text}\n" for text in TEXTS)
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text, name="corpus", **options):
+    def read(text, name="corpus", part=(0, 1), sample=1, longest=MAX_DOCUMENT_BYTES, **options):
         (tmp_path / name).write_text(text, "utf-8", newline="")
-        return b"".join(read_corpus(tmp_path / name, **options)).decode()
+        blocks = read_corpus(
+            tmp_path / name, TextSettings(**options), part=part, sample=sample, longest=longest
+        )
+        return b"".join(blocks).decode()
 
     return read
 

@@ -67,7 +67,7 @@ def test_whitespace_changes_nothing():
     text = "Keep, Case\ta\u00a0b\x0cc"
     assert tokens(text, tokenizer="whitespace") == text
     with pytest.raises(GloveError, match="whitespace"):
-        tokens(text, tokenizer="spaces")
+        corpus_tokens(text, tokenizer="spaces")
 
 
 ENGLISH = "The ferry leaves at noon, and the gulls follow it out.\n"
