@@ -67,12 +67,13 @@ def time_glove(
     from glove_core.train.training import Training, own_checkpoint
 
     text, cells, threads = Tokens(tokens), Counts(counts), usable_threads(machine.threads)
-    count_nonzeros(text, min(1, 1000 / text.total), threads=1)  # loads kernels before the clock starts
+    as_before = CountSettings(**{name: getattr(cells, name) for name in declared(CountSettings)})
+    # This loads the kernels before the clock starts.
+    count_nonzeros(text, min(1, 1000 / text.total), CountSettings(), Machine(threads=1))
     with drafted(output) as folder:
         with scratch_folder(folder / "counts") as scratch:
             meter = Meter(threads)
-            as_before = {name: getattr(cells, name) for name in declared(CountSettings)}
-            count(text, scratch / "counts", **as_before, **asdict(machine))
+            count(text, scratch / "counts", as_before, machine)
             counting = meter.read()
 
         checkpoint = own_checkpoint(folder / "word", cells, settings)

@@ -9,7 +9,6 @@ from threadpoolctl import threadpool_limits
 
 from glove_core.counts import Counts
 from glove_core.errors import GloveError, warn
-from glove_core.fields import spread
 from glove_core.machine.resources import spare_memory, usable_threads
 from glove_core.progress import progress
 from glove_core.settings import Machine
@@ -38,8 +37,7 @@ class _Block(NamedTuple):
     values: np.ndarray
 
 
-@spread
-def train_svd(counts: Counts, *, settings: SvdSettings, machine: Machine) -> Vectors:
+def train_svd(counts: Counts, settings: SvdSettings, machine: Machine) -> Vectors:
     """U x S^exponent of the transformed counts, cut to the columns of the most frequent words.
 
     A word with nothing in those columns gets a zero vector.

@@ -1,6 +1,5 @@
 """The SVD family in a study. svd.py computes it."""
 
-from dataclasses import asdict
 from math import log1p
 from pathlib import Path
 from typing import Any
@@ -45,7 +44,7 @@ def svd(counts: Path, output: Output, *, settings: SvdSettings, machine: Machine
     from glove_core.counts import Counts
 
     meter = Meter(usable_threads(machine.threads))
-    vectors = train_svd(Counts(counts), **asdict(settings), **asdict(machine))
+    vectors = train_svd(Counts(counts), settings, machine)
     usage = meter.read()
     vectors.save(output, "native")
     write_usage(output.with_name("usage.json"), usage)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from glove_core.errors import GloveError
-from glove_core.fields import spread
 from glove_core.files.output import scratch_folder
 from glove_core.machine.resources import usable_threads
 from glove_core.progress import note
@@ -22,8 +21,7 @@ class Trained(NamedTuple):
     context: Vectors  # zeros under hierarchical softmax, which has no vector for a context
 
 
-@spread
-def train_word2vec(tokens: Tokens, *, settings: EngineSettings, threads: int | None = None) -> Trained:
+def train_word2vec(tokens: Tokens, settings: EngineSettings, threads: int) -> Trained:
     """Train with gensim. Its threads race on the weights, so a seed repeats exactly only on one thread.
 
     While it runs, a scratch file of five bytes a token lies beside the tokens.

@@ -94,7 +94,7 @@ def word2vec(
         from glove_baselines.word2vec import train_word2vec
 
         meter = Meter(threads)
-        word, context = train_word2vec(text, **asdict(settings), threads=threads)
+        word, context = train_word2vec(text, settings, threads)
         usage = meter.read()
     context.save(output.with_name("context"), "native")
     word.save(output, "native")
@@ -122,10 +122,11 @@ def calibrate(tokens: "Tokens", counts: "Counts", settings: dict[str, Any]) -> f
     from glove_baselines.word2vec import train_word2vec
     from glove_core.train.word2vec import SkipgramTrainer
 
-    if settings["engine"] == "tiled":
-        return SkipgramTrainer.seconds_in_large_batches(tokens, EngineSettings(**settings).on_tiles())
+    chosen = EngineSettings(**settings)
+    if chosen.engine == "tiled":
+        return SkipgramTrainer.seconds_in_large_batches(tokens, chosen.on_tiles())
     started = time.process_time()
-    train_word2vec(tokens, **settings, threads=1)
+    train_word2vec(tokens, chosen, threads=1)
     return time.process_time() - started
 
 

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
+from inspect import unwrap
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,16 @@ def fit(
     The keywords are the options of `glove fit`. Token ids and counts wait in the temporary folder.
     With `progress`, it prints what that command does, such as the settings that the preset chose.
     """
-    return _fit(corpus, text, cuts, options, machine, progress)
+    with _workspace(progress) as scratch:
+        tokens = encode_corpus(corpus, scratch / "tokens", text, cuts, machine)
+        say(tokens.summary())
+        options.fit_to(tokens)
+        check_memory(len(tokens.vocabulary), options.training, machine.memory)
+        if not options.reads_counts:
+            return train(tokens, options.training, **asdict(machine))
+        counts = count(tokens, scratch / "counts", options.counting, machine)
+        say(counts.summary())
+        return train(counts, options.training, start=options.start, **asdict(machine))
 
 
 @spread
@@ -60,27 +70,10 @@ def fit_texts(
         raise GloveError(
             "column, encoding and format are for files", "Give the strings of one column, or use fit."
         )
-    return _fit(Texts(texts), text, cuts, options, machine, progress)
-
-
-def _fit(
-    corpus: Corpus,
-    text: TextSettings,
-    cuts: VocabularySettings,
-    options: TrainingOptions,
-    machine: Machine,
-    progress: bool,
-) -> Model:
-    with _workspace(progress) as scratch:
-        tokens = encode_corpus(corpus, scratch / "tokens", text, cuts, machine)
-        say(tokens.summary())
-        options.fit_to(tokens)
-        check_memory(len(tokens.vocabulary), options.training, machine.memory)
-        if not options.reads_counts:
-            return train(tokens, options.training, **asdict(machine))
-        counts = count(tokens, scratch / "counts", **asdict(options.counting), **asdict(machine))
-        say(counts.summary())
-        return train(counts, options.training, start=options.start, **asdict(machine))
+    # The keywords are gathered into their classes already.
+    return unwrap(fit)(
+        Texts(texts), text=text, cuts=cuts, options=options, machine=machine, progress=progress
+    )
 
 
 @spread
@@ -98,7 +91,7 @@ def fit_matrix(
     check_memory(len(names), training, machine.memory)
     with _workspace(progress) as scratch:
         vocabulary = Vocabulary(names, np.zeros(len(names), np.int64))
-        counts = import_matrix(cells, vocabulary, scratch / "counts", machine.threads, machine.memory)
+        counts = import_matrix(cells, vocabulary, scratch / "counts", machine)
         return train(counts, training, **asdict(machine))
 
 

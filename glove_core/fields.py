@@ -71,7 +71,7 @@ class Settings:
 
 
 def stated(settings: Any) -> dict[str, Any]:
-    """The values that name a result."""
+    """The settings that identify a result: all but the `added` ones that still have their default."""
     return {
         name: getattr(settings, name)
         for name, each in declared(type(settings)).items()

@@ -49,7 +49,7 @@ def note(message: str) -> None:
 
 
 def announce(message: str) -> None:
-    """As `say`, but it reaches standard error beside a log too."""
+    """Show a message on standard error and in any log, if progress is shown."""
     if _shown:
         alert(message)
 

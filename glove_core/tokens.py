@@ -69,7 +69,7 @@ class Tokens:
 
 
 class UncheckedTokens(Tokens):
-    """For a job that reads one part. `Store.verify_parts` later checks the `checksum` of each job."""
+    """Tokens for a job that reads one part of them. `Store.verify_parts` later checks all the parts."""
 
     def chunks(self, start: int = 0, stop: int | None = None) -> Iterator[np.ndarray]:
         stop = self.length if stop is None else stop

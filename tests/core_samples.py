@@ -7,9 +7,11 @@ from collections import Counter, defaultdict
 import numpy as np
 import pytest
 
+from glove_core.count import counting
 from glove_core.encode.merging import merge_shards
 from glove_core.encode.shards import encode_shard
 from glove_core.machine.simd import KERNELS, available_kernels
+from glove_core.settings import CountSettings, Machine
 from glove_core.tokens import LINE_END
 from glove_core.train.kernel import CHUNK
 from glove_core.train.schedule import Schedule
@@ -43,6 +45,10 @@ def encode(folder, lines, name="tokens", shards=1, **options):
             [as_text(lines[len(lines) * k // shards : len(lines) * (k + 1) // shards]).encode()], path
         )
     return merge_shards(paths, folder / name, **{"min_count": 1, **options})
+
+
+def count(tokens, output, parts=(), threads=None, **settings):
+    return counting.count(tokens, output, CountSettings(**settings), Machine(threads), parts)
 
 
 def lines_of(tokens):

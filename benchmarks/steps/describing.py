@@ -1,13 +1,12 @@
 """A corpus's record: its sizes, and for the main corpus the data of Table 1 and of the power law."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from glove_core.console import Output
-from glove_core.settings import Machine
+from glove_core.settings import CountSettings, Machine
 
 from ..records import CorpusRecord, Fingerprint, Ratios
 from .provenance import FingerprintJson, provenance, read_usage, total, warnings_of
@@ -61,9 +60,8 @@ def describe_corpus(
 
         record.ratios = _ratios(cells, targets, probe or [])
         record.rank_counts = _rank_counts(cells)
-        growth = [
-            count_nonzeros(text, part, window=cells.window, **asdict(machine)) for part in _GROWTH_FRACTIONS
-        ]
+        counting_settings = CountSettings(cells.window or CountSettings.window)
+        growth = [count_nonzeros(text, part, counting_settings, machine) for part in _GROWTH_FRACTIONS]
         record.growth = [*filter(all, growth), (text.total, cells.nonzeros)]
     record.warnings = warnings_of(encoding + counting)
     record.save(output)

@@ -104,13 +104,13 @@ def count(
     check_replaceable(RECORDS, save_records)
     check_replaceable(REPORT, report)
     note(str(settings))
-    meter, options = Meter(usable_threads(machine.threads)), asdict(settings) | asdict(machine)
+    meter = Meter(usable_threads(machine.threads))
     if part:
         if gather or save_records or not 1 <= part[0] <= part[1]:
             raise GloveError("--part takes a K from 1 to N, and neither --gather nor --save-records")
-        counting.count_shard(Tokens(tokens), output, part=(part[0] - 1, part[1]), **options)
+        counting.count_shard(Tokens(tokens), output, settings, machine, (part[0] - 1, part[1]))
     else:
-        counts = counting.count(Tokens(tokens), output, parts=gather or (), **options)
+        counts = counting.count(Tokens(tokens), output, settings, machine, gather or ())
         say(counts.summary())
         if save_records:
             write_records(counts, save_records)
@@ -165,6 +165,6 @@ def train(
     run.check(len(vocabulary))
     with run.scratch_folder() as scratch:
         with run.timed("count"):
-            imported = import_records(source, vocabulary, scratch / "counts", **asdict(machine))
+            imported = import_records(source, vocabulary, scratch / "counts", machine)
         say(imported.summary())
         run.train(imported, {})

@@ -22,6 +22,6 @@ def check_replaceable(kind: str, *outputs: Path | None) -> None:
 def corpus_files(corpus: Sequence[str], outputs: Sequence[Path | None]) -> list[Path]:
     """The files of a corpus, none of which the outputs would replace."""
     # The shell turns folder/* into names, and so names the outputs of the last run too.
-    files = corpus_paths(corpus, unwanted=[*filter(None, outputs)] if corpus[1:] else ())
+    files = corpus_paths(corpus, unwanted=[*filter(None, outputs)] if len(corpus) > 1 else ())
     protect(files, outputs)
     return files

@@ -5,7 +5,7 @@ import json
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -56,12 +56,8 @@ class TrainingRun:
         check_replaceable(VECTORS, *self.vector_files())
         check_replaceable(REPORT, self.files.report)
 
-    def vector_files(self) -> list[Path]:
-        return [
-            self.output,
-            *filter(None, [self.files.save_context]),
-            *map(self._snapshot_path, self.snapshots),
-        ]
+    def vector_files(self) -> list[Path | None]:
+        return [self.output, self.files.save_context, *map(self._snapshot_path, self.snapshots)]
 
     def outputs(self) -> list[Path | None]:
         return [*self.vector_files(), self.files.report, self.files.checkpoint]
@@ -70,7 +66,7 @@ class TrainingRun:
     def timed(self, stage: str) -> Iterator[None]:
         started = time.perf_counter()
         yield
-        self.seconds[stage] = self.seconds.get(stage, 0) + time.perf_counter() - started
+        self.seconds[stage] = time.perf_counter() - started
 
     def scratch_folder(self) -> AbstractContextManager[Path]:
         return scratch_folder(self.output if is_stream(self.output) else self.output.resolve())
@@ -82,9 +78,7 @@ class TrainingRun:
         if not self.options.reads_counts:
             return tokens
         with self.timed("count"):
-            counts = count(
-                tokens, scratch / "counts", **asdict(self.options.counting), **asdict(self.machine)
-            )
+            counts = count(tokens, scratch / "counts", self.options.counting, self.machine)
         say(counts.summary())
         return counts
 

@@ -47,11 +47,8 @@ def analogy(
     encoding: Encoding = None,
 ) -> None:
     """Answer "A is to B as C is to ?", as in: man king woman."""
-    _show(
-        read_vectors(path, member=member, limit=limit, encoding=encoding).analogy(
-            _typed(a), _typed(b), _typed(c), top
-        )
-    )
+    vectors = read_vectors(path, member=member, limit=limit, encoding=encoding)
+    _show(vectors.analogy(_typed(a), _typed(b), _typed(c), top))
 
 
 def plot(
@@ -67,9 +64,8 @@ def plot(
     from ..vectors.plotting import plot_words
 
     protect([path], [output])
-    plot_words(
-        read_vectors(path, member=member, limit=limit, encoding=encoding), [*map(_typed, words)], top, output
-    )
+    vectors = read_vectors(path, member=member, limit=limit, encoding=encoding)
+    plot_words(vectors, [*map(_typed, words)], top, output)
     say(f"wrote {output}")
 
 
@@ -89,16 +85,14 @@ def convert(
     if target is None or (output and named_output):
         raise typer.BadParameter("name one file to write", param_hint="OUTPUT")
     if format == "projector":
-        outputs = [target / name for name in projector.FILES]
-    else:
-        format, outputs = output_format(target, format), [target]
-    protect([path], outputs)
-    if format != "projector":
-        check_replaceable(VECTORS, target)
-    vectors = read_vectors(path, member=member, limit=limit, encoding=encoding)
-    if format == "projector":
+        protect([path], [target / name for name in projector.FILES])
+        vectors = read_vectors(path, member=member, limit=limit, encoding=encoding)
         projector.write_projector(vectors, target)
     else:
+        format = output_format(target, format)
+        protect([path], [target])
+        check_replaceable(VECTORS, target)
+        vectors = read_vectors(path, member=member, limit=limit, encoding=encoding)
         vectors.save(target, format)
     say(f"wrote {len(vectors):,} vectors of {vectors.dim} dimensions to {target}, in the {format} format")
 

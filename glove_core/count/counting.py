@@ -13,16 +13,15 @@ import numpy as np
 
 from ..counts import Counts
 from ..errors import GloveError
-from ..fields import spread, stated
+from ..fields import stated
 from ..files.output import scratch_folder
 from ..files.store import Store
 from ..machine.parallel import Team
 from ..settings import CountSettings, Machine
 from ..subsampling import keep_limits, thin
-from ..tiling import Tiling
 from ..tokens import LINE_END, Tokens, UncheckedTokens
 from . import runs
-from .row_kernels import Accumulator, index_positions, sum_windows, tally
+from .row_kernels import Accumulator, index_positions, sum_windows, tally_slots
 from .rows import RowSource, Workers, cell_type
 from .runs import RunPile, write_run
 from .tile_writer import write_counts
@@ -58,13 +57,14 @@ class _Span:
         edges = np.linspace(len(before), filled - len(after), workers.threads + 1).astype(np.int64)
         found = np.zeros((workers.threads, tiling.slots), np.uint32)
         with Team(workers.threads) as team:
-            team.run(lambda k: tally(text[edges[k] : edges[k + 1]], found[k]))
+            team.run(lambda k: tally_slots(text[edges[k] : edges[k + 1]], found[k]))
             occurrences = found.sum(axis=0, dtype=np.int64)
             self._starts = np.concatenate([[0], np.cumsum(occurrences)])
             cursors = np.cumsum(found, axis=0, dtype=np.uint32) - found + self._starts[:-1].astype(np.uint32)
             self._positions = np.empty(self._starts[-1], np.uint32)
             team.run(lambda k: index_positions(text, edges[k], edges[k + 1], cursors[k], self._positions))
-        self.costs = np.minimum(occurrences * settings.window * (1 + settings.symmetric), tiling.slots)
+        sides = 2 if settings.symmetric else 1
+        self.costs = np.minimum(occurrences * settings.window * sides, tiling.slots)
 
     def fill(self, first: int, accumulator: Accumulator, cells: np.ndarray, lengths: np.ndarray) -> int:
         starts = self._starts[first : first + len(lengths) + 1]
@@ -73,12 +73,11 @@ class _Span:
         )
 
 
-@spread
 def count(
-    tokens: Tokens, output: Path, *, parts: Sequence[Path] = (), settings: CountSettings, machine: Machine
+    tokens: Tokens, output: Path, settings: CountSettings, machine: Machine, parts: Sequence[Path] = ()
 ) -> Counts:
     """Count co-occurrences. Given `parts`, which `count_shard` wrote, add those up and read no text."""
-    workers = _workers(tokens, machine)
+    workers = Workers.within(len(tokens.vocabulary), machine)
     with scratch_folder(output) as scratch:
         if parts:
             rows = _gather(parts, tokens, settings, RunPile(scratch, workers), output)
@@ -89,12 +88,11 @@ def count(
         )
 
 
-@spread
 def count_shard(
-    tokens: Tokens, output: Path, *, part: tuple[int, int], settings: CountSettings, machine: Machine
+    tokens: Tokens, output: Path, settings: CountSettings, machine: Machine, part: tuple[int, int]
 ) -> None:
     """Count part k of n of the corpus, where k starts at 0. It reads only that part of the tokens."""
-    workers, text = _workers(tokens, machine), UncheckedTokens(tokens.path)
+    workers, text = Workers.within(len(tokens.vocabulary), machine), UncheckedTokens(tokens.path)
     start, stop = (tokens.length * k // part[1] for k in (part[0], part[0] + 1))
     meta = {"part": part, "whole": _identity(tokens, settings), "read": text.checksum(start, stop)}
     with scratch_folder(output) as scratch:
@@ -107,12 +105,11 @@ def count_shard(
         )
 
 
-@spread
 def count_nonzeros(
-    tokens: Tokens, fraction: float, *, settings: CountSettings, machine: Machine
+    tokens: Tokens, fraction: float, settings: CountSettings, machine: Machine
 ) -> tuple[int, int]:
     """The tokens in the first `fraction` of the corpus, and the non-zero cells that they make."""
-    workers = _workers(tokens, machine)
+    workers = Workers.within(len(tokens.vocabulary), machine)
     with scratch_folder(tokens.path) as scratch:
         rows = _count_rows(tokens, 0, int(tokens.length * fraction), settings, workers, scratch)
         return round(tokens.total * fraction), sum(workers.map(rows, lambda _, __, cells: len(cells)))
@@ -170,10 +167,6 @@ def _gather(
     for store in stores:
         pile.add(store)
     return pile.total()
-
-
-def _workers(tokens: Tokens, machine: Machine) -> Workers:
-    return Workers.within(Tiling.for_vocabulary(len(tokens.vocabulary)), machine.threads, machine.memory)
 
 
 def _identity(tokens: Tokens, settings: CountSettings) -> dict[str, object]:

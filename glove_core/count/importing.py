@@ -11,6 +11,7 @@ from ..counts import Counts
 from ..errors import GloveError
 from ..files.output import scratch_folder
 from ..limits import MAX_VOCABULARY, wrong_argument
+from ..settings import Machine
 from ..tiling import Tiling
 from ..vocabulary import Vocabulary
 from .row_kernels import Accumulator
@@ -49,11 +50,9 @@ class _Batch:
         return int(stop - start)
 
 
-def import_cells(
-    batches: Iterable[Cells], vocabulary: Vocabulary, output: Path, threads: int | None, memory: int | None
-) -> Counts:
+def import_cells(batches: Iterable[Cells], vocabulary: Vocabulary, output: Path, machine: Machine) -> Counts:
     """Store cells as counts, and sum those that come twice. Values must have passed `usable_values`."""
-    workers = Workers.within(Tiling.for_vocabulary(len(vocabulary)), threads, memory)
+    workers = Workers.within(len(vocabulary), machine)
     with scratch_folder(output) as scratch:
         held: list[Cells] = []
         pile, size = RunPile(scratch, workers), 0
@@ -87,9 +86,7 @@ def matrix_cells(matrix: Any) -> "coo_array":
     raise wrong_argument("the matrix", matrix, remedy)
 
 
-def import_matrix(
-    cells: "coo_array", vocabulary: Vocabulary, output: Path, threads: int | None, memory: int | None
-) -> Counts:
+def import_matrix(cells: "coo_array", vocabulary: Vocabulary, output: Path, machine: Machine) -> Counts:
     if cells.shape != (len(vocabulary), len(vocabulary)):
         raise GloveError(
             f"the matrix has shape {cells.shape}, and there are {len(vocabulary):,} words",
@@ -107,7 +104,7 @@ def import_matrix(
         )
     parts = (slice(start, start + (1 << 18)) for start in range(0, len(values), 1 << 18))
     batches = ((rows[part], columns[part], values[part]) for part in parts)
-    return import_cells(batches, vocabulary, output, threads, memory)
+    return import_cells(batches, vocabulary, output, machine)
 
 
 def usable_values(values: np.ndarray) -> np.ndarray:

@@ -28,7 +28,7 @@ class Accumulator(NamedTuple):
 
 
 @compiled
-def tally(text: np.ndarray, occurrences: np.ndarray) -> None:
+def tally_slots(text: np.ndarray, occurrences: np.ndarray) -> None:
     for slot in text:
         if slot != LINE_END:
             occurrences[slot] += 1

@@ -11,6 +11,7 @@ import numpy as np
 from ..machine.parallel import ordered_map
 from ..machine.resources import spare_memory, usable_threads
 from ..progress import progress
+from ..settings import Machine
 from ..tiling import Tiling
 from .row_kernels import Accumulator
 
@@ -44,13 +45,14 @@ class Workers:
     spare: int  # bytes left for the text being counted, or the tiles being written
 
     @classmethod
-    def within(cls, tiling: Tiling, threads: int | None, memory: int | None) -> "Workers":
+    def within(cls, words: int, machine: Machine) -> "Workers":
+        tiling = Tiling.for_vocabulary(words)
         band_cells = max(_BAND_CELLS, 2 * tiling.slots)
         band = band_cells * _CELL_BYTES
         # A thread has its accumulator, its counters for the index, and the bands that it reads and fills.
         thread, shared = 32 * tiling.slots + 5 * band, 64 * tiling.slots + (24 << 20)
-        spare = spare_memory(memory, shared + 2 * thread, "counting") - shared
-        threads = max(1, min(usable_threads(threads), spare // 2 // thread))
+        spare = spare_memory(machine.memory, shared + 2 * thread, "counting") - shared
+        threads = max(1, min(usable_threads(machine.threads), spare // 2 // thread))
         spare -= threads * thread
         # Looking ahead keeps the other threads busy while one sums the row of a very frequent word.
         extra = min(14 * threads, spare // 8 // band)

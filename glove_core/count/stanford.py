@@ -9,6 +9,7 @@ import numpy as np
 from ..counts import Counts
 from ..errors import GloveError
 from ..files.output import atomic_file, check_outputs
+from ..settings import Machine
 from ..vocabulary import Vocabulary
 from .importing import USABLE, Cells, import_cells, usable_values
 
@@ -31,11 +32,9 @@ def write_records(counts: Counts, path: Path) -> None:
                 file.write(records[first:last].tobytes())
 
 
-def import_records(
-    path: Path, vocabulary: Vocabulary, output: Path, *, threads: int | None = None, memory: int | None = None
-) -> Counts:
-    """Reads the output of `cooccur` or of `shuffle`."""
-    return import_cells(_read_records(path, len(vocabulary)), vocabulary, output, threads, memory)
+def import_records(path: Path, vocabulary: Vocabulary, output: Path, machine: Machine) -> Counts:
+    """Store the output of `cooccur` or of `shuffle` as counts."""
+    return import_cells(_read_records(path, len(vocabulary)), vocabulary, output, machine)
 
 
 def _read_records(path: Path, words: int) -> Iterator[Cells]:

@@ -93,7 +93,8 @@ def _pieces(blocks: Iterable[bytes]) -> Iterator[bytes]:
     for block in blocks:
         start = 0
         while start < len(block):
-            end = block.find(b" ", start + _PIECE_BYTES) + 1 or len(block)
+            space = block.find(b" ", start + _PIECE_BYTES)
+            end = len(block) if space < 0 else space + 1
             yield block[start:end]
             start = end
 

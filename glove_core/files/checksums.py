@@ -25,5 +25,5 @@ def _product(a: int, b: int) -> int:
     for power in range(32):
         if a & (_ONE >> power):
             product ^= b
-        b = b >> 1 ^ _MODULUS * (b & 1)
+        b = (b >> 1) ^ _MODULUS if b & 1 else b >> 1
     return product

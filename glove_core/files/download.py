@@ -143,7 +143,7 @@ def _complete(source: Source, url: str, address: str, part: Path) -> Path:
 
 
 def _unpack(source: Source, long_run: bool) -> Path | None:
-    """Take a file from its repository's archive. None if that is gone or has other bytes."""
+    """Take a file from its repository's archive, and return its path, or None if the archive fails."""
     if not source.bundled:
         return None
     (archive, name), target = in_archive(source), cache_path(source)

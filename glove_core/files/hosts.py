@@ -24,7 +24,7 @@ def forbids_when_busy(url: str) -> bool:
 
 
 def explain_refusal(url: str) -> None:
-    """Stops a run that the user can mend at once, so that it does not go on without a corpus."""
+    """Raise an error if the host refuses `url` for want of a contact, which the user can give at once."""
     if urlsplit(url).hostname == _WIKIMEDIA and not os.environ.get("GLOVE_CONTACT"):
         raise GloveError(
             f"{_WIKIMEDIA} refuses {url} (HTTP 403), and asks its clients for a contact",

@@ -52,7 +52,8 @@ def transfer(url: str, address: str, partial: Path, size: int | None) -> None:
     with _get(url, address, headers, STALL_SECONDS) as response:
         content_range = response.headers.get("Content-Range", "")
         if response.status_code == 416 and content_range == f"bytes */{have}":
-            return version.unlink(missing_ok=True)
+            version.unlink(missing_ok=True)
+            return
         misplaced = response.status_code == 206 and not content_range.startswith(f"bytes {have}-")
         if misplaced or response.status_code == 416:
             partial.unlink(missing_ok=True)

@@ -1,6 +1,7 @@
 """Single machine instructions and C calls that numba has no name for."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from llvmlite import ir
@@ -29,82 +30,63 @@ def call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
-@intrinsic
-def prefetch(_: Any, address: Any) -> Any:
-    def emit(builder: Any, address: Any) -> None:
-        pointer = builder.inttoptr(address, cgutils.voidptr_t)
-        call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, _INT32(0), _INT32(3), _INT32(1))
-
-    return lowered(types.void(types.intp), emit)
+def _instruction(signature: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Makes an intrinsic with one signature, from a function of the IR builder and the arguments."""
+    return lambda emit: intrinsic(wraps(emit)(lambda *_: lowered(signature, emit)))
 
 
-@intrinsic
-def trailing_zeros(_: Any, bits: Any) -> Any:
-    return lowered(types.int64(types.uint64), lambda builder, bits: builder.cttz(bits, cgutils.true_bit))
+@_instruction(types.void(types.intp))
+def prefetch(builder: Any, address: Any) -> None:
+    pointer = builder.inttoptr(address, cgutils.voidptr_t)
+    call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, _INT32(0), _INT32(3), _INT32(1))
 
 
-@intrinsic
-def float_bits(_: Any, value: Any) -> Any:
-    return lowered(types.int32(types.float32), lambda builder, value: builder.bitcast(value, _INT32))
+@_instruction(types.int64(types.uint64))
+def trailing_zeros(builder: Any, bits: Any) -> Any:
+    return builder.cttz(bits, cgutils.true_bit)
 
 
-@intrinsic
-def bits_float(_: Any, bits: Any) -> Any:
-    return lowered(types.float32(types.int32), lambda builder, bits: builder.bitcast(bits, ir.FloatType()))
+@_instruction(types.int32(types.float32))
+def float_bits(builder: Any, value: Any) -> Any:
+    return builder.bitcast(value, _INT32)
 
 
-@intrinsic
-def load_eight_bytes(_: Any, address: Any) -> Any:
-    def emit(builder: Any, address: Any) -> Any:
-        return builder.load(builder.inttoptr(address, _INT64.as_pointer()), align=1)
-
-    return lowered(types.uint64(types.intp), emit)
+@_instruction(types.float32(types.int32))
+def bits_float(builder: Any, bits: Any) -> Any:
+    return builder.bitcast(bits, ir.FloatType())
 
 
-@intrinsic
-def load_float(_: Any, address: Any) -> Any:
-    def emit(builder: Any, address: Any) -> Any:
-        return builder.load(builder.inttoptr(address, ir.FloatType().as_pointer()))
-
-    return lowered(types.float32(types.intp), emit)
+@_instruction(types.uint64(types.intp))
+def load_eight_bytes(builder: Any, address: Any) -> Any:
+    return builder.load(builder.inttoptr(address, _INT64.as_pointer()), align=1)
 
 
-@intrinsic
-def store_float(_: Any, address: Any, value: Any) -> Any:
-    def emit(builder: Any, address: Any, value: Any) -> None:
-        builder.store(value, builder.inttoptr(address, ir.FloatType().as_pointer()))
-
-    return lowered(types.void(types.intp, types.float32), emit)
+@_instruction(types.float32(types.intp))
+def load_float(builder: Any, address: Any) -> Any:
+    return builder.load(builder.inttoptr(address, ir.FloatType().as_pointer()))
 
 
-@intrinsic
-def load_acquire(_: Any, address: Any) -> Any:
-    def emit(builder: Any, address: Any) -> Any:
-        return builder.load_atomic(builder.inttoptr(address, _INT64.as_pointer()), "acquire", 8)
-
-    return lowered(types.int64(types.intp), emit)
+@_instruction(types.void(types.intp, types.float32))
+def store_float(builder: Any, address: Any, value: Any) -> None:
+    builder.store(value, builder.inttoptr(address, ir.FloatType().as_pointer()))
 
 
-@intrinsic
-def store_release(_: Any, address: Any, value: Any) -> Any:
-    def emit(builder: Any, address: Any, value: Any) -> None:
-        builder.store_atomic(value, builder.inttoptr(address, _INT64.as_pointer()), "release", 8)
-
-    return lowered(types.void(types.intp, types.int64), emit)
+@_instruction(types.int64(types.intp))
+def load_acquire(builder: Any, address: Any) -> Any:
+    return builder.load_atomic(builder.inttoptr(address, _INT64.as_pointer()), "acquire", 8)
 
 
-@intrinsic
-def compare_and_swap(_: Any, address: Any, old: Any, new: Any) -> Any:
-    def emit(builder: Any, address: Any, old: Any, new: Any) -> Any:
-        pointer = builder.inttoptr(address, _INT64.as_pointer())
-        return builder.extract_value(builder.cmpxchg(pointer, old, new, "acq_rel", "acquire"), 1)
-
-    return lowered(types.boolean(types.intp, types.int64, types.int64), emit)
+@_instruction(types.void(types.intp, types.int64))
+def store_release(builder: Any, address: Any, value: Any) -> None:
+    builder.store_atomic(value, builder.inttoptr(address, _INT64.as_pointer()), "release", 8)
 
 
-@intrinsic
-def add_atomically(_: Any, address: Any, value: Any) -> Any:
-    def emit(builder: Any, address: Any, value: Any) -> None:
-        builder.atomic_rmw("add", builder.inttoptr(address, _INT64.as_pointer()), value, "acq_rel")
+@_instruction(types.boolean(types.intp, types.int64, types.int64))
+def compare_and_swap(builder: Any, address: Any, old: Any, new: Any) -> Any:
+    pointer = builder.inttoptr(address, _INT64.as_pointer())
+    return builder.extract_value(builder.cmpxchg(pointer, old, new, "acq_rel", "acquire"), 1)
 
-    return lowered(types.void(types.intp, types.int64), emit)
+
+@_instruction(types.void(types.intp, types.int64))
+def add_atomically(builder: Any, address: Any, value: Any) -> None:
+    builder.atomic_rmw("add", builder.inttoptr(address, _INT64.as_pointer()), value, "acq_rel")

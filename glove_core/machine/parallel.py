@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 
 
 def ordered_map(
-    function: Callable[[Item], Result], items: Iterable[Item], threads: int, ahead: int | None = None
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int, ahead: int
 ) -> Iterator[Result]:
     """`map` on threads. At most `ahead` results are under way or waiting, which bounds memory."""
     pending: deque[Future[Result]] = deque()
@@ -20,7 +20,7 @@ def ordered_map(
     try:
         for item in items:
             pending.append(pool.submit(function, item))
-            if len(pending) >= (ahead or 2 * threads):
+            if len(pending) >= ahead:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

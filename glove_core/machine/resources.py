@@ -33,7 +33,7 @@ def parse_size(size: str | int) -> int:
 
 
 def parse_memory(size: str | int) -> int:
-    """As `parse_size`, but it refuses a small bare number, which other tools take for G or M."""
+    """Bytes in a memory budget. A small bare number is refused, since other tools take it for G or M."""
     number = str(size).strip().removesuffix(".0")
     if re.fullmatch(r"\d{1,6}(\.\d+)?", number):
         unit = "G" if float(number) <= 1024 else "M"

@@ -127,7 +127,11 @@ class Input:
                 self.consumed = 0
             start = 0
             for entry in sorted(entries, key=lambda entry: entry.filename):
-                yield f"{packed.name}/{entry.filename}", read(archive, entry), start if entries[1:] else None
+                yield (
+                    f"{packed.name}/{entry.filename}",
+                    read(archive, entry),
+                    start if len(entries) > 1 else None,
+                )
                 start += entry.compress_size
 
     def _tar_members(self, name: str, chunks: Iterator[bytes]) -> Iterator[tuple[str, Iterator[bytes], int]]:

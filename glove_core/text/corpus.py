@@ -44,7 +44,10 @@ def expand_inputs(inputs: Sequence[str | Path]) -> list[Path]:
 
 
 def corpus_paths(inputs: Sequence[str | Path], unwanted: Sequence[Path] = ()) -> list[Path]:
-    """The files of the inputs, less earlier outputs. One that is named itself is read, unless `unwanted`."""
+    """The files of a corpus, without the outputs of earlier runs that lie among them.
+
+    Such an output is kept if the inputs name it directly, and it is not in `unwanted`.
+    """
     named, outputs = set(map(Path, inputs)), {path.resolve() for path in unwanted}
     return [
         path
@@ -248,8 +251,12 @@ class _Reader:
     def _pages(self, decoder: Decoder, chunks: Iterator[bytes]) -> Iterator[str]:
         pages = english = invalid = 0
         for body in wet_pages(as_stream(chunks), self.longest):
-            text = (body or b"").decode(errors="glove-mark")
-            pages, english, invalid = pages + 1, english + (body is not None), invalid + text.count("\0")
+            pages += 1
+            if body is None:
+                yield ""  # so that a part still sees where it ends
+                continue
+            text = body.decode(errors="glove-mark")
+            english, invalid = english + 1, invalid + text.count("\0")
             yield text
         if invalid:
             warn(f"dropped {invalid:,} byte(s) that are NUL or not UTF-8 from its pages", path=decoder.name)

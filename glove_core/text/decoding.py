@@ -166,8 +166,9 @@ def whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _last_boundary(block: bytes) -> int:
-    # A final CR may be half of a CRLF.
-    if cut := block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1:
+    if cut := block.rfind(b"\n") + 1:
+        return cut
+    if cut := block.rfind(b"\r", 0, -1) + 1:  # a final CR may be half of a CRLF
         return cut
     half = len(block) // 2
     if cut := max(block.rfind(b" ", half), block.rfind(b"\t", half)) + 1:

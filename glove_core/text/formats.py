@@ -96,8 +96,10 @@ def wet_pages(stream: IO[bytes], longest: int) -> Iterator[bytes | None]:
                 raise BadDocument("this WARC file holds raw pages, not the extracted text of a WET file")
             if record.rec_type == "conversion":
                 languages = header("WARC-Identified-Content-Language")
-                names_languages |= bool(languages)
-                unnamed += not languages
+                if languages:
+                    names_languages = True
+                else:
+                    unnamed += 1
                 if unnamed > _MOST_UNNAMED_PAGES and not names_languages:
                     break
                 yield body if not languages or languages.split(",")[0] == "eng" else None

@@ -45,7 +45,7 @@ def own_kind(path: Path) -> str | None:
             return stored_kind(path)
         return DAMAGED
     lines = head.splitlines()
-    if len(head) == _HEAD_BYTES and lines[1:]:
+    if len(head) == _HEAD_BYTES and len(lines) > 1:
         lines.pop()  # it is cut short
     if _TABLE_HEADER.match(head) or _is_binary_vectors(head) or _is_text_vectors(lines[:_SAMPLE_LINES]):
         return VECTORS

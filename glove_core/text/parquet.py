@@ -24,11 +24,9 @@ def parquet_texts(file: IO[bytes], name: str, reader: ColumnReader, part: tuple[
             return
         columns = [names[at] for at in reader.choose(names, [cells.to_pylist() for cells in first.columns])]
         groups = range(*(table.num_row_groups * k // part[1] for k in (part[0], part[0] + 1)))
-        for batch in (
-            table.iter_batches(_BATCH_ROWS, groups, list(dict.fromkeys(columns)), use_threads=False)
-            if groups
-            else ()
-        ):
+        if not groups:
+            return
+        for batch in table.iter_batches(_BATCH_ROWS, groups, list(dict.fromkeys(columns)), use_threads=False):
             cells = [batch.column(column).to_pylist() for column in columns]
             for column, values in zip(columns, cells, strict=True):
                 if not all(isinstance(value, str | None) for value in values):

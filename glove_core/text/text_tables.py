@@ -49,7 +49,7 @@ class Table:
 
 
 def find_table(head: str, name: str, chosen: Sequence[str]) -> Table | None:
-    """The table that a file starts with. None for what may be plain text, unless columns are `chosen`."""
+    """The table that a file starts with, or None for plain text. With `chosen` columns it is a table."""
     lines, has_suffix = head.split("\n"), bool(_TABLE_SUFFIX.search(name))
     if not (chosen or has_suffix or _SIGN_OF_CELLS.search(head, 0, _TOP_CHARACTERS)):
         return None  # quickly, since a corpus may have a great many files
@@ -126,7 +126,7 @@ def _is_table(table: Table, lines: list[str], has_suffix: bool) -> bool:
     columns = [cells for cells in table.columns if any(cells)]
     if has_suffix and len(columns) == 1:  # it differs from plain text only in its quotes
         return is_prose(columns[0]) and any(line.startswith('"') for line in lines)
-    if len(columns) < 2 or table.regularity < 0.9 or not (has_suffix or table.header or table.rows[1:]):
+    if len(columns) < 2 or table.regularity < 0.9 or not (has_suffix or table.header or len(table.rows) > 1):
         return False
     spaced = [any(" " in cell for cell in cells) for cells in columns]
     if table.dialect.separator == "\t":

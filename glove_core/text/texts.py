@@ -25,11 +25,8 @@ class Texts:
     def __post_init__(self) -> None:
         # A string would give its letters, and a pandas table the names of its columns.
         is_table = getattr(self.items, "ndim", 1) != 1
-        if (
-            is_table
-            or isinstance(self.items, str | bytes | Set | Mapping)
-            or not isinstance(self.items, Iterable)
-        ):
+        is_list = isinstance(self.items, Iterable) and not isinstance(self.items, str | bytes | Set | Mapping)
+        if is_table or not is_list:
             raise wrong_argument("texts", self.items, "Give a list of strings, or one column of a table.")
 
     def cleaned(self, unwrap: bool) -> Iterator[bytes]:
@@ -43,7 +40,8 @@ class Texts:
     def blocks(self, unwrap: bool) -> Iterator[bytes]:
         empty = 0
         for block in self.cleaned(unwrap):
-            empty += not block
+            if not block:
+                empty += 1
             yield block
         if empty:
             warn(f"skipped {empty:,} empty or missing text(s)")

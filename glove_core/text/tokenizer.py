@@ -22,7 +22,7 @@ _PUNCTUATION = regex.compile(rb"(?r)[,;()\[\]{}\"|]|\xe3\x80[\x81\x82]|\xef\xbc\
 def tokenize_corpus(
     blocks: Iterable[bytes], settings: TextSettings, threads: int | None = 1
 ) -> Iterator[bytes]:
-    """As `tokenize_blocks`, for text to train on. It is refused if the tokens would not be words."""
+    """Tokenise text to train on. Text with no spaces between its words is refused."""
     if settings.tokenizer == "ptb":
         blocks = require_segmented(_joined(blocks))
     return tokenize_blocks(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from statistics import mode
 
@@ -71,7 +71,7 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
         names = [""] * (width - len(header.cells)) + header.cells  # R gives its row numbers no name
     named = [at for at, name in enumerate(names) if name.lower() in _WORD_NAMES]
     spelt = [at for at in range(width) if not all(_NUMBER.fullmatch(row.cell(at) or "0") for row in rows)]
-    word = [*named, *spelt, 0][0]
+    word = next(chain(named, spelt), 0)
     for row in rows:
         is_named = len(filled(row.cells)) <= len(names)
         yield row.line, [row.cell(word), *([] if is_named else filled(row.cells[word + 1 :]))]

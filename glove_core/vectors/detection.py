@@ -114,7 +114,7 @@ def _refuse_sparse(body: bytes, path: Path) -> None:
 
 
 def _is_glove_text(head: bytes) -> bool:
-    """Whether it has six decimals, as we and Stanford write. Its words may look like anything."""
+    """Whether the rows end in numbers with six decimals, as we and Stanford write, whatever the words."""
     rows, dim = [line.decode("latin-1").split(" ") for line in _first_lines(head)], _usual_width(head)
     if len(head) >= MAX_ROW_BYTES and len(rows) < SAMPLE_ROWS:
         rows.pop()  # the head ends within it

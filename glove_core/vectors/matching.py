@@ -33,9 +33,8 @@ def find_row(token: str, vectors: Vectors, spellings: dict[str, str] | None) -> 
 def check_overlap(tokens: Counter[str], vectors: Vectors, spellings: dict[str, str] | None) -> None:
     """Refuses vectors that would leave the texts with little but zeros."""
     # Nearly all vectors know a comma or a year, so those show nothing.
-    words = (
-        Counter({token: count for token, count in tokens.items() if any(map(str.isalpha, token))}) or tokens
-    )
+    spelt = Counter({token: count for token, count in tokens.items() if any(map(str.isalpha, token))})
+    words = spelt or tokens
     if not words:
         return
     known = {word for word in words if find_row(word, vectors, spellings) is not None}

@@ -175,7 +175,8 @@ def _irregular_row(text: bytes, dim: int, path: Path, line: int) -> tuple[bytes,
     """Parse a row whose last `dim` fields are the numbers. All that comes before them is the word."""
     fields, places = split_fields(text), list(_FIELD.finditer(text.rstrip(b"\r")))
     first = shown(places[0][0])
-    if len(fields) < dim + (text[:1] not in b" \t"):
+    has_word = not text.startswith((b" ", b"\t"))
+    if len(fields) < (dim + 1 if has_word else dim):
         cause = f"the row for {first} has {len(fields) - 1} numbers, and the others have {dim}"
         raise GloveError(
             cause, "Mend or remove the row; if it is the last, the file is cut short.", path=path, line=line

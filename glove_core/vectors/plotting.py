@@ -41,9 +41,10 @@ def plot_words(vectors: Vectors, words: Sequence[str], neighbours: int, output: 
 def draw(vectors: Vectors, words: Sequence[str], neighbours: int) -> Figure:
     groups = {vectors.words[vectors.index(word)]: number for number, word in enumerate(words)}
     chosen = list(groups)
-    for word in chosen if neighbours else ():
-        for near, _ in vectors.neighbours(word, neighbours):
-            groups.setdefault(near, groups[word])
+    if neighbours:
+        for word in chosen:
+            for near, _ in vectors.neighbours(word, neighbours):
+                groups.setdefault(near, groups[word])
     if not 2 <= len(groups) <= _MOST_WORDS:
         raise GloveError(f"that makes {len(groups)} words", f"A picture takes 2 to {_MOST_WORDS}.")
     rows = vectors.lookup(list(groups))[0]

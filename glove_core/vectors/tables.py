@@ -79,8 +79,9 @@ def find_table(head: bytes, path: Path) -> VectorTable | None:
     names, rows = _below_header(rows, dialect)
     width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
     if names:
-        width = len(names) + (width == len(names) + 1)
-        names = [""] * (width - len(names)) + names  # R has no name for the column of words
+        if width == len(names) + 1:
+            names = ["", *names]  # R has no name for the column of words
+        width = len(names)
     whole_rows = [row for row in rows if len(row.cells) == width] or rows
     columns = [[row.cell(at) for row in whole_rows] for at in range(width)]
     is_plain = not names and dialect.separator == " " and not _has_index(columns)
@@ -146,7 +147,7 @@ def _is_header(cells: list[str], below: list[list[str]], separator: str) -> bool
     numbers = [cell for cell in cells if is_number(cell)]
     names = [cell for cell in cells if not is_number(cell)]
     if not numbers:  # a title may have as many cells as the header below it
-        return not (below[1:] and _is_header(second, below[1:], separator))
+        return not (len(below) > 1 and _is_header(second, below[1:], separator))
     if len(names) > 1 and separator != " " and any(map(_WORD_NAME.fullmatch, names)):
         return True
     if not any(numbers == [str(n) for n in range(start, start + len(numbers))] for start in (0, 1)):

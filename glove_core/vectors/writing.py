@@ -4,10 +4,9 @@ import csv
 import gzip
 import io
 import re
-from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
-from typing import IO, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -59,12 +58,12 @@ def write_vectors(words: list[str], matrix: np.ndarray, path: Path, format: Vect
     if format == "glove" and not reads_as_text(head, dim, path):
         remedy = "Write a .glove or .csv file."
         raise GloveError("the first words would be misread as text", remedy, path=path)
-    with ExitStack() as stack:
-        file: IO[bytes] | gzip.GzipFile = stack.enter_context(atomic_file(path))
+    with atomic_file(path) as file:
         if path.suffix.lower() == ".gz":
-            file = stack.enter_context(gzip.GzipFile("", "wb", compresslevel=4, fileobj=file, mtime=0))
-        for block in chain([head], blocks):
-            file.write(block)
+            with gzip.GzipFile("", "wb", compresslevel=4, fileobj=file, mtime=0) as packed:
+                packed.writelines(chain([head], blocks))
+        else:
+            file.writelines(chain([head], blocks))
 
 
 def output_format(path: Path, format: VectorFormat | None = None) -> VectorFormat:

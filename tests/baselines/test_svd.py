@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
 from baseline_samples import encode, topical_text
+from core_samples import count
 from threadpoolctl import threadpool_limits
 
 from glove_baselines import lanczos, svd
 from glove_baselines.svd import train_svd
-from glove_core.count.counting import count
+from glove_baselines.svd_settings import SvdSettings
 from glove_core.errors import GloveError, GloveWarning
+from glove_core.settings import Machine
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -14,6 +16,10 @@ def one_blas_thread():
     """On matrices this small, more threads only spin."""
     with threadpool_limits(1):
         yield
+
+
+def svd_of(counts, threads=None, memory=None, **settings):
+    return train_svd(counts, SvdSettings(**settings), Machine(threads, memory))
 
 
 @pytest.fixture(scope="module")
@@ -42,9 +48,7 @@ def test_it_equals_a_dense_svd(counts, transform, columns, exponent):
     matrix = DENSE[transform](counts.to_scipy().toarray().astype(float))[:, :columns]
     left, values, right = (part[..., :12] for part in dense_svd(matrix))
     signs = np.sign(right[np.abs(right).argmax(axis=0), range(12)])
-    vectors = train_svd(
-        counts, dim=12, transform=transform, columns=columns, exponent=exponent, smoothing=0.75
-    )
+    vectors = svd_of(counts, dim=12, transform=transform, columns=columns, exponent=exponent, smoothing=0.75)
     assert vectors.words == counts.vocabulary.words
     np.testing.assert_allclose(vectors.matrix / values**exponent, left * signs, atol=1e-3)
 
@@ -55,8 +59,8 @@ def dense_svd(matrix):
 
 
 def test_seed_and_threads_change_nothing_that_matters(counts):
-    first = train_svd(counts, dim=12, transform="log", seed=0, threads=1)
-    other = train_svd(counts, dim=12, transform="log", seed=1, threads=2)
+    first = svd_of(counts, dim=12, transform="log", seed=0, threads=1)
+    other = svd_of(counts, dim=12, transform="log", seed=1, threads=2)
     np.testing.assert_allclose(first.matrix, other.matrix, atol=1e-3)
 
 
@@ -65,21 +69,21 @@ def test_streamed_rows_give_the_same_bytes_as_cached_ones(counts, monkeypatch, r
     reads = []
     row_blocks = counts.row_blocks
     monkeypatch.setattr(counts, "row_blocks", lambda first: reads.append(first) or row_blocks(first))
-    cached = train_svd(counts, dim=5, transform="sqrt", threads=1)
+    cached = svd_of(counts, dim=5, transform="sqrt", threads=1)
     reads.clear()
     monkeypatch.setattr(svd, "spare_memory", lambda budget, least, purpose: least + room)
-    assert np.array_equal(train_svd(counts, dim=5, transform="sqrt", threads=1).matrix, cached.matrix)
+    assert np.array_equal(svd_of(counts, dim=5, transform="sqrt", threads=1).matrix, cached.matrix)
     assert max(reads) < counts.tiling.blocks
     assert (max(reads) > 0) == (room > 0)
 
 
 def test_a_budget_that_is_too_small_is_refused_with_the_numbers(counts):
     with pytest.raises(GloveError, match=r"the SVD needs .* budget is 50\.0M"):
-        train_svd(counts, dim=5, memory=50 << 20)
+        svd_of(counts, dim=5, memory=50 << 20)
 
 
 def test_a_word_with_an_empty_row_gets_a_zero_vector(counts):
-    vectors = train_svd(counts, dim=5, transform="ppmi")
+    vectors = svd_of(counts, dim=5, transform="ppmi")
     assert not vectors["alone"].any()
     assert np.isfinite(vectors.matrix).all()
 
@@ -87,7 +91,7 @@ def test_a_word_with_an_empty_row_gets_a_zero_vector(counts):
 def test_dimensions_past_the_rank_are_zero_and_reported(tmp_path):
     tiny = count(encode("a b\nc d\n", tmp_path), tmp_path / "counts")
     with pytest.warns(GloveWarning, match="rank 4"):
-        vectors = train_svd(tiny, dim=6)
+        vectors = svd_of(tiny, dim=6)
     np.testing.assert_allclose(vectors.matrix.T @ vectors.matrix, np.diag([1, 1, 1, 1, 0, 0]), atol=1e-6)
 
 

@@ -9,10 +9,15 @@ from gensim.models import Word2Vec
 from glove_baselines import word2vec
 from glove_baselines.corpus_file import word_codes, write_corpus
 from glove_baselines.word2vec import train_word2vec
+from glove_baselines.word2vec_settings import EngineSettings
 from glove_core.errors import GloveError
 from glove_core.limits import MAX_VOCABULARY
 
 SMALL = {"dim": 8, "window": 2, "negatives": 2}
+
+
+def trained_on(tokens, threads, **settings):
+    return train_word2vec(tokens, EngineSettings(**settings), threads)
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +48,7 @@ def test_one_long_line_with_no_final_newline_is_trained_to_its_end(tmp_path, run
     words = [f"w{i % 50}" for i in range(30_000)]
     words[-3] = "marker"
     tokens = encode(" ".join(words), tmp_path)
-    vectors, _ = train_word2vec(tokens, architecture=architecture, epochs=2, threads=threads, **SMALL)
+    vectors, _ = trained_on(tokens, architecture=architecture, epochs=2, threads=threads, **SMALL)
     assert runs[0]["trained"] == 60_000
     assert not np.array_equal(vectors["marker"], runs[0]["start"][vectors.index("marker")])
 
@@ -52,7 +57,7 @@ def test_one_long_line_with_no_final_newline_is_trained_to_its_end(tmp_path, run
 def test_no_length_of_line_loses_or_repeats_tokens(tmp_path, runs, length):
     lines = 25_000 // length
     text = "".join(" ".join(f"w{(i + j) % 9}" for i in range(length)) + "\n" for j in range(lines))
-    train_word2vec(encode(text, tmp_path), architecture="cbow", threads=2, **SMALL)
+    trained_on(encode(text, tmp_path), architecture="cbow", threads=2, **SMALL)
     assert runs[0]["trained"] == lines * length
 
 
@@ -88,13 +93,13 @@ def test_lost_text_is_an_error(topical, monkeypatch):
 
     monkeypatch.setattr(word2vec, "write_corpus", understated)
     with pytest.raises(GloveError, match="gensim read"):
-        train_word2vec(topical, architecture="cbow", threads=1, **SMALL)
+        trained_on(topical, architecture="cbow", threads=1, **SMALL)
     assert not list(topical.path.parent.glob(".glove-scratch*"))
 
 
 def test_words_that_gensim_would_split_keep_their_own_rows(tmp_path, runs):
     tokens = encode("a\u00a0b c\u2028d <unk> ~~~~ a\u00a0b rare\n" * 3 + "once\n", tmp_path, min_count=2)
-    vectors, _ = train_word2vec(tokens, architecture="sg", threads=1, **SMALL)
+    vectors, _ = trained_on(tokens, architecture="sg", threads=1, **SMALL)
     assert vectors.words == tokens.vocabulary.words
     assert "a\u00a0b" in vectors
     assert runs[0]["trained"] == 18
@@ -110,12 +115,12 @@ def test_words_that_gensim_would_split_keep_their_own_rows(tmp_path, runs):
     ],
 )
 def test_words_of_one_topic_end_up_together(topical, options):
-    vectors, _ = train_word2vec(topical, epochs=2, threads=2, **SMALL, **options)
+    vectors, _ = trained_on(topical, epochs=2, threads=2, **SMALL, **options)
     assert all(vectors.neighbours(word, 1)[0][0][:2] == word[:2] for word in vectors.words)
 
 
 def test_context_vectors_come_too_and_cbow_has_its_own_rate(topical, runs):
-    word, context = train_word2vec(topical, architecture="cbow", threads=1, **SMALL)
+    word, context = trained_on(topical, architecture="cbow", threads=1, **SMALL)
     model = runs[0]["model"]
     assert np.array_equal(word.matrix, model.wv.vectors) and np.array_equal(context.matrix, model.syn1neg)
     assert model.alpha == 0.05
@@ -123,7 +128,7 @@ def test_context_vectors_come_too_and_cbow_has_its_own_rate(topical, runs):
 
 def test_a_seed_repeats_on_one_thread(topical):
     first, again, other = (
-        train_word2vec(topical, architecture="sg", seed=seed, threads=1, **SMALL).word.matrix
+        trained_on(topical, architecture="sg", seed=seed, threads=1, **SMALL).word.matrix
         for seed in (0, 0, 1)
     )
     assert np.array_equal(first, again)
@@ -131,7 +136,7 @@ def test_a_seed_repeats_on_one_thread(topical):
 
 
 def test_hierarchical_softmax_has_no_negatives_and_no_context_vectors(topical, runs):
-    _, context = train_word2vec(topical, architecture="cbow", hierarchical_softmax=True, threads=1, **SMALL)
+    _, context = trained_on(topical, architecture="cbow", hierarchical_softmax=True, threads=1, **SMALL)
     assert runs[0]["model"].negative == 0
     assert not context.matrix.any()
 
@@ -139,5 +144,5 @@ def test_hierarchical_softmax_has_no_negatives_and_no_context_vectors(topical, r
 def test_a_job_says_which_pass_it_is_in(topical, monkeypatch):
     said = []
     monkeypatch.setattr(word2vec, "note", said.append)
-    train_word2vec(topical, architecture="cbow", epochs=2, threads=1, **SMALL)
+    trained_on(topical, architecture="cbow", epochs=2, threads=1, **SMALL)
     assert [line.split(" over ")[0] for line in said] == ["pass 1 of 2", "pass 2 of 2"]

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
-from core_samples import as_text, encode, glove, zipf_lines
+from core_samples import as_text, count, encode, glove, zipf_lines
 
 from glove_core import GloveError, Vectors, fit, read_vectors
-from glove_core.count.counting import count
 from glove_core.settings import TrainSettings
 from glove_core.train import training
 from glove_core.train.anchoring import Anchoring, Start, pull_block

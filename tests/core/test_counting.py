@@ -4,15 +4,15 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from core_samples import encode, naive_counts, zipf_lines
+from core_samples import count, encode, naive_counts, zipf_lines
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glove_core import GloveError
 from glove_core.count import stanford
-from glove_core.count.counting import _unit, count, count_nonzeros, count_shard
+from glove_core.count.counting import _unit, count_nonzeros, count_shard
 from glove_core.count.rows import Workers
-from glove_core.settings import CountSettings
+from glove_core.settings import CountSettings, Machine
 from glove_core.subsampling import keep_limits, thin
 from glove_core.tiling import Tiling
 from glove_core.tokens import LINE_END
@@ -28,9 +28,11 @@ def tight(monkeypatch):
     """Call it to leave so little memory that there are many runs, merges of merges, and spilled bands."""
     within = Workers.within
 
-    def small(tiling, threads, memory):
-        workers = within(tiling, threads, memory)
-        return dataclasses.replace(workers, threads=3, band_cells=2 * tiling.slots, fan_in=3, spare=900)
+    def small(words, machine):
+        workers = within(words, machine)
+        return dataclasses.replace(
+            workers, threads=3, band_cells=2 * workers.tiling.slots, fan_in=3, spare=900
+        )
 
     return lambda: monkeypatch.setattr(Workers, "within", small)
 
@@ -60,7 +62,9 @@ def test_counts_equal_a_naive_count(tmp_path_factory, seed, words, window, symme
     assert cells(counts) == pytest.approx(expected, rel=1e-7)
     assert counts.total == pytest.approx(sum(expected.values()), rel=1e-8)
     assert (
-        counts.nonzeros == len(expected) == count_nonzeros(tokens, 1, window=window, symmetric=symmetric)[1]
+        counts.nonzeros
+        == len(expected)
+        == count_nonzeros(tokens, 1, CountSettings(window, symmetric), Machine())[1]
     )
     assert counts.row(tokens.vocabulary.words[1])[0] == pytest.approx(expected.get((1, 0), 0))
 
@@ -82,7 +86,7 @@ def test_subsampling_counts_the_thinned_text_in_any_shards_and_memory(tmp_path, 
     assert cells(whole) == pytest.approx(naive_counts(lines, words, 4), rel=1e-7)
     parts = [tmp_path / f"part-{k}" for k in range(7)]
     for k, part in enumerate(parts):
-        count_shard(tokens, part, part=(k, 7), **settings)
+        count_shard(tokens, part, CountSettings(**settings), Machine(), (k, 7))
     tight()
     for name, shards in ("merged", parts), ("tight", []):
         assert (
@@ -96,7 +100,7 @@ def test_bytes_do_not_depend_on_threads_shards_or_memory_and_few_files_are_open(
     whole = count(tokens, tmp_path / "whole", threads=1).path.read_bytes()
     parts = [tmp_path / f"part-{k}" for k in range(7)]
     for k, part in enumerate(parts):
-        count_shard(tokens, part, part=(k, 7))
+        count_shard(tokens, part, CountSettings(), Machine(), (k, 7))
     assert count(tokens, tmp_path / "merged", parts=parts).path.read_bytes() == whole
 
     tight()  # about 200 runs
@@ -114,13 +118,13 @@ def test_bytes_do_not_depend_on_threads_shards_or_memory_and_few_files_are_open(
 
 def test_a_shard_reads_its_own_part_and_damage_is_found_when_they_are_added_up(tmp_path):
     tokens, parts = encode(tmp_path, zipf_lines(300, 60)), [tmp_path / f"part-{k}" for k in range(3)]
-    count_shard(tokens, parts[0], part=(0, 3))
+    count_shard(tokens, parts[0], CountSettings(), Machine(), (0, 3))
     sound = parts[0].read_bytes()
     with tokens.path.open("r+b") as file:
         file.seek(tokens.store.offset("ids") + 4 * (tokens.length - 9))
         file.write(b"\1\2\3\4")
     for k, part in enumerate(parts):
-        count_shard(tokens, part, part=(k, 3))
+        count_shard(tokens, part, CountSettings(), Machine(), (k, 3))
     assert parts[0].read_bytes() == sound
     with pytest.raises(GloveError, match="the checksum of its ids is wrong"):
         count(tokens, tmp_path / "counts", parts=parts)
@@ -129,7 +133,7 @@ def test_a_shard_reads_its_own_part_and_damage_is_found_when_they_are_added_up(t
 def test_more_shards_than_tokens(tmp_path):
     tokens, parts = encode(tmp_path, [["a", "b"]]), [tmp_path / f"part-{k}" for k in range(5)]
     for k, part in enumerate(parts):
-        count_shard(tokens, part, part=(k, 5))
+        count_shard(tokens, part, CountSettings(), Machine(), (k, 5))
     assert cells(count(tokens, tmp_path / "counts", parts=parts)) == {(0, 1): 1, (1, 0): 1}
 
 
@@ -170,7 +174,7 @@ def test_stanford_s_records_go_out_sorted_and_come_back_shuffled_and_split(tmp_p
     np.random.default_rng(0).permutation(np.tile(records, 2)).tofile(tmp_path / "shuffled")
     tight()
     monkeypatch.setattr(stanford, "_CHUNK", 500)
-    back = stanford.import_records(tmp_path / "shuffled", counts.vocabulary, tmp_path / "back")
+    back = stanford.import_records(tmp_path / "shuffled", counts.vocabulary, tmp_path / "back", Machine())
     assert back.store.read("records").tobytes() == counts.store.read("records").tobytes()
 
 
@@ -189,7 +193,7 @@ def test_a_huge_sparse_matrix_stays_sparse_and_its_keys_do_not_wrap(tmp_path):
         tmp_path / "records"
     )
     vocabulary = Vocabulary([str(word) for word in range(400_000)], np.zeros(400_000))
-    counts = stanford.import_records(tmp_path / "records", vocabulary, tmp_path / "counts")
+    counts = stanford.import_records(tmp_path / "records", vocabulary, tmp_path / "counts", Machine())
     assert (counts.nonzeros, counts.row("70000")[70_000], counts.row("399999")[0]) == (
         3,
         2.5,
@@ -214,4 +218,6 @@ def test_a_huge_sparse_matrix_stays_sparse_and_its_keys_do_not_wrap(tmp_path):
 def test_bad_records_are_refused(tmp_path, second, cause):
     (tmp_path / "records").write_bytes(np.array((1, 1, 1), stanford.RECORD).tobytes() + second)
     with pytest.raises(GloveError, match=cause):
-        stanford.import_records(tmp_path / "records", Vocabulary(["a", "b"], np.ones(2)), tmp_path / "counts")
+        stanford.import_records(
+            tmp_path / "records", Vocabulary(["a", "b"], np.ones(2)), tmp_path / "counts", Machine()
+        )

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from core_samples import lines_of, naive_counts
+from core_samples import count, lines_of, naive_counts
 
 from glove_core import GloveError
-from glove_core.count.counting import count
 from glove_core.counts import Counts
 from glove_core.encode.merging import merge_shards
 from glove_core.files.output import atomic_file, scratch_folder

@@ -5,14 +5,13 @@ import sys
 
 import numpy as np
 import pytest
-from core_samples import encode, every_kernel, visiting_order, zipf_lines
+from core_samples import count, encode, every_kernel, visiting_order, zipf_lines
 
 from glove_core import GloveError
-from glove_core.count.counting import count
 from glove_core.count.importing import import_matrix, matrix_cells
 from glove_core.machine.parallel import Team
 from glove_core.machine.simd import available_kernels
-from glove_core.settings import TrainSettings
+from glove_core.settings import Machine, TrainSettings
 from glove_core.train import kernel as train_kernel
 from glove_core.train import training
 from glove_core.train.glove import GloveTrainer
@@ -39,7 +38,7 @@ def start_of(counts, settings):
 
 
 def one_step(folder, w, c, x, settings, lanes):
-    counts = import_matrix(matrix_cells([[x]]), Vocabulary(["a"], np.ones(1)), folder / "counts", 1, None)
+    counts = import_matrix(matrix_cells([[x]]), Vocabulary(["a"], np.ones(1)), folder / "counts", Machine(1))
     run = Training(counts, settings, lanes=lanes)
     parameters = run.trainer.parameters
     parameters.put(WORD, VALUES, [0], np.array([[*w, 0]]))
@@ -97,7 +96,7 @@ def test_the_kernel_equals_the_reference(counts, lanes, settings):
 def test_the_row_rule_equals_a_plain_version(tmp_path, lanes):
     # Four words make one tile, and their sixteen cells two groups.
     x, words = np.arange(1.0, 17).reshape(4, 4) ** 2, Vocabulary(list("abcd"), np.ones(4))
-    counts = import_matrix(matrix_cells(x), words, tmp_path / "counts", 1, None)
+    counts = import_matrix(matrix_cells(x), words, tmp_path / "counts", Machine(1))
     settings = TrainSettings(20, 3, x_max=50, eta=0.3, update_rule="row", l2=0.1, decay=0.6)
     start = start_of(counts, settings)
     (w, c), (b, b_context) = (start[:, :20], start[:, 21:-1]), (start[:, 20], start[:, -1])

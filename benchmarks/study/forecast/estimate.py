@@ -11,6 +11,7 @@ from timeit import timeit
 
 from glove_baselines import Method, Size
 from glove_core.machine.resources import format_size
+from glove_core.settings import CountSettings, Machine
 
 from ...console_tables import plain_table
 from ...tasks.analogy.task import SECONDS_PER_PRODUCT
@@ -134,7 +135,7 @@ def measure_slowness(methods: Mapping[str, Method | None]) -> dict[str, list[flo
     with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
         folder = Path(scratch)
         tokens = encode(text)
-        counts = count(tokens, folder / "counts", threads=1)
+        counts = count(tokens, folder / "counts", CountSettings(), Machine(threads=1))
         size = Size(tokens.total, len(tokens.vocabulary), counts.nonzeros)
         slowness = defaultdict(list)
         # In turns, so that a slow moment spoils one sample of each and not all of one.
