@@ -76,7 +76,7 @@ class TrainingOptions:
             say(f"the preset {self.preset} chose {' '.join(flags)}")
 
     def fit_to_counts(self) -> None:
-        """Sets `training` for finished counts. A preset is refused, since it would choose the counting too."""
+        """Sets `training` for finished counts. It refuses a preset, which chooses the counting too."""
         if self._given.get("preset") not in (None, "classic"):
             raise GloveError(
                 f"the preset {self.preset} also chooses how to count, and these are finished counts",

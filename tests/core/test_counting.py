@@ -1,6 +1,5 @@
 import dataclasses
 import resource
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,7 +9,7 @@ from hypothesis import strategies as st
 
 from glove_core import GloveError
 from glove_core.count import stanford
-from glove_core.count.counting import _unit, count_nonzeros, count_shard
+from glove_core.count.counting import count_nonzeros, count_shard, weight_unit
 from glove_core.count.rows import Workers
 from glove_core.settings import CountSettings, Machine
 from glove_core.subsampling import keep_limits, thin
@@ -146,8 +145,7 @@ def test_small_weights_still_add_to_a_large_cell(tmp_path):
 @pytest.mark.parametrize("window", [10, 200])
 def test_no_row_overflows_at_42_billion_tokens(window):
     highest = 42_000_000_000
-    tokens = SimpleNamespace(vocabulary=Vocabulary(["the"], np.array([highest])))
-    assert 2 * highest * window * _unit(tokens, CountSettings(window, weighting="flat")) < 2**64
+    assert 2 * highest * window * weight_unit(window, highest) < 2**64
 
 
 @pytest.mark.parametrize("words", [1, 21, 72_259, 2_000_000])
