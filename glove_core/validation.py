@@ -58,6 +58,8 @@ def _schema(setting: "Setting", kind: Any) -> tuple[CoreSchema, str]:
 
 
 def _in_words(least: int | None, setting: "Setting") -> str:
+    if least is not None and setting.most is not None:
+        return f" from {least} to {setting.most:,}"
     bounds = {"at least": least, "above": setting.above, "at most": setting.most, "below": setting.below}
     phrases = [f"{words} {bound:,}" for words, bound in bounds.items() if bound is not None]
     return f" that is {' and '.join(phrases)}" if phrases else ""

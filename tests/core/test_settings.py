@@ -27,7 +27,7 @@ def test_a_value_becomes_its_declared_type(group, name, given, kept):
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ({"dim": True}, "dim is True. Use a whole number that is at least 1 and at most 10,000."),
+        ({"dim": True}, "dim is True. Use a whole number from 1 to 10,000."),
         ({"eta": 1e-40}, "eta is 1e-40. Use a finite number that is above 0."),
         ({"target": "ln"}, "target is 'ln'. Use 'log' or 'log1p'."),
     ],
