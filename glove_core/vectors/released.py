@@ -26,6 +26,7 @@ class Released:
 
 
 _STANFORD = ("Pennington, Socher and Manning (2014)", "PDDL 1.0")
+_STANFORD_2024 = ("Carlson, Bauer and Manning (2025)", "PDDL 1.0")
 _HUGGING_FACE = "https://huggingface.co/stanfordnlp/glove/resolve/main"
 _GLOVE_6B = Source(
     "https://nlp.stanford.edu/data/glove.6B.zip",
@@ -55,17 +56,11 @@ _PINNED_2024 = {
 }
 
 
-def _of_2024(corpus: str, dim: int, words: int, tokens: int) -> tuple[str, Released]:
-    """The name and entry of a set from 2024, whose zip holds one file."""
-    name = f"{corpus}.{dim}d"
-    address = f"https://nlp.stanford.edu/data/wordvecs/glove.2024.{name}.zip"
-    source, credit = (
-        Source(address, *_PINNED_2024.get(name, (None, None))),
-        "Carlson, Bauer and Manning (2025)",
-    )
-    return f"glove.2024.{name}", Released(
-        source, None, "GloVe 2024, released", dim, words, tokens, None, credit, "PDDL 1.0"
-    )
+def _of_2024(corpus: str, dim: int, words: int, tokens: int) -> Released:
+    """The entry of a set from 2024, whose zip holds one file."""
+    address = f"https://nlp.stanford.edu/data/wordvecs/glove.2024.{corpus}.{dim}d.zip"
+    source = Source(address, *_PINNED_2024.get(f"{corpus}.{dim}d", (None, None)))
+    return Released(source, None, "GloVe 2024, released", dim, words, tokens, None, *_STANFORD_2024)
 
 
 RELEASED = {
@@ -78,8 +73,11 @@ RELEASED = {
     "glove.42B.300d": Released(
         _GLOVE_42B, "glove.42B.300d.txt", "GloVe, released", 300, 1_900_000, 42 * 10**9, "GloVe", *_STANFORD
     ),
-    **dict(_of_2024("wikigiga", dim, 1_291_147, 11_900_000_000) for dim in (50, 100, 200, 300)),
-    **dict([_of_2024("dolma", 300, 1_200_000, 220 * 10**9)]),
+    **{
+        f"glove.2024.wikigiga.{dim}d": _of_2024("wikigiga", dim, 1_291_147, 11_900_000_000)
+        for dim in (50, 100, 200, 300)
+    },
+    "glove.2024.dolma.300d": _of_2024("dolma", 300, 1_200_000, 220 * 10**9),
     "word2vec-google-news-300": Released(
         _GOOGLE_NEWS,
         None,

@@ -10,8 +10,8 @@ from glove_benchmarks.data.encodings import stated_encoding
 from glove_benchmarks.data.sources import Listing
 from glove_benchmarks.sections import Location
 from glove_benchmarks.steps import corpus as steps
+from glove_benchmarks.study.batches import resolve
 from glove_benchmarks.study.file.schema import CorpusSpec
-from glove_benchmarks.study.locations import resolve
 from glove_benchmarks.tasks.registry import DATASETS
 from glove_core.encode.merging import merge_shards
 from glove_core.errors import GloveWarning
