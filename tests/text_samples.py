@@ -13,6 +13,10 @@ from xml.sax.saxutils import escape
 
 import zstandard
 
+from glove_core.fields import declared
+from glove_core.settings import TextSettings
+from glove_core.text.corpus import read_corpus
+
 Documents = Sequence[tuple[str, Sequence[str]]]  # titles and paragraphs
 
 
@@ -131,3 +135,9 @@ COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
     "zstd": zstandard.ZstdCompressor(write_checksum=True).compress,
 }
 PACKERS = {**COMPRESSORS, "zip": lambda data: zipped({"text8": data})}
+
+
+def corpus_text(path, **options):
+    """`options` are the text's settings, and the other keywords of `read_corpus`."""
+    settings = {name: options.pop(name) for name in declared(TextSettings) if name in options}
+    return b"".join(read_corpus(path, TextSettings(**settings), **options))

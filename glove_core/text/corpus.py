@@ -92,6 +92,10 @@ def read_corpus(
     `advance` is given the number of bytes of the file just read, when the file is read whole.
     `longest` bounds the bytes of a document.
     """
+    if not 0 <= part[0] < part[1]:
+        raise GloveError(f"there is no part {part[0]} of {part[1]}", "Parts are numbered from 0.")
+    if not 0 < sample <= 1:
+        raise GloveError(f"sample is {sample}", "Use a fraction above 0 and up to 1.")
     with open_input(path) as source:
         if part[1] > 1 and not source.file.seekable():
             raise GloveError("a pipe cannot be read in parts", "Save it as a file.", path=source.name)

@@ -91,7 +91,7 @@ def test_a_long_token_is_cut_between_characters_and_reported(tmp_path):
 
 
 def test_the_last_token_counts_without_a_final_newline(tmp_path):
-    encoding.encode_shard([b"a\t b ", b" last"], tmp_path / "shard")
+    shards.encode_shard([b"a\t b ", b" last"], tmp_path / "shard")
     encoded = encoding.merge_shards([tmp_path / "shard"], tmp_path / "t", min_count=1)
     assert lines_of(encoded) == [["a", "b", "last"]]
 

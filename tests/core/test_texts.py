@@ -6,19 +6,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from core_samples import zipf_lines
+from text_samples import corpus_text
 
 from glove_core import GloveError, GloveWarning, fit, fit_texts, tokenize
-from glove_core.settings import TextSettings
-from glove_core.text.corpus import read_corpus
 
 SMALL = {"dim": 4, "iterations": 2, "min_count": 1}
 TEXTS = [
     f'{" ".join(line)}, she said.\r\n"Isn\'t it a Cafe\u0301?" {len(line)}' for line in zipf_lines(300, 50)
 ]
-
-
-def read(path, **options):
-    return b"".join(read_corpus(path, TextSettings(**options)))
 
 
 @pytest.mark.filterwarnings("ignore:.*skipped . empty")
@@ -38,8 +33,8 @@ def test_one_corpus_in_every_form_gives_the_same_bytes(tmp_path):
         models += [fit_texts(table["text"], **SMALL), fit_texts([np.nan, *TEXTS, None], **SMALL)]
     assert len({(tuple(model.words), model.vectors().matrix.tobytes()) for model in models}) == 1
     assert {word for text in TEXTS for word in tokenize(text)} == {*models[0].words}
-    shares = [read(tmp_path / "a.parquet", column=["text"], part=(k, 7)) for k in range(7)]
-    assert b"".join(shares) == read(tmp_path / "a.txt")
+    shares = [corpus_text(tmp_path / "a.parquet", column=["text"], part=(k, 7)) for k in range(7)]
+    assert b"".join(shares) == corpus_text(tmp_path / "a.txt")
 
 
 def test_integers_are_tokens():
@@ -90,21 +85,22 @@ def test_parquet_names_its_columns_and_its_extra(tmp_path, monkeypatch):
         (["id"], "'id' is not text"),
     ):
         with pytest.raises(GloveError, match=cause):
-            read(tmp_path / "table", column=column)
-    assert read(tmp_path / "table") == b"a\n"
+            corpus_text(tmp_path / "table", column=column)
+    assert corpus_text(tmp_path / "table") == b"a\n"
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     with pytest.raises(GloveError, match=r"glove-suite\[parquet\]"):
-        read(tmp_path / "table", column=["body"])
+        corpus_text(tmp_path / "table", column=["body"])
 
 
 def test_unwrap_joins_lines_up_to_an_empty_one_in_any_number_of_parts(tmp_path):
     (tmp_path / "book").write_bytes(b"It was a\r\n  dark night.\r\n \r\n\r\nThe\r\nend\r\n\r\n" * 60_000)
-    assert read(tmp_path / "book", unwrap=True) == b"It was a dark night.\nThe end\n" * 60_000
+    assert corpus_text(tmp_path / "book", unwrap=True) == b"It was a dark night.\nThe end\n" * 60_000
     assert (
-        b"".join(read(tmp_path / "book", unwrap=True, part=(k, 3)) for k in range(3)).count(b"\n") == 120_000
+        b"".join(corpus_text(tmp_path / "book", unwrap=True, part=(k, 3)) for k in range(3)).count(b"\n")
+        == 120_000
     )
     (tmp_path / "mail").write_text('body\n"Dear\nyou\n\nBye"\n')
-    assert read(tmp_path / "mail", unwrap=True, column=["body"]) == b"Dear you\nBye\n"
+    assert corpus_text(tmp_path / "mail", unwrap=True, column=["body"]) == b"Dear you\nBye\n"
 
 
 def test_unwrap_mends_a_word_that_a_line_s_end_broke():

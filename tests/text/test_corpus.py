@@ -7,12 +7,20 @@ from pathlib import Path
 
 import pytest
 import text_samples as samples
-from text_samples import FORMATS, PACKERS, documents, mediawiki_dump, mediawiki_page, plain_text, wet_record
+from text_samples import (
+    FORMATS,
+    PACKERS,
+    corpus_text,
+    documents,
+    mediawiki_dump,
+    mediawiki_page,
+    plain_text,
+    wet_record,
+)
 
 from glove_core.errors import GloveError, GloveWarning
-from glove_core.settings import TextSettings
 from glove_core.text import parts
-from glove_core.text.corpus import expand_inputs, read_corpus
+from glove_core.text.corpus import expand_inputs
 from glove_core.text.wikitext import strip_markup
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -23,9 +31,9 @@ FEW = PAGES[:5]
 
 @pytest.fixture
 def read(tmp_path):
-    def read(data, part=(0, 1), sample=1, **options):
+    def read(data, **options):
         (tmp_path / "corpus").write_bytes(data)
-        return b"".join(read_corpus(tmp_path / "corpus", TextSettings(**options), part=part, sample=sample))
+        return corpus_text(tmp_path / "corpus", **options)
 
     return read
 

@@ -3,12 +3,9 @@
 import json
 
 import pytest
-from text_samples import documents, plain_text
+from text_samples import corpus_text, documents, plain_text
 
 from glove_core.errors import GloveError, GloveWarning
-from glove_core.limits import MAX_DOCUMENT_BYTES
-from glove_core.settings import TextSettings
-from glove_core.text.corpus import read_corpus
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -18,12 +15,9 @@ PROSE = "".join(f"{text}\n" for text in TEXTS)
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text, name="corpus", part=(0, 1), sample=1, longest=MAX_DOCUMENT_BYTES, **options):
+    def read(text, name="corpus", **options):
         (tmp_path / name).write_text(text, "utf-8", newline="")
-        blocks = read_corpus(
-            tmp_path / name, TextSettings(**options), part=part, sample=sample, longest=longest
-        )
-        return b"".join(blocks).decode()
+        return corpus_text(tmp_path / name, **options).decode()
 
     return read
 
