@@ -44,10 +44,8 @@ class GloveTrainer(Trainer):
 
     def steps(self, costs: Sequence[float], team: Team, advance: Callable[[float], None]) -> Generator[float]:
         for iteration in range(len(costs), self._settings.passes):
-            cost = self._iterate(iteration, team, advance)
-            if iteration + 1 == self._settings.passes:
-                say(f"{self._share_above_x_max:.2%} of the cells are above x_max")
-            yield cost
+            yield self._iterate(iteration, team, advance)
+        say(f"{self._share_above_x_max:.2%} of the cells are above x_max")
 
     def cost_limits(self, costs: Sequence[float]) -> tuple[float, float]:
         # Given vectors may fit far worse than zeros at first. The margin lets a cost near zero wander.

@@ -80,8 +80,8 @@ class Training:
         ):
             saved = time.perf_counter()
             advance(len(history.costs))
-            while len(history.costs) < passes:
-                iteration, cost = len(history.costs) + 1, self._timed_step(steps)
+            for cost in self._timed(steps):
+                iteration = len(history.costs) + 1
                 is_result = cost is not None and (iteration in snapshots or iteration == passes)
                 is_due = bool(self._checkpoint) and time.perf_counter() - saved >= self._checkpoint_seconds
                 # A cost is measured before each update, so the last updates need a check of their own.
@@ -112,12 +112,14 @@ class Training:
         if self._checkpoint:
             self._checkpoint.save(self.trainer, self._history)
 
-    def _timed_step(self, steps: Iterator[float | None]) -> float | None:
+    def _timed(self, steps: Iterator[float | None]) -> Iterator[float | None]:
+        """The same steps. The clocks run during them, and not between."""
         started, cpu_started = time.perf_counter(), time.process_time()
-        cost = next(steps)
-        self._history.seconds += time.perf_counter() - started
-        self._history.cpu_seconds += time.process_time() - cpu_started
-        return cost
+        for cost in steps:
+            self._history.seconds += time.perf_counter() - started
+            self._history.cpu_seconds += time.process_time() - cpu_started
+            yield cost
+            started, cpu_started = time.perf_counter(), time.process_time()
 
     def _check_cost(self, cost: float, iteration: int) -> None:
         usual, ceiling = self.trainer.cost_limits(self._history.costs)
