@@ -6,7 +6,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from glove_baselines.registry import rule_files
 from glove_core.errors import GloveError
@@ -72,6 +72,8 @@ def unmarked_records(table: "RunTable", folder: Path, plan: Plan) -> "dict[Row, 
             or (row.point and not same_text >= {row.point.corpus, *row.shared})
         ):
             continue
+        if row.part == "ner" and _tagging(plan.config) != _tagging(table.sources.loaded.config):
+            continue
         batches = [data.batch for data in row.sets if data.batch]
         # Released vectors are the same wherever they are read from.
         if row.supplied and row.supplied.batch and (row.supplied.batch.local or not row.supplied.released):
@@ -118,6 +120,11 @@ def _settings(run: Run) -> str:
     return run.model_dump_json(exclude={"id", "label", "kind", "changes"})
 
 
+def _tagging(config: dict[str, Any]) -> list[object]:
+    """What shapes NER's scores, and shows in neither a record's id nor its checksums."""
+    return [config.get("ner", {}).get(key) for key in ("train", "dev", "test", "search")]
+
+
 def _has_files(recorded: dict[str, str], batches: "Iterable[Batch]") -> bool:
     """Whether a record's checksums are those of these files. Very many pinned downloads had one together."""
     summed = any(name.startswith("checksums of ") for name in recorded)
@@ -138,6 +145,14 @@ def earlier_corpora(table: "RunTable", *, offline: bool) -> "list[Corpus]":
         and corpus.complete
         and not (offline and not all(cached(file) for batch in corpus.batches for file in batch.downloads))
     ]
+
+
+def earlier_files(row: "Evaluation") -> tuple[list[Path], Path]:
+    """Where a folder that has not been taken over has a row's vectors, and their vocabulary."""
+    assert row.training
+    folder, corpus = row.training.folder.with_name(row.training.id), row.training.corpus
+    vocabulary = corpus.path(paths.CORPUS).with_name(corpus.identity.id) / "vocabulary.txt"
+    return [folder / file.name for file in row.vector_files], vocabulary
 
 
 def take_over(table: "RunTable", corpora: "list[Corpus]", snakemake: Callable[..., None]) -> None:

@@ -54,7 +54,7 @@ class Fingerprint(BaseModel, frozen=True):
     inputs: str  # a hash of the settings, and of the content of the corpus or of the supplied vectors
     sets: dict[str, str]  # a hash of each set's content
     sensitivity: bool = False  # it is scored under the other protocols too
-    recipes: dict[str, int | str]
+    recipes: dict[str, int | str]  # empty for a record of release 1.0 or 1.1, where they are unknown
 
 
 class Record(_Stored):
@@ -68,7 +68,7 @@ class Record(_Stored):
             and own.inputs == wanted.inputs
             and own.sets.items() >= wanted.sets.items()
             and own.sensitivity >= wanted.sensitivity
-            and own.recipes.items() <= wanted.recipes.items()
+            and own.recipes in (wanted.recipes, {})
         )
 
 

@@ -21,9 +21,9 @@ _warnings: list[str] = []
 
 
 @contextmanager
-def showing_progress() -> Iterator[None]:
+def showing_progress(shown: bool = True) -> Iterator[None]:
     global _shown
-    before, _shown = _shown, True
+    before, _shown = _shown, shown
     try:
         yield
     finally:

@@ -23,7 +23,10 @@ def sha256(path: Path) -> str:
 
 def checksums(paths: Iterable[Path]) -> dict[Path, str]:
     """Each file's SHA-256. A folder gets one of its files' names and checksums."""
-    known = json.loads(_KNOWN.read_bytes()) if _KNOWN.exists() else {}
+    try:
+        known = json.loads(_KNOWN.read_bytes())
+    except (FileNotFoundError, ValueError):
+        known = {}
     before = dict(known)
 
     def checksum(path: Path) -> str:

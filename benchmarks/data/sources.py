@@ -52,6 +52,13 @@ class Listing:
             raise GloveError(cause, "Run the same command again.", path=next(iter(local)))
         return listing
 
+    @staticmethod
+    def move(path: Path, origins: list[Origin]) -> None:
+        """Names other places for a stored listing's files."""
+        stored, plain = json.loads(path.read_bytes()), list(map(_plain, origins))
+        if stored["origins"] != json.loads(json.dumps(plain)):
+            write_text(path, json.dumps(stored | {"origins": plain}))
+
     def save(self, path: Path) -> None:
         write_text(path, json.dumps(vars(self) | {"origins": list(map(_plain, self.origins))}))
 

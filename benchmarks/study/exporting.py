@@ -5,6 +5,7 @@ from pathlib import Path
 from glove_core import Vectors
 from glove_core.errors import GloveError
 
+from ..migration import earlier_files
 from ..report.labels import settings
 from ..steps.scoring import read_trained
 from .file.validation import suggest
@@ -18,11 +19,11 @@ def trained_vectors(work: Work, model: str) -> tuple[Vectors, list[Path]]:
     row = by_id.get(model) or _only_run(work, model)
     if not row.training:
         raise GloveError(f"the study does not train {model}", "`glove convert` rewrites supplied vectors.")
-    files = row.vector_files
-    if not all(map(Path.exists, files)):
-        remedy = f"Run the study with --only-models {row.run.model}, and without --skip-published."
-        raise GloveError(f"the vectors of {model} are not here", remedy, path=files[0])
-    return read_trained(files, row.training.input("vocabulary"), row.training.dim), files
+    for files, vocabulary in (row.vector_files, row.training.input("vocabulary")), earlier_files(row):
+        if all(map(Path.exists, [*files, vocabulary])):
+            return read_trained(files, vocabulary, row.training.dim), files
+    remedy = f"Run the study with --only-models {row.run.model} -- --forceall, and without --skip-published."
+    raise GloveError(f"the vectors of {model} are not here", remedy, path=row.vector_files[0])
 
 
 def _only_run(work: Work, model: str) -> Evaluation:

@@ -16,6 +16,7 @@ from ..records import Fingerprint, Run
 from ..sections import Params
 from ..steps.recipes import RECIPES
 from ..tasks.registry import TASKS, tasks_of
+from .batches import Batch
 from .corpora import Corpus
 from .file.loading import built_in_models
 from .file.schema import SELECTING_TASKS, Grid, ModelSpec
@@ -59,6 +60,12 @@ class RunTable:
     @cached_property
     def descriptions(self) -> dict[str, Description]:
         return {corpus.name: self._description(corpus) for corpus in self.corpora}
+
+    @property
+    def batches(self) -> list[Batch]:
+        sources = self.sources
+        others = [data.batch for data in (*sources.sets, *sources.development, *sources.vectors.values())]
+        return [*(batch for corpus in self.corpora for batch in corpus.batches), *filter(None, others)]
 
     @property
     def rows(self) -> list[Row]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from glove_core.errors import GloveError
 
 from .. import paths
+from ..data.sources import Listing
 from ..records import Plan
 from ..report.artifacts import artifacts
 from .forecast import resources
@@ -48,6 +49,14 @@ def remove_outdated(work: Work) -> None:
             for file in artifact.files:
                 (work.root / file).unlink(missing_ok=True)
     shutil.rmtree(paths.UNFINISHED.format(study=work.loaded.name), ignore_errors=True)
+
+
+def follow_moved_files(work: Work) -> None:
+    """Gives listings their files' present paths. A listing is named by content, and so outlives a move."""
+    for batch in work.table.batches:
+        path = Path(paths.LISTING.format(study=work.loaded.name, key=batch.key))
+        if batch.local and not batch.crawl and path.exists():
+            Listing.move(path, batch.origins)
 
 
 def show_terms(work: Work) -> None:

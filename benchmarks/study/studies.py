@@ -31,6 +31,7 @@ from .work import Work
 # Snakemake reads the rules again in a cluster's jobs and for `run:`. This variable names the folder in which
 # those find the sources as their run resolved them, so that no edit and no other run can reach them.
 SOURCES_FOLDER = "GLOVE_SOURCES_FOLDER"
+_LOGIN_NODE_CORES = 4
 
 
 class Studies:
@@ -95,14 +96,22 @@ class Studies:
             )
             _save(work)
             with nullcontext() if running else locked(study):
-                migration.take_over(work.table, corpora, _snakemake)
+                migration.take_over(work.table, corpora, self._snakemake)
         memory = workarounds.limit_local_memory(self.workflow)
         work = starting.checked(work, memory=memory, offline=not running)
         _save(work)
         if running:
             starting.remove_outdated(work)
+            starting.follow_moved_files(work)
             starting.show_terms(work)
         return work
+
+    def _snakemake(self, *arguments: str | Path) -> None:
+        """Runs the rules from within this run, under its lock. A job that fails there will fail here too."""
+        cores = workarounds.local_cores(self.workflow) or min(usable_threads(), _LOGIN_NODE_CORES)
+        command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
+        options = ["--cores", str(cores), "--nolock", "--keep-going", "--rerun-incomplete"]
+        subprocess.run([*command, *options, *arguments], capture_output=True)
 
 
 def _saved(study: str) -> Path:
@@ -113,22 +122,11 @@ def _save(work: Work) -> None:
     _saved(work.loaded.name).write_bytes(pickle.dumps(work.table.sources))
 
 
-def _snakemake(*arguments: str | Path) -> None:
-    """Runs the rules from within this run, under its lock. A job that fails there will fail here too."""
-    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
-    options = ["--cores", str(usable_threads()), "--nolock", "--keep-going", "--rerun-incomplete"]
-    subprocess.run([*command, *options, *arguments], capture_output=True)
-
-
 def _by_key(work: Work) -> dict[str, object]:
-    table, sources = work.table, work.table.sources
+    table = work.table
     models = trainings(work.completed(row) for row in table.evaluations)
-    found: list[Any] = [*table.rows, *table.corpora, *models.values()]
+    found: list[Any] = [*table.rows, *table.batches, *table.corpora, *models.values()]
     found += [model.counting for model in models.values()]
     found += [row.counting for row in table.descriptions.values()]
-    found += [batch for corpus in table.corpora for batch in corpus.batches]
-    found += [
-        data.batch for data in (*sources.sets, *sources.development, *sources.vectors.values()) if data.batch
-    ]
     shards = {key: shard for corpus in table.corpora for key, shard in corpus.keyed_shards.items()}
     return {each.key: each for each in found} | {row.name: row for row in table.rows} | shards

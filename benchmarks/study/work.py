@@ -9,7 +9,6 @@ from glove_core.errors import GloveError
 from .. import paths
 from ..data.checksums import file_of
 from ..experiments import meaning
-from ..privacy import without_paths
 from ..records import Choice, Plan, PlannedSearch, Run
 from ..report.artifacts import Artifact
 from ..sections import Params
@@ -141,7 +140,7 @@ class Work:
                 for model, row in table.searches.items()
             },
             credits=list(sources.credits.values()),
-            config=without_paths(study.model_dump(mode="json", exclude_none=True)),
+            config=self.loaded.config,
             fingerprints={row.name: row.fingerprint for row in table.rows},
             sources=identities,
             unreachable=sources.unreachable,

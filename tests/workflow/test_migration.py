@@ -4,14 +4,18 @@ import json
 import os
 import shutil
 from contextlib import chdir
+from pathlib import Path
 
 import pytest
 import text_samples
 from study_samples import OWN_RULE, costly, models_of, pages, put, snakemake, write_study
 
 from glove_benchmarks import paths
+from glove_benchmarks.report import publishing
+from glove_benchmarks.study.commands import export
 from glove_benchmarks.study.file.loading import load_study
 from glove_benchmarks.study.work import Work
+from glove_core import GloveError, read_vectors
 
 SCORES = "results/tiny/scores.tsv"
 
@@ -32,6 +36,8 @@ def earlier(tmp_path_factory):
     usage.rename(usage.with_name("effort.json"))
     for path in folder.glob("results/tiny/records/*/*.json"):
         put(path, json.dumps(json.loads(path.read_bytes()) | {"version": 1, "fingerprint": None}))
+    plan = folder / "results/tiny/plan.json"
+    put(plan, json.dumps(json.loads(plan.read_bytes()) | {"version": 2, "fingerprints": {}, "sources": {}}))
     for name in ("results/tiny/history", "results/tiny/work/usage", ".snakemake"):
         shutil.rmtree(folder / name)
     return folder
@@ -57,3 +63,21 @@ def test_a_rule_that_was_edited_since_is_run_again(folder):
 def test_the_models_of_another_text_are_not_kept(folder):
     os.utime(put(folder / "my texts/part 1 é.txt", text_samples.plain_text(pages(9))), (0, 0))
     assert costly(snakemake(folder, SCORES, "-n")).keys() >= {"train_own", "train_glove"}
+
+
+def test_its_vectors_can_be_exported_before_any_run(folder):
+    with chdir(folder):
+        export("tiny", "own", Path("own.txt"))
+    assert read_vectors(folder / "own.txt").dim == 8
+
+
+def test_publishing_drops_none_of_its_published_records(earlier, folder, monkeypatch):
+    monkeypatch.setattr(publishing, "build", lambda *_: None)
+    results, published = folder / "results/tiny", folder / "results/published/tiny"
+    shutil.move(results, published)
+    snakemake(folder, SCORES, "--config", "only_models=own")
+    with pytest.raises(GloveError, match=r"published glove here.*--skip-published"):
+        publishing.publish(results, published)
+    assert not costly(snakemake(folder, SCORES, "--config", "skip_published=true"))
+    assert publishing.publish(results, published) == (2, 2)
+    assert (folder / SCORES).read_bytes() == (earlier / SCORES).read_bytes()

@@ -157,6 +157,15 @@ def test_a_new_date_reruns_nothing_and_other_shards_train_nothing(finished, fold
     assert values(folder) == values(finished) and "Nothing to be done" in snakemake(folder, SCORES)
 
 
+def test_a_moved_file_is_found_without_snakemake_s_notes(folder):
+    shutil.rmtree(folder / ".snakemake")
+    put(folder / "sets/pairs.tsv", pairs())
+    (folder / "pairs.tsv").unlink()
+    edit_study(folder, similarity="sets/pairs.tsv", models=["own"], ner=None, seed=2)
+    snakemake(folder, SCORES)
+    assert ("own", "pairs", "all") in values(folder)
+
+
 def test_a_cleaned_study_stays_finished(folder):
     with chdir(folder):
         clean("tiny")

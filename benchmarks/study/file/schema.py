@@ -27,6 +27,7 @@ from glove_core.settings import (
 )
 
 from ...experiments import TableName
+from ...privacy import without_paths
 from ...sections import (
     Bytes,
     Count,
@@ -208,3 +209,8 @@ class LoadedStudy(BaseModel):
     folder: str  # of the study file
     bases: list[str] = []  # the names of the studies that it extends, the nearest first
     options: RunOptions = RunOptions()
+
+    @property
+    def config(self) -> dict[str, Any]:
+        """The study with its defaults, as results may show it."""
+        return without_paths(self.study.model_dump(mode="json", exclude_none=True))

@@ -11,6 +11,7 @@ from timeit import timeit
 
 from glove_baselines import Method, Size
 from glove_core.machine.resources import format_size
+from glove_core.progress import showing_progress
 from glove_core.settings import CountSettings, Machine
 
 from ...console_tables import plain_table
@@ -132,7 +133,7 @@ def measure_slowness(methods: Mapping[str, Method | None]) -> dict[str, list[flo
     drawn = np.random.default_rng(0).choice(words, _SAMPLE_TOKENS, p=weights / weights.sum())
     text = "".join(" ".join(line) + ".\n" for line in drawn.reshape(-1, _SAMPLE_LINE)).encode()
     matrix = np.ones((1500, 1500), np.float32)
-    with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
+    with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1), showing_progress(False):
         folder = Path(scratch)
         tokens = encode(text)
         counts = count(tokens, folder / "counts", CountSettings(), Machine(threads=1))
