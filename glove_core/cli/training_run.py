@@ -153,6 +153,7 @@ class TrainingRun:
             "cost": model.costs,
             "seconds": {**self.seconds, "train": model.seconds},
             "usage": training.usage(),
+            "repeatable": training.repeatable,
             "snapshots": snapshots,
             "warnings": warnings_shown(),
             "settings": {

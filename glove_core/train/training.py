@@ -103,6 +103,11 @@ class Training:
         """The result so far. It shares the parameters, so further training changes its vectors."""
         return Model(self._settings, self._vocabulary, self.trainer.parameters, **asdict(self._history))
 
+    @property
+    def repeatable(self) -> bool:
+        """Whether its vectors have the same bytes on every processor."""
+        return True
+
     def usage(self) -> dict[str, Any]:
         """A Meter's reading, with the times of training alone."""
         times = {"seconds": self._history.seconds, "cpu_seconds": self._history.cpu_seconds}
