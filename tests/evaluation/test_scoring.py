@@ -205,6 +205,21 @@ def test_ties_go_to_the_first_word_at_any_thread_count(monkeypatch):
     assert np.array_equal(one, three) and one.max() < 256
 
 
+@pytest.mark.parametrize("name", ["paper", "3cosmul"])
+def test_near_ties_do_not_depend_on_the_order_in_which_a_product_is_added_up(name):
+    """Each BLAS adds in an order of its own. Reversing the columns has the same effect."""
+    random = np.random.default_rng(0)
+    twins = np.tile(random.normal(size=(300, 100)), (2, 1)) + random.normal(size=(600, 100)) * 1e-7
+    words, asked = [f"w{row}" for row in range(600)], random.integers(600, size=(2000, 3))
+    forward, backward = (
+        search.best_answers(Lexicon(Vectors(words, matrix), "lower"), asked, [protocol(name, "analogy")], 1)[
+            0
+        ]
+        for matrix in (twins, twins[:, ::-1])
+    )
+    assert np.array_equal(forward, backward) and 0.1 < np.mean(forward >= 300) < 0.9
+
+
 def test_zero_vectors_and_columns_give_finite_scores(files):
     vectors = planted_vectors()
     vectors.matrix[:, 0] = vectors.matrix[vectors.index("p0")] = 0

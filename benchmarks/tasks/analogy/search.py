@@ -2,6 +2,7 @@
 
 Thousands of questions are made of a few hundred words. So one matrix product gives those words' cosines to a
 block of candidates, and every question and protocol then combines three rows of it while they are in cache.
+That product is exact, so a near tie falls the same way under every BLAS and on every processor.
 """
 
 from collections.abc import Callable, Sequence
@@ -23,6 +24,8 @@ _STRETCH = 64 * _BLOCK  # candidates for each thread between two reports of prog
 _MOST_QUESTIONS, _MOST_WORDS = 100_000, 4096  # in one batch
 _EPSILON = np.float32(0.001)  # Levy and Goldberg's, for 3CosMul
 _GENSIM_GUESSES = 5
+# Products of multiples of this, and their sums up to 8, fit a float64. So no order of adding them rounds.
+_GRID = 2.0**-25
 
 
 def best_answers(
@@ -57,7 +60,7 @@ def _search(
     places = places.reshape(asked.shape)
     first_spelling, size = lexicon.first_spelling, len(lexicon.matrix)
     scalings = {protocol.normalisation == "columns" for protocol in protocols}
-    units = {by_columns: lexicon.unit_rows(words, by_columns=by_columns) for by_columns in scalings}
+    units = {by_columns: _unit_rows(lexicon, words, by_columns) for by_columns in scalings}
     word_lengths = lengths(lexicon.matrix[words]).astype(np.float32)[:, None]
     nobody = np.full_like(asked, -1)
     # Each thread keeps its own leaders. A block's scores do not depend on which thread takes it.
@@ -67,7 +70,10 @@ def _search(
     def scan(begin: int, stop: int, thread: int) -> None:
         for start in range(begin + thread * _BLOCK, stop, threads * _BLOCK):
             block = slice(start, start + _BLOCK)
-            cosines = {key: unit @ lexicon.unit_rows(block, by_columns=key).T for key, unit in units.items()}
+            cosines = {
+                by_columns: (unit @ _unit_rows(lexicon, block, by_columns).T).astype(np.float32)
+                for by_columns, unit in units.items()
+            }
             for index, protocol in enumerate(protocols):
                 if (protocol.top or size) <= start:
                     continue
@@ -94,6 +100,12 @@ def _search(
     return answers
 
 
+def _unit_rows(lexicon: Lexicon, rows: np.ndarray | slice, by_columns: bool) -> np.ndarray:
+    """Some vectors at unit length, rounded to the grid."""
+    units = lexicon.unit_rows(rows, by_columns=by_columns)
+    return (np.rint(units / _GRID) * _GRID).astype(float)
+
+
 def _give_up_like_gensim(
     lexicon: Lexicon, asked: np.ndarray, top: int | None, best: np.ndarray, answers: np.ndarray
 ) -> None:
@@ -105,9 +117,9 @@ def _give_up_like_gensim(
     for index, question in enumerate(asked.tolist()):
         rivals = [row for word in set(question) for row in respellings.get(word, ())]
         if len(rivals) >= _GENSIM_GUESSES:
-            a, b, c, *others = lexicon.unit_rows(np.array(question + rivals), by_columns=False)
+            a, b, c, *others = _unit_rows(lexicon, np.array(question + rivals), by_columns=False)
             scores = np.array(others) @ (b - a + c)
-            last = np.argsort(-scores)[_GENSIM_GUESSES - 1]
+            last = np.argsort(-scores, kind="stable")[_GENSIM_GUESSES - 1]
             if scores[last] > best[index]:
                 answers[index] = rivals[last]
 
