@@ -85,7 +85,8 @@ def time_glove(
             usage = training.usage()
             model.vectors("word").save(folder / f"word-{model.iteration}", "native")
             model.vectors("context").save(folder / f"context-{model.iteration}", "native")
-            write_usage(folder / f"usage-{model.iteration}.json", usage, counting=counting, cost=model.costs)
+            more = {"counting": counting, "cost": model.costs, "repeatable": training.repeatable}
+            write_usage(folder / f"usage-{model.iteration}.json", usage, **more)
 
         training.run(snapshot or [settings.passes], save)
         checkpoint.unlink(missing_ok=True)
@@ -103,6 +104,7 @@ METHOD = Method(
     window="any",
     cost=cost,
     recipe=1,
+    repeats_exactly=True,
     timed_command=time_glove,
     snapshots="iterations",
     sums={"sum": ("word", "context"), "word": ("word",), "context": ("context",)},

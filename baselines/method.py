@@ -55,6 +55,11 @@ class Method:
     counted: tuple[str, ...] = ()
     # If one run writes several files: those to add up for each value of the parameter `vectors`.
     sums: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # For `verify`: whether a seed gives the same bytes on every processor, and not only nearly equal scores;
+    # why it gives neither with these parameters; and a parameter whose values count as methods of their own.
+    repeats_exactly: bool = False
+    why_unrepeatable: Callable[[dict[str, Any]], str | None] = lambda params: None
+    variants: str | None = None
     # For the forecast: the settings of a short run on each engine, and a function that makes such a run on
     # the Tokens and Counts given and returns its seconds.
     calibrations: tuple[dict[str, Any], ...] = ()

@@ -88,6 +88,7 @@ def word2vec(
         )
         model = training.run()
         word, context, usage = model.vectors("word"), model.vectors("context"), training.usage()
+        repeatable = training.repeatable
     else:
         import gensim.models  # noqa: F401 (before the clock starts)
 
@@ -95,10 +96,10 @@ def word2vec(
 
         meter = Meter(threads)
         word, context = train_word2vec(text, settings, threads)
-        usage = meter.read()
+        usage, repeatable = meter.read(), False
     context.save(output.with_name("context"), "native")
     word.save(output, "native")
-    write_usage(output.with_name("usage.json"), usage, passes=settings.epochs)
+    write_usage(output.with_name("usage.json"), usage, passes=settings.epochs, repeatable=repeatable)
     if checkpoint:
         checkpoint.unlink(missing_ok=True)
 
@@ -130,12 +131,19 @@ def calibrate(tokens: "Tokens", counts: "Counts", settings: dict[str, Any]) -> f
     return time.process_time() - started
 
 
+def why_unrepeatable(params: dict[str, Any]) -> str | None:
+    return "gensim's threads give other vectors on every run" if params["engine"] == "gensim" else None
+
+
 METHOD = Method(
     params=Params,
     reads=("tokens",),
     window="symmetric",
     cost=cost,
     recipe=2,
+    repeats_exactly=True,
+    why_unrepeatable=why_unrepeatable,
+    variants="architecture",
     command=word2vec,
     timed_command=time_word2vec,
     sums={"word": ("vectors",), "sum": ("vectors", "context")},

@@ -6,7 +6,7 @@ from .evaluation.commands import compare, evaluate
 from .report.commands import publish, report
 from .speed.commands import speed
 from .steps.commands import step
-from .study.commands import clean, export, forecast, run
+from .study.commands import clean, export, forecast, run, verify
 
 
 def main() -> None:
@@ -18,6 +18,7 @@ def main() -> None:
         forecast,
         report,
         publish,
+        verify,
         export,
         clean,
         speed,

@@ -244,6 +244,8 @@ class RunRecord(Record):
     version: int = 3
     run: Run
     scores: list[Score]
+    digest: str | None = None  # of the vectors as they were scored
+    repeatable: bool = False  # their training gives the same bytes on every processor
     vocabulary: int | None = None
     passes: float | None = None
     cost: list[float] = []

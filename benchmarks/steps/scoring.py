@@ -1,5 +1,6 @@
 """What the tasks' steps share: the vectors, the sets and the record. Also the choice among trials."""
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -63,6 +64,8 @@ class Scored:
             fingerprint=Fingerprint.model_validate_json(self.fingerprint),
             run=run if vectors is None else run.model_copy(update={"dim": vectors.dim}),
             scores=scores,
+            digest=None if vectors is None else digest_of(vectors),
+            repeatable=training.get("repeatable", False),
             vocabulary=None if vectors is None else len(vectors),
             passes=training.get("passes") or len(training.get("cost", [])) or None,
             cost=training.get("cost", []),
@@ -82,6 +85,13 @@ def read_trained(files: list[Path], vocabulary: Path, dim: int) -> "Vectors":
     for path in files[1:]:
         vectors = Vectors(vectors.words, vectors.matrix + read_vectors(path).matrix)
     return check_vectors(vectors, read_words(vocabulary), dim, path=files[0])
+
+
+def digest_of(vectors: "Vectors") -> str:
+    """The SHA-256 of the words in UTF-8, one to a line, and then of the rows as little-endian float32."""
+    digest = hashlib.sha256("".join(f"{word}\n" for word in vectors.words).encode(errors="surrogatepass"))
+    digest.update(vectors.matrix.astype("<f4", order="C", copy=False).data)
+    return digest.hexdigest()
 
 
 def read_words(vocabulary: Path) -> list[str]:

@@ -1,8 +1,7 @@
-"""`glove-bench run`, `forecast`, `export` and `clean`."""
+"""`glove-bench run`, `forecast`, `verify`, `export` and `clean`."""
 
 import json
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -46,16 +45,15 @@ def run(
 ) -> None:
     """Run a study in this folder, or finish one that was interrupted."""
     from ..report.build import summary
-    from .file.loading import WORKFLOW, find_study, study_name
+    from .file.loading import find_study, study_name
+    from .launching import PROFILES, snakemake_command, wait_for
     from .workarounds import REFUSED
 
     path = find_study(study)
-    name, profiles = study_name(path), WORKFLOW / "profiles"
+    name = study_name(path)
     root = Path(paths.ROOT.format(study=name))
-    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
-    # The study's own lock is enough here, and a killed run leaves none behind.
-    command += ["--workflow-profile", str(profiles / "default"), "--nolock"]
-    command += ["--profile", str(profiles / "slurm")] if slurm else []
+    command = snakemake_command()
+    command += ["--profile", str(PROFILES / "slurm")] if slurm else []
     if cores or not slurm:
         command += ["--cores", str(cores or usable_threads())]
     config = {
@@ -73,7 +71,7 @@ def run(
             command += ["--config", *settings, *filter(None, [word.partition("=")[2]])]
         else:
             command.append(word)
-    status = _wait_for(command)
+    status = wait_for(command)
     if status:
         if status != REFUSED and (root / "plan.json").exists() and not dry_run:
             raise GloveError(
@@ -112,6 +110,27 @@ def forecast(
     print(forecast_text(every_job, work.table.methods, cores or usable_threads(), covers))
 
 
+def verify(
+    study: StudyName,
+    cores: Cores = None,
+    only_models: OnlyModels = None,
+    only_experiments: OnlyExperiments = None,
+) -> None:
+    """Train published rows again and compare them. With no option, a cheap row of each method."""
+    from .file.loading import find_study, load_study
+    from .file.schema import RunOptions
+    from .verifying import verify_published
+    from .workarounds import refusing
+
+    options = RunOptions(
+        only_models=only_models or [], only_experiments=only_experiments or [], skip_published=True
+    )
+    with refusing():  # so that the status 1 always means a difference
+        agree = verify_published(load_study(find_study(study), options), cores or usable_threads())
+    if not agree:
+        raise SystemExit(1)
+
+
 def export(
     study: StudyName,
     model: Annotated[str, typer.Argument(help="A model's name, or the id of one of its runs.")],
@@ -148,16 +167,3 @@ def clean(study: StudyName) -> None:
         for folder in folders:
             shutil.rmtree(folder)
     print(f"Freed {format_size(size)} in {work}")
-
-
-def _wait_for(command: list[str]) -> int:
-    process = subprocess.Popen(command)
-    try:
-        return process.wait()
-    except KeyboardInterrupt:
-        process.wait()  # the terminal has interrupted it too, and it tidies up
-        raise
-    except SystemExit:
-        process.terminate()
-        process.wait()
-        raise

@@ -4,9 +4,9 @@ import atexit
 import os
 import pickle
 import subprocess
-import sys
 import tempfile
-from contextlib import ExitStack, nullcontext
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,6 @@ from glove_core.machine.resources import usable_threads
 from .. import migration, paths
 from . import starting, workarounds
 from .file.loading import (
-    WORKFLOW,
     find_study,
     load_study,
     read_max_minutes,
@@ -24,6 +23,7 @@ from .file.loading import (
     study_files,
     study_name,
 )
+from .launching import snakemake_command, wait_for
 from .locking import locked
 from .rows import Row, trainings
 from .work import Work
@@ -46,9 +46,7 @@ class Studies:
         with workarounds.refusing():
             self._options, self.max_minutes = read_options(config), read_max_minutes(config)
             if not self._is_job:
-                Path(paths.STATE).mkdir(parents=True, exist_ok=True)
-                folder = tempfile.TemporaryDirectory(dir=Path(paths.STATE).absolute())
-                os.environ[SOURCES_FOLDER] = self._until_exit.enter_context(folder)
+                self._until_exit.enter_context(_sources_folder())
                 if "study" in config:
                     path = find_study(str(config["study"]))
                     self.default = study_name(path)
@@ -57,9 +55,11 @@ class Studies:
     def __getitem__(self, study: str) -> Work:
         if study not in self._work:
             with workarounds.refusing():
-                self._work[study] = (
-                    Work(pickle.loads(_saved(study).read_bytes())) if self._is_job else self._plan(study)
-                )
+                memory = workarounds.limit_local_memory(self.workflow)
+                if self._is_job:
+                    self._work[study] = Work(pickle.loads(_saved(study).read_bytes()))
+                else:
+                    self._work[study] = self._plan(study, memory)
         return self._work[study]
 
     def find(self, study: str, key: str) -> Any:
@@ -85,7 +85,7 @@ class Studies:
         for work in [] if self._is_job else self._work.values():
             starting.build_unfinished(work)
 
-    def _plan(self, study: str) -> Work:
+    def _plan(self, study: str, memory: int | None) -> Work:
         running = workarounds.runs_jobs(self.workflow)
         work = Work.of(load_study(self.files.get(study) or find_study(study), self._options))
         if running:
@@ -97,7 +97,6 @@ class Studies:
             _save(work)
             with nullcontext() if running else locked(study):
                 migration.take_over(work.table, corpora, self._snakemake)
-        memory = workarounds.limit_local_memory(self.workflow)
         work = starting.checked(work, memory=memory, offline=not running)
         _save(work)
         if running:
@@ -109,9 +108,23 @@ class Studies:
     def _snakemake(self, *arguments: str | Path) -> None:
         """Runs the rules from within this run, under its lock. A job that fails there will fail here too."""
         cores = workarounds.local_cores(self.workflow) or min(usable_threads(), _LOGIN_NODE_CORES)
-        command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
-        options = ["--cores", str(cores), "--nolock", "--keep-going", "--rerun-incomplete"]
-        subprocess.run([*command, *options, *arguments], capture_output=True)
+        subprocess.run([*snakemake_command(), "--cores", str(cores), *arguments], capture_output=True)
+
+
+def make(work: Work, targets: list[Path], cores: int, log: Path) -> None:
+    """Runs the rules for these files, from outside Snakemake. The caller has locked and checked the study."""
+    log.parent.mkdir(parents=True, exist_ok=True)
+    with _sources_folder(), log.open("a") as file:
+        _save(work)
+        wait_for([*snakemake_command(), "--cores", str(cores), *map(str, targets)], file)
+
+
+@contextmanager
+def _sources_folder() -> Iterator[None]:
+    Path(paths.STATE).mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=Path(paths.STATE).absolute()) as folder:
+        os.environ[SOURCES_FOLDER] = folder
+        yield
 
 
 def _saved(study: str) -> Path:

@@ -1,6 +1,7 @@
 """Which rows one invocation makes: those of the part that is asked for, less those that are published."""
 
 from collections.abc import Collection, Iterable, Mapping
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 
@@ -27,7 +28,8 @@ class Work:
         self.root = Path(paths.ROOT.format(study=self.loaded.name))
         self.published_plans = published_plans(self.loaded)
         self.published = published_records(self.table, self.published_plans)
-        self.wanted = [row for row in self._part() if row not in self.published]
+        self.part = self._part()
+        self.wanted = [row for row in self.part if row not in self.published]
         self.to_make = [row for row in self.wanted if self._can_make(row)]
 
     @classmethod
@@ -41,6 +43,13 @@ class Work:
         if unreachable.items() <= sources.unreachable.items():
             return self
         return Work(Sources(self.loaded, sources.unreachable | dict(unreachable), sources.published))
+
+    def remaking(self, rows: Collection[Row]) -> "Work":
+        """The work of making just these rows, although they are published."""
+        work = copy(self)
+        work.published = {row: path for row, path in self.published.items() if row not in rows}
+        work.wanted = work.to_make = list(rows)
+        return work
 
     @property
     def subjects(self) -> set[str]:

@@ -75,6 +75,7 @@ class Task:
     dim: Callable[[Any], int | None] = lambda key: None  # of its vectors, if not the study's
 
     trains: bool = False  # its first set is the training data for all
+    repeats_exactly: bool = True  # equal vectors get equal scores on every processor
     reads_folders: bool = False  # a folder is one set
     without_vectors: str | None = None  # the label of a first row that is scored with no vectors
 

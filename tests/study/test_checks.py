@@ -66,3 +66,10 @@ def test_a_host_is_asked_once_and_only_what_is_gone_is_left_out(folder, monkeypa
         side = {"files": [{"at": file, "about": "1K"} for file in files]}
         assert list(checked(corpora={"mine": MINE, "side": side}, experiments=BOTH)[0]) == left_out
     assert len(server.requests) == 1
+
+
+def test_a_check_in_full_refuses_a_set_that_a_run_would_leave_out():
+    work = work_of(similarity=["pairs.tsv", {"name": "gone", "file": "https://host.invalid/gone"}])
+    assert "set/gone" in check(work, memory=None, offline=False)[0]
+    with pytest.raises(GloveError, match="set gone: its files could not be reached"):
+        check(work, memory=None, offline=False, in_full=True)

@@ -10,7 +10,7 @@ from study_samples import edit_study, pages, put, snakemake, stages, vector_text
 
 from glove_benchmarks.records import Plan, record_path
 from glove_benchmarks.report import publishing
-from glove_benchmarks.study import commands, starting
+from glove_benchmarks.study import commands, launching, starting
 from glove_benchmarks.study.file.loading import load_study
 from glove_benchmarks.study.file.schema import RunOptions
 from glove_benchmarks.study.work import Work
@@ -132,7 +132,7 @@ def test_a_part_that_names_nothing_is_refused(options, message):
 
 def test_a_config_of_the_user_s_own_keeps_the_study_and_the_part(monkeypatch):
     started = []
-    monkeypatch.setattr(commands, "_wait_for", started.extend)
+    monkeypatch.setattr(launching, "wait_for", started.extend)
     commands.run("tiny", ["--config", "mine=1"], only_models=["glove"])
     last = started[len(started) - started[::-1].index("--config") :]
     assert {'study="tiny.yaml"', 'only_models=["glove"]', "mine=1"} <= set(last)

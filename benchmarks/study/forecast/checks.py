@@ -47,10 +47,13 @@ class Problem:
         return "\n  ".join(lines)
 
 
-def check(work: Work, *, memory: int | None, offline: bool) -> tuple[dict[str, str], str]:
+def check(
+    work: Work, *, memory: int | None, offline: bool, in_full: bool = False
+) -> tuple[dict[str, str], str]:
     """The sources to leave out, and a notice that says so. Raises if the study cannot do without one of them.
 
     `memory` is None where jobs run on other machines. `offline` looks at the study's own paths only.
+    With `in_full`, it can do without none that its jobs ask for.
     """
     table, subjects = work.table, work.subjects
     problems = list(_lacking_corpora(work))
@@ -68,7 +71,11 @@ def check(work: Work, *, memory: int | None, offline: bool) -> tuple[dict[str, s
             wanted |= {data.batch.key for data in table.sources.sets if data.batch}
         found = list(_unreachable(work, wanted))
         found += _too_large(work, pending, memory, {problem.subject for problem in problems + found})
-        problems += [problem for problem in found if problem.subject in subjects]
+        found = [problem for problem in found if problem.subject in subjects]
+        if in_full:
+            mistakes += found
+        else:
+            problems += found
         mistakes += _unreadable(work, wanted)
     failed = {problem.subject: problem.reason for problem in reversed(problems)}
     mistakes += _lacking_development_sets(work, failed)

@@ -124,6 +124,7 @@ TASK = Task(
     options=options,
     dim=lambda ner: ner.dim,
     trains=True,
+    repeats_exactly=False,
     reads_folders=True,
     without_vectors="Discrete",
     own_flags=_FLAGS,
