@@ -119,6 +119,8 @@ def run_program(program: typer.Typer) -> None:
             log_to(log)
             note(shlex.join([Path(sys.argv[0]).name, *sys.argv[1:]]))
 
+    # Full collections would walk numba's many objects again and again, while it is still being imported.
+    gc.set_threshold(*gc.get_threshold()[:2], 1000)
     with command_line():
         program()
 

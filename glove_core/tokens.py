@@ -1,11 +1,11 @@
 """An encoded corpus: a vocabulary, and the id of every token that is in it."""
 
-import zlib
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from zlib_ng.zlib_ng import crc32
 
 from .files.output import atomic_file
 from .files.store import Store
@@ -80,5 +80,5 @@ class UncheckedTokens(Tokens):
         """A CRC-32, and the number of bytes that it covers."""
         checksum = 0
         for ids in self.chunks(start, stop):
-            checksum = zlib.crc32(ids.data, checksum)
+            checksum = crc32(ids.data, checksum)
         return checksum, 4 * (stop - start)

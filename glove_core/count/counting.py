@@ -21,7 +21,7 @@ from ..settings import CountSettings, Machine
 from ..subsampling import keep_limits, thin
 from ..tokens import LINE_END, Tokens, UncheckedTokens
 from . import runs
-from .row_kernels import Accumulator, index_positions, sum_windows, tally_slots
+from .row_kernels import Accumulator, index_positions, sum_windows, to_slots
 from .rows import RowSource, Workers, cell_type
 from .runs import RunPile, write_run
 from .tile_writer import write_counts
@@ -87,16 +87,18 @@ class _Span:
         self._weights, self._symmetric = counter.weights(), counter.settings.symmetric
         before, after = counter.margins(start, stop)
         self._text = text = np.empty(len(before) + stop - start + len(after), np.uint32)
-        slot_of_id, filled = np.append(tiling.slot_of_word, np.uint32(LINE_END)), 0
+        slots, filled = tiling.slot_of_word, 0
+        for margin in before, after:
+            to_slots(margin, slots, np.zeros(tiling.slots, np.uint32))
         for ids in chain([before], counter.thinned(start, stop), [after]):
-            slot_of_id.take(ids, mode="clip", out=text[filled : filled + len(ids)])
+            text[filled : filled + len(ids)] = ids
             filled += len(ids)
 
         # A counting sort of the positions by word, in which each thread takes a stretch of the text.
         edges = np.linspace(len(before), filled - len(after), workers.threads + 1).astype(np.int64)
         found = np.zeros((workers.threads, tiling.slots), np.uint32)
         with Team(workers.threads) as team:
-            team.run(lambda k: tally_slots(text[edges[k] : edges[k + 1]], found[k]))
+            team.run(lambda k: to_slots(text[edges[k] : edges[k + 1]], slots, found[k]))
             occurrences = found.sum(axis=0, dtype=np.int64)
             self._starts = np.concatenate([[0], np.cumsum(occurrences)])
             cursors = np.cumsum(found, axis=0, dtype=np.uint32) - found + self._starts[:-1].astype(np.uint32)

@@ -12,7 +12,9 @@ from ..machine.intrinsics import prefetch, trailing_zeros
 from ..machine.kernel_cache import compiled
 from ..tokens import LINE_END
 
-_PREFETCH_POSITIONS = 8
+_PREFETCH_POSITIONS = 16
+# A row with a pair for every so many columns is quicker to scan than to keep track of.
+_DENSE = 8
 
 
 class Accumulator(NamedTuple):
@@ -28,10 +30,14 @@ class Accumulator(NamedTuple):
 
 
 @compiled
-def tally_slots(text: np.ndarray, occurrences: np.ndarray) -> None:
-    for slot in text:
-        if slot != LINE_END:
+def to_slots(text: np.ndarray, slot_of_word: np.ndarray, occurrences: np.ndarray) -> None:
+    """Replace each id by its slot, and add it to that slot's occurrences."""
+    for position, word in enumerate(text):
+        if word < len(slot_of_word):
+            text[position] = slot = slot_of_word[word]
             occurrences[slot] += 1
+        else:  # or a damaged id, in a shard whose checksum is yet to be checked
+            text[position] = LINE_END
 
 
 @compiled
@@ -62,6 +68,7 @@ def sum_windows(
     filled = 0
     for row in range(len(lengths)):
         length = uint64(0)
+        is_dense = (starts[row + 1] - starts[row]) * len(weights) * _DENSE > len(sums)
         for occurrence in range(starts[row], starts[row + 1]):
             coming = address + 4 * np.intp(positions[min(occurrence + _PREFETCH_POSITIONS, starts[-1] - 1)])
             prefetch(coming - reach)
@@ -75,12 +82,16 @@ def sum_windows(
                         break
                     before = sums[column]
                     sums[column] = before + weights[distance]
-                    touched[length] = column
-                    length += uint64(before == 0)  # a branch here would often be mispredicted
+                    if not is_dense:
+                        touched[length] = column
+                        length += uint64(before == 0)  # a branch here would often be mispredicted
                 if not symmetric:
                     break
-        lengths[row] = length
-        filled = _drain(sums, touched[:length], marks, marked, cells, filled)
+        if is_dense:
+            end = _drain_dense(sums, touched, cells, filled)
+        else:
+            end = _drain(sums, touched[:length], marks, marked, cells, filled)
+        lengths[row], filled = end - filled, end
     return filled
 
 
@@ -134,6 +145,20 @@ def _drain(
                 cells[uint64(filled)].weight = sums[found]
                 sums[found] = 0
                 filled += 1
+    return filled
+
+
+@compiled
+def _drain_dense(sums: np.ndarray, columns: np.ndarray, cells: np.ndarray, filled: int) -> int:
+    """The same, by a look at every column. `columns` is room to list them in."""
+    length = uint64(0)
+    for column in range(uint64(len(sums))):
+        columns[length] = column
+        length += uint64(sums[column] != 0)
+    for column in columns[:length]:
+        cells[uint64(filled)].column, cells[uint64(filled)].weight = column, sums[column]
+        sums[column] = 0
+        filled += 1
     return filled
 
 

@@ -21,7 +21,7 @@ from .rows import RowSource, Workers
 @dataclass
 class _Band:
     block: int
-    tile_starts: np.ndarray
+    tile_starts: list[int]
     records: np.ndarray | Path
 
     def tile(self, column_block: int) -> np.ndarray:
@@ -52,7 +52,7 @@ def write_counts(
             cells, lengths, place, block_of_slot, tiling.rows, float(unit), records, starts, row_sums[first:]
         )
         row_lengths[first : first + len(lengths)] = lengths
-        return _Band(block, starts, records.view(np.uint64))
+        return _Band(block, starts.tolist(), records.view(np.uint64))
 
     with scratch_folder(output) as scratch, write_store(output, counts.KIND, counts.VERSION) as writer:
         for block, arriving in groupby(workers.map(rows, sort_band), lambda band: band.block):

@@ -67,7 +67,7 @@ def _choose_words(
     spare = spare_memory(memory, one_segment + LEAST_TABLE_BYTES, "choosing the vocabulary") - one_segment
     # Where the distinct words may not fit in memory, each pass totals one share of them.
     shares = 1 + int((sizes @ [BYTES_PER_WORD, 3]).sum()) // min(spare // 2, LARGEST_TABLE_BYTES)
-    ranked: list[tuple[int, bytes]] = []
+    found: dict[bytes, int] = {}
     highest = 0
     for share in range(shares):
         spellings, counts = _total_counts(segments, (share, shares))
@@ -78,20 +78,22 @@ def _choose_words(
         chosen = np.flatnonzero(counts >= least)
         spare_memory(memory, len(chosen) * _BYTES_PER_VOCABULARY_WORD, "the vocabulary")
         ends = np.flatnonzero(spellings == ord(" "))
-        starts = np.concatenate([[0], ends[:-1] + 1])
-        text = spellings.tobytes()
-        places = zip(counts[chosen].tolist(), starts[chosen].tolist(), ends[chosen].tolist(), strict=True)
-        ranked += [(-count, text[start:end]) for count, start, end in places]
-        ranked.sort()
-        del ranked[max_vocab or MAX_VOCABULARY + 1 :]
-    if not ranked:
+        starts, text = np.concatenate([[0], ends[:-1] + 1]), spellings.tobytes()
+        words = (
+            text[start:end] for start, end in zip(starts[chosen].tolist(), ends[chosen].tolist(), strict=True)
+        )
+        found.update(zip(words, counts[chosen].tolist(), strict=True))
+        # Two plain sorts are quicker than one of pairs.
+        ranked = sorted(sorted(found), key=found.__getitem__, reverse=True)[: max_vocab or MAX_VOCABULARY + 1]
+        found = {word: found[word] for word in ranked}
+    if not found:
         raise GloveError(
             f"no word occurs {min_count} times (the most frequent occurs {highest})",
             "Lower the minimum count, or use more text.",
         )
-    if len(ranked) > MAX_VOCABULARY:
+    if len(found) > MAX_VOCABULARY:
         raise GloveError(f"there are over {MAX_VOCABULARY:,} words", "Raise the minimum count.")
-    return [word.decode() for _, word in ranked]
+    return [word.decode() for word in found]
 
 
 def _total_counts(segments: Sequence[Segment], share: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..files.store import Store, StoreWriter, write_store
 from ..machine.kernel_cache import compiled
+from ..machine.parallel import ordered_map
 from ..machine.resources import spare_memory
 from ..tokens import LINE_END
 from .word_table import UNKNOWN, WordTable
@@ -72,13 +73,23 @@ def encode_shard(token_blocks: Iterable[bytes], output: Path, *, memory: int | N
     spare = spare_memory(memory, BUFFER_BYTES + LEAST_TABLE_BYTES, "encoding")
     # The gather holds a segment beside its own table, so a segment takes a third of what is left.
     table_bytes = min((spare - BUFFER_BYTES) // 3, LARGEST_TABLE_BYTES)
+
+    def encode(piece: bytes) -> tuple[np.ndarray, int, WordTable | None]:
+        """The ids, the number of words so far, and the table if this piece has filled it."""
+        nonlocal table
+        ids, used = table.encode(piece), table
+        if used.peak_bytes <= table_bytes:
+            return ids, len(used), None
+        table = WordTable()
+        return ids, len(used), used
+
     with write_store(output, KIND, VERSION) as writer:
         segments = SegmentWriter(writer)
-        for piece in _pieces(token_blocks):
-            segments.add(table.encode(piece), len(table))
-            if table.peak_bytes > table_bytes:
-                segments.end_segment(table.spellings(), len(table), table.cut)
-                table = WordTable()
+        # One thread looks the tokens up, while this one reads and writes.
+        for ids, words, full in ordered_map(encode, _pieces(token_blocks), threads=1, ahead=4):
+            segments.add(ids, words)
+            if full:
+                segments.end_segment(full.spellings(), words, full.cut)
         segments.add(np.array([LINE_END], np.uint32), len(table))
         segments.end_segment(table.spellings(), len(table), table.cut)
 

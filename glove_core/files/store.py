@@ -8,16 +8,15 @@ import math
 import os
 import re
 import struct
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
+from zlib_ng.zlib_ng import crc32, crc32_combine
 
 from ..errors import GloveError
-from .checksums import combined_crc32
 from .output import atomic_file, is_stream
 
 Number = TypeVar("Number", int, float)
@@ -46,7 +45,7 @@ class StoreWriter:
         entry = self._arrays[name]
         data = np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
         entry["shape"][0] += len(array)
-        entry["crc32"] = zlib.crc32(data, entry["crc32"])
+        entry["crc32"] = crc32(data, entry["crc32"])
         self._position += self._file.write(data)
 
     def append_words(self, name: str, words: Sequence[str]) -> None:
@@ -55,7 +54,7 @@ class StoreWriter:
     def _finish(self, kind: str, version: int) -> None:
         contents = {"kind": kind, "version": version, "meta": self.meta, "arrays": self._arrays}
         index = json.dumps(contents, sort_keys=True).encode()
-        self._file.write(index + _TRAILER.pack(len(index), zlib.crc32(index), MAGIC))
+        self._file.write(index + _TRAILER.pack(len(index), crc32(index), MAGIC))
 
 
 @contextmanager
@@ -122,7 +121,7 @@ class Store:
     def read(self, name: str) -> np.ndarray:
         """A whole array, checked against its checksum."""
         array = self.read_rows(name, 0, self.shape(name)[0])
-        self._check(name, zlib.crc32(array.reshape(-1).view(np.uint8).data))
+        self._check(name, crc32(array.reshape(-1).view(np.uint8).data))
         return array
 
     def read_words(self, name: str) -> list[str]:
@@ -157,13 +156,16 @@ class Store:
                 file.seek(self.offset(name))
                 checksum, size = 0, math.prod(self.shape(name)) * self._dtype(name).itemsize
                 for start in range(0, size, _CHECK_BYTES):
-                    checksum = zlib.crc32(file.read(min(_CHECK_BYTES, size - start)), checksum)
+                    checksum = crc32(file.read(min(_CHECK_BYTES, size - start)), checksum)
                 self._check(name, checksum)
         _sound.add(_identity(self.path))
 
     def verify_parts(self, name: str, parts: Iterable[tuple[int, int]]) -> None:
         """Check an array without reading it, from the checksum and the length in bytes of each part."""
-        self._check(name, combined_crc32(parts))
+        whole = 0
+        for checksum, length in parts:
+            whole = crc32_combine(whole, checksum, length)
+        self._check(name, whole)
 
     def _dtype(self, name: str) -> np.dtype:
         return np.dtype(self._arrays[name]["dtype"])
@@ -209,7 +211,7 @@ def _read_index(path: Path, kind: str) -> dict[str, Any]:
             raise damaged(path, "it is cut short")
         file.seek(room - length)
         index = file.read(length)
-    if zlib.crc32(index) != checksum:
+    if crc32(index) != checksum:
         raise damaged(path, "the checksum of its index is wrong")
     with suppress(ValueError, RecursionError):
         match json.loads(index):
