@@ -24,8 +24,8 @@ _GENSIM_OUTPUT, _GENSIM_WEIGHT = 2.2e-7, 5e-10
 # On tiles: to sort and fetch a prediction, and for a weight of its outputs.
 _TILED_PREDICTION, _TILED_WEIGHT = 6e-8, 5.5e-11
 _AVERAGED_WEIGHT = 3.2e-10  # of the rows in CBOW's window
-# Without subsampling, the most frequent word's block holds up the other threads.
-_UNSAMPLED_THREADS = {"sg": 16, "cbow": 8}
+# With and without subsampling. Without it, the most frequent word's block holds up the other threads.
+_TILED_THREADS = {"sg": (32, 16), "cbow": (8, 2)}
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,8 @@ def cost(size: Size, settings: dict[str, Any]) -> Cost:
     # Of English text, subsampling keeps about half at 1e-4 and a third at 1e-5.
     kept = min(3.5 * settings["sample"] ** 0.2, 1) if settings["sample"] else 1
     tokens = size.tokens * settings["epochs"] * kept
-    tiled_threads = 32 if settings["sample"] else _UNSAMPLED_THREADS[settings["architecture"]]
+    sampled, unsampled = _TILED_THREADS[settings["architecture"]]
+    tiled_threads = sampled if settings["sample"] else unsampled
     return Cost(
         seconds=tokens * _seconds_for_a_token(settings, engine, outputs),
         memory=table * 4 + size.words * 600,

@@ -10,17 +10,15 @@ import pytest
 from glove_core.count import counting
 from glove_core.encode.merging import merge_shards
 from glove_core.encode.shards import encode_shard
-from glove_core.machine.simd import KERNELS, available_kernels
+from glove_core.machine.simd import EIGHT, SIXTEEN
 from glove_core.settings import CountSettings, Machine
 from glove_core.tokens import LINE_END
 from glove_core.train.kernel import CHUNK
 from glove_core.train.schedule import Schedule
 
 GLOVE = [sys.executable, "-m", "glove_core.cli"]
-# Sixteen exact lanes run anywhere, and check the AVX-512 kernel's layout where it cannot run itself.
-LANES = {name: KERNELS[name] for name in available_kernels()}
-LANES |= {} if "avx512" in LANES else {"sixteen exact": (0.0,) * 16}
-every_kernel = pytest.mark.parametrize("lanes", LANES.values(), ids=LANES)
+# Either width runs on any processor, which splits a vector as it needs.
+every_kernel = pytest.mark.parametrize("lanes", [EIGHT, SIXTEEN], ids=["eight lanes", "sixteen lanes"])
 
 
 def glove(*arguments, **options):

@@ -1,7 +1,7 @@
 """Snakemake reruns a stage when its recipe's version changes, and for no other change of code.
 
 So each stage runs here on a fixed input, and must give what is stored for its version. Exact stages are
-held to their bytes. The others round differently on each processor, and are held to a few of their numbers.
+held to their bytes. The others may change in their last digits, and are held to a few of their numbers.
 """
 
 import hashlib

@@ -21,7 +21,7 @@ _SIMULATED_WORKERS = 32
 class Timings:
     setup: Setup
     processor: str
-    kernel: str
+    lanes: int
     efficiency: float  # of the schedule, simulated on this corpus's tiles
     contenders: list[Measured]  # this project first
 
@@ -61,7 +61,7 @@ class Timings:
         rows += [[name, *map(show, self.contenders)] for name, show in others.items()]
         table = plain_table(header, rows, markdown=True)
         return (
-            f"{self.setup.corpus.name}, {self.setup.threads} threads, {self.processor}, {self.kernel} kernel"
+            f"{self.setup.corpus.name}, {self.setup.threads} threads, {self.processor}, {self.lanes} lanes"
             f"\n\n{table}\n\n"
             f"Simulated on these tiles, {_SIMULATED_WORKERS} workers would be {self.efficiency:.1%} busy."
         )
@@ -92,13 +92,13 @@ def _score(runs: Sequence[tuple[Measured, Path]]) -> None:
         measured.analogy = score(path, "analogy", "google", questions)
 
 
-def _describe_training(path: Path) -> tuple[str, float]:
+def _describe_training(path: Path) -> tuple[int, float]:
     import numpy as np
 
     from glove_core.counts import Counts
-    from glove_core.machine.simd import available_kernels
+    from glove_core.machine.simd import fastest_lanes
     from glove_core.train.schedule import simulated_efficiency
 
     counts = Counts(path)
     sizes = np.diff(counts.tile_starts).reshape(counts.tiling.blocks, -1)
-    return available_kernels()[0], simulated_efficiency(sizes, _SIMULATED_WORKERS)
+    return len(fastest_lanes()), simulated_efficiency(sizes, _SIMULATED_WORKERS)

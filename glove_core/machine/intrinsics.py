@@ -41,6 +41,13 @@ def prefetch(builder: Any, address: Any) -> None:
     call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, _INT32(0), _INT32(3), _INT32(1))
 
 
+@_instruction(types.void(types.intp))
+def prefetch_to_write(builder: Any, address: Any) -> None:
+    """A line that another core has changed would otherwise be asked for twice: to read it, and to own it."""
+    pointer = builder.inttoptr(address, cgutils.voidptr_t)
+    call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, _INT32(1), _INT32(3), _INT32(1))
+
+
 @_instruction(types.int64(types.uint64))
 def trailing_zeros(builder: Any, bits: Any) -> Any:
     return builder.cttz(bits, cgutils.true_bit)
@@ -54,6 +61,11 @@ def float_bits(builder: Any, value: Any) -> Any:
 @_instruction(types.float32(types.int32))
 def bits_float(builder: Any, bits: Any) -> Any:
     return builder.bitcast(bits, ir.FloatType())
+
+
+@_instruction(types.float32(types.float32, types.float32, types.float32))
+def multiply_add(builder: Any, left: Any, right: Any, addend: Any) -> Any:
+    return call(builder, "llvm.fmuladd.f32", ir.FloatType(), left, right, addend)
 
 
 @_instruction(types.uint64(types.intp))

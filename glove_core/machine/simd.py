@@ -1,6 +1,11 @@
-"""A vector of float32 lanes for numba, so that each training kernel is written once for every processor."""
+"""A vector of float32 lanes for numba, so that each training kernel is written once for every processor.
+
+Each operation here is one that IEEE 754 defines to the last bit. The kernels sum every dot product in 16
+lanes, whatever their own width, and so give the same bytes everywhere.
+"""
 
 import operator
+import platform
 from typing import Any
 
 from llvmlite import ir
@@ -10,33 +15,34 @@ from numba.extending import intrinsic, models, overload, register_model
 
 from .intrinsics import call, lowered
 
-# A kernel is chosen by a tuple with an item for each lane, because numba compiles and caches by type.
-# Tuples of integers use the processor's approximate reciprocal square root, and those of floats are exact.
-Lanes = tuple[float, ...]
-KERNELS: dict[str, Lanes] = {"avx512": (0,) * 16, "avx2": (0,) * 8, "portable": (0.0,) * 8}
-EIGHT: Lanes = (0.0,) * 8  # for a number about each of eight rows, in any kernel
-_NEEDS = {"avx512": {"+avx512f"}, "avx2": {"+avx2", "+fma"}, "portable": set()}
+# A width is a tuple with an item for each lane, because numba compiles and caches by type.
+Lanes = tuple[int, ...]
+EIGHT: Lanes = (0,) * 8
+SIXTEEN: Lanes = (0,) * 16
 _FLOAT, _INT32 = ir.FloatType(), ir.IntType(32)
-
-
-def available_kernels() -> list[str]:
-    """The names of those that this processor can run, fastest first."""
-    features = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
-    return [name for name, needs in _NEEDS.items() if needs <= set(features.split(","))]
+# A guess at 1 / sqrt from a number's bits, and the constant of one Newton step. They were found together, by
+# a search for the least error, which is under 1 part in 1,100.
+_ROOT_BITS, _NEWTON = 0x5F0B3900, 1.89099
 
 
 def fastest_lanes() -> Lanes:
-    return KERNELS[available_kernels()[0]]
+    return SIXTEEN if _has("avx512f") else EIGHT
+
+
+def has_fused_multiply_add() -> bool:
+    """Without it a product is rounded before it is added, which gives other last digits."""
+    return _has("fma") or platform.machine() in ("aarch64", "arm64")
+
+
+def _has(feature: str) -> bool:
+    features = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+    return f"+{feature}" in features.split(",")
 
 
 class Vector(types.Type):
-    def __init__(self, width: int, exact: bool) -> None:
-        self.width, self.exact = width, exact
-        super().__init__(f"float32x{width}{'' if exact else ' approximate'}")
-
-    @classmethod
-    def of(cls, lanes: Any) -> "Vector":
-        return cls(lanes.count, lanes.dtype == types.float64)
+    def __init__(self, width: int) -> None:
+        self.width = width
+        super().__init__(f"float32x{width}")
 
     @property
     def llvm(self) -> Any:
@@ -54,7 +60,7 @@ class _VectorModel(models.PrimitiveModel):
 
 @intrinsic
 def load(_: Any, lanes: Any, address: Any) -> Any:
-    vector = Vector.of(lanes)
+    vector = Vector(lanes.count)
 
     def emit(builder: Any, _: Any, address: Any) -> Any:
         return builder.load(builder.inttoptr(address, vector.llvm.as_pointer()), align=4)
@@ -72,13 +78,23 @@ def store(_: Any, address: Any, vector: Any) -> Any:
 
 @intrinsic
 def broadcast(_: Any, lanes: Any, scalar: Any) -> Any:
-    vector = Vector.of(lanes)
+    vector = Vector(lanes.count)
 
     def emit(builder: Any, _: Any, scalar: Any) -> Any:
         first = builder.insert_element(vector.llvm(ir.Undefined), scalar, _INT32(0))
         return _pick(builder, first, [0] * vector.width)
 
     return lowered(vector(lanes, types.float32), emit)
+
+
+@intrinsic
+def widened(_: Any, vector: Any) -> Any:
+    """EIGHT lanes as SIXTEEN, with zeros after them."""
+
+    def emit(builder: Any, value: Any) -> Any:
+        return _pick(builder, value, range(len(SIXTEEN)), vector.llvm(None))
+
+    return lowered(Vector(len(SIXTEEN))(vector), emit)
 
 
 @intrinsic
@@ -110,7 +126,7 @@ def lane_sums(_: Any, vectors: Any) -> Any:
             values = [fold(left, right, [0, 2, 8, 10, 4, 6, 12, 14], 1) for left, right in pairs]
         return fold(values[0], values[1], [0, 1, 2, 3, 8, 9, 10, 11], 4)
 
-    return lowered(Vector(len(EIGHT), True)(vectors), emit)
+    return lowered(Vector(len(EIGHT))(vectors), emit)
 
 
 @intrinsic
@@ -123,17 +139,16 @@ def add_product(_: Any, vector: Any, left: Any, right: Any) -> Any:
 
 @intrinsic
 def subtract_over_root(_: Any, vector: Any, step: Any, square: Any) -> Any:
-    """vector - step / sqrt(square)"""
+    """vector - step / sqrt(square). The processors' own quick roots all differ, and the exact one is slow."""
 
     def emit(builder: Any, value: Any, step: Any, square: Any) -> Any:
-        if vector.exact:
-            return builder.fsub(value, builder.fdiv(step, vector.elementwise(builder, "sqrt", square)))
-        if vector.width == 16:
-            every_lane = ir.IntType(16)(-1)
-            root = call(builder, "llvm.x86.avx512.rsqrt14.ps.512", vector.llvm, square, square, every_lane)
-        else:
-            root = call(builder, "llvm.x86.avx.rsqrt.ps.256", vector.llvm, square)
-        return vector.elementwise(builder, "fmuladd", builder.fneg(step), root, value)
+        integers = ir.VectorType(_INT32, vector.width)
+        halved = builder.lshr(builder.bitcast(square, integers), integers([1] * vector.width))
+        guess = builder.bitcast(builder.sub(integers([_ROOT_BITS] * vector.width), halved), vector.llvm)
+        root, newton = builder.fmul(square, guess), vector.llvm([_NEWTON] * vector.width)
+        correction = vector.elementwise(builder, "fmuladd", builder.fneg(root), guess, newton)
+        reciprocal = builder.fmul(guess, correction)
+        return vector.elementwise(builder, "fmuladd", builder.fneg(step), reciprocal, value)
 
     return lowered(vector(vector, step, square), emit)
 
@@ -160,6 +175,7 @@ def _define(operation: Any, instruction: str) -> None:
 
 
 _define(operator.add, "fadd")
+_define(operator.sub, "fsub")
 _define(operator.mul, "fmul")
 _define(operator.truediv, "fdiv")
 

@@ -35,15 +35,17 @@ class Checkpoint:
     settings: TrainerSettings
     inputs: dict[str, Any]  # the identities of the source and of any starting vectors
 
-    def save(self, trainer: Trainer, history: History) -> None:
+    def save(self, trainer: Trainer, history: History, repeatable: bool) -> None:
         parameters = trainer.parameters
         with write_store(self.path, KIND, VERSION) as writer:
             writer.meta.update(run=self._identity(), history=asdict(history) | trainer.state())
+            writer.meta.update(repeatable=repeatable)
             for name, (side, part) in _ARRAYS.items():
                 for words in parameters.batches():
                     writer.append(name, parameters.get(side, part, words))
 
-    def restore(self, trainer: Trainer) -> History:
+    def restore(self, trainer: Trainer) -> tuple[History, bool]:
+        """Give the trainer its state. Returns the history, and whether it repeats on every processor."""
         store, parameters = Store(self.path, KIND, VERSION), trainer.parameters
         saved = store.meta["history"]
         history = History(saved["costs"], saved["seconds"], saved["cpu_seconds"])
@@ -53,7 +55,7 @@ class Checkpoint:
             for words in parameters.batches():
                 parameters.put(side, part, words, store.read_rows(name, words.start, words.stop))
         trainer.restore(saved)
-        return history
+        return history, store.meta.get("repeatable", False)
 
     def _check(self, saved: dict[str, Any], passes_done: int) -> None:
         own = self._identity()

@@ -16,7 +16,7 @@ from ..machine.simd import Lanes
 from ..progress import say
 from ..settings import CountSettings, TrainSettings
 from .anchoring import Anchoring, Pull, Start
-from .kernel import BLANK_COST, CHUNK, COST, SATURATED, Objective, Tiles, work
+from .kernel import BLANK_COST, CHUNK, COST, SATURATED, Objective, Tiles, counts_of_weights, work
 from .parameters import CONTEXT, WORD, Parameters, RowLayout
 from .schedule import Schedule
 from .trainer import Trainer
@@ -115,7 +115,7 @@ def _eta(settings: TrainSettings, iteration: int) -> float:
 
 def _objective(settings: TrainSettings, iteration: int) -> Objective:
     today = settings.update_rule == "2020"
-    eta = _eta(settings, iteration)
+    eta, damping = _eta(settings, iteration), np.square(_USUAL_WEIGHT * settings.eta)
     rates = np.full((3, 16), eta, np.float32)
     limits = np.full((3, 16), eta * _GRADIENT_CLIP if today else np.inf, np.float32)
     for side in WORD, CONTEXT:
@@ -129,7 +129,7 @@ def _objective(settings: TrainSettings, iteration: int) -> Objective:
         thresholds=_thresholds(settings.floor, settings.x_max, settings.alpha),
         key=stream(settings.seed, _VISITS, iteration),
         by_rows=settings.update_rule == "row",
-        row_rule=(np.float32(eta), np.float32((_USUAL_WEIGHT * settings.eta) ** 2), np.float32(settings.l2)),
+        row_rule=(np.float32(eta), np.float32(damping), np.float32(settings.l2)),
         rates=rates,
         step_limits=limits,
     )
@@ -139,5 +139,5 @@ def _objective(settings: TrainSettings, iteration: int) -> Objective:
 def _thresholds(floor: float, x_max: float, alpha: float) -> np.ndarray:
     """Values of X, evenly spaced in f(X) up to the floor, and shuffled. The first ones end it again."""
     weights = (np.random.default_rng(0).permutation(_THRESHOLDS) + 0.5) / _THRESHOLDS * floor
-    thresholds = x_max * weights ** (1 / alpha if alpha else np.inf)
-    return np.append(thresholds, thresholds[:CHUNK]).astype(np.float32)
+    thresholds = counts_of_weights(weights.astype(np.float32), np.float32(x_max), np.float32(alpha))
+    return np.append(thresholds, thresholds[:CHUNK])

@@ -11,25 +11,34 @@ from numba import float32, int32, njit, uint64
 
 from ..counts import RECORD
 from ..hashing import draw
+from ..machine.elementary import exp, log
 from ..machine.intrinsics import (
-    bits_float,
-    float_bits,
     load_acquire,
     pread,
-    prefetch,
+    prefetch_to_write,
     sched_yield,
     store_release,
 )
 from ..machine.kernel_cache import compiled
-from ..machine.simd import Lanes, add_product, broadcast, clip, lane_sum, load, store, subtract_over_root
+from ..machine.simd import (
+    EIGHT,
+    Lanes,
+    add_product,
+    broadcast,
+    clip,
+    lane_sum,
+    load,
+    store,
+    subtract_over_root,
+)
 from .anchoring import Pull, pull_block
 from .row_kernel import descend_by_rows
-from .rows import RowAddresses
+from .rows import RowAddresses, dot
 from .schedule import FINISHED, WAIT, Schedule, claim, release
 
 CHUNK = 8192  # records read at a time
 COST, BLANK_COST, SATURATED = range(3)  # the sums kept for each tile
-_PREFETCH_BYTES = 2048
+_PREFETCH_BYTES = 4096
 _PLAIN_GRADIENT = 1.0  # below this, no gradient reaches the clip unless a weight is past 100
 
 
@@ -103,6 +112,15 @@ def work(
         release(schedule, row_block, column_block)
 
 
+@compiled(error_model="numpy")
+def counts_of_weights(weights: np.ndarray, x_max: np.float32, alpha: np.float32) -> np.ndarray:
+    """The values of X at which f(X) is each of these weights."""
+    counts = np.empty_like(weights)
+    for index, weight in enumerate(weights):
+        counts[index] = x_max * exp(log(weight) / alpha)
+    return counts
+
+
 @compiled
 def _choose(records: np.ndarray, objective: Objective, first: int) -> int:
     """Moves the cells to visit to the front: those that reach their threshold, in a run of shuffled ones."""
@@ -138,34 +156,39 @@ def _descend(
     rate, limit = load(lanes, rates[2].ctypes.data), load(lanes, limits[2].ctypes.data)
     count, ahead = len(records), 2 + _PREFETCH_BYTES // row_bytes
     word, context = _rows(records[0], words, contexts, row_bytes)
-    error = _dot(lanes, word, context, half) - targets[0]
+    error = dot(word, context, half) - targets[0]
     cost = 0.0
     for visit in range(count):
         gradient = weights[_interleaved(visit, count)] * error
         cost += gradient * error
-        # The next record's error is worked out early, so that its latency hides behind this update.
         following, coming = _interleaved(visit + 1, count), _interleaved(visit + ahead, count)
         next_word, next_context = _rows(records[following], words, contexts, row_bytes)
         coming_word, coming_context = _rows(records[coming], words, contexts, row_bytes)
-        error = _dot(lanes, next_word, next_context, half) - targets[following]
 
         spread = broadcast(lanes, gradient)
         scale = spread * rate
         w, c = load(lanes, word), load(lanes, context)
         _fetch(lanes, coming_word, coming_context, 0)
-        if abs(gradient) < _PLAIN_GRADIENT:
-            _step(lanes, word, half, w, spread * (word_rate * c))
-            _step(lanes, context, half, c, spread * (context_rate * w))
+        is_plain = abs(gradient) < _PLAIN_GRADIENT
+        if is_plain:
+            # The next record's dot product is summed along the way, so that its latency is hidden.
+            total, other = load(lanes, next_word) * load(lanes, next_context), broadcast(lanes, 0.0)
+            _step(lanes, word, half, w, spread * word_rate * c)
+            _step(lanes, context, half, c, spread * context_rate * w)
             at = width
             while at < half:
                 _fetch(lanes, coming_word, coming_context, at)
+                if len(lanes) == len(EIGHT):  # two take turns, as the halves of 16 lanes
+                    total, other = other, total
+                total = add_product(total, load(lanes, next_word + at), load(lanes, next_context + at))
                 w, c = load(lanes, word + at), load(lanes, context + at)
                 _step(lanes, word + at, half, w, scale * c)
                 _step(lanes, context + at, half, c, scale * w)
                 at += width
+            error = lane_sum(total + other) - targets[following]
         else:
-            _step(lanes, word, half, w, clip(spread * (word_rate * c), word_limit))
-            _step(lanes, context, half, c, clip(spread * (context_rate * w), context_limit))
+            _step(lanes, word, half, w, clip(spread * word_rate * c, word_limit))
+            _step(lanes, context, half, c, clip(spread * context_rate * w, context_limit))
             at = width
             while at < half:
                 _fetch(lanes, coming_word, coming_context, at)
@@ -174,8 +197,8 @@ def _descend(
                 _step(lanes, context + at, half, c, clip(scale * w, limit))
                 at += width
 
-        if next_word == word or next_context == context:
-            error = _dot(lanes, next_word, next_context, half) - targets[following]
+        if not is_plain or next_word == word or next_context == context:
+            error = dot(next_word, next_context, half) - targets[following]
         word, context = next_word, next_context
     return cost / 2
 
@@ -192,20 +215,6 @@ def _interleaved(visit: int, count: int) -> np.uint64:
     return uint64((visit >> 1) + (visit & 1) * ((count + 1) >> 1))
 
 
-@njit(nogil=True, forceinline=True)
-def _dot(lanes: Lanes, word: int, context: int, size: int) -> np.float32:
-    width = 4 * len(lanes)
-    even = odd = broadcast(lanes, 0.0)
-    at = 0
-    while at + width < size:
-        even = add_product(even, load(lanes, word + at), load(lanes, context + at))
-        odd = add_product(odd, load(lanes, word + at + width), load(lanes, context + at + width))
-        at += 2 * width
-    if at < size:
-        even = add_product(even, load(lanes, word + at), load(lanes, context + at))
-    return lane_sum(even + odd)
-
-
 @njit(nogil=True)
 def _step(lanes: Lanes, address: int, half: int, value: object, step: object) -> None:
     squares = load(lanes, address + half)
@@ -217,61 +226,33 @@ def _step(lanes: Lanes, address: int, half: int, value: object, step: object) ->
 def _fetch(lanes: Lanes, word: int, context: int, at: int) -> None:
     """Prefetch, for one pass of the update, its share of two rows that are soon needed."""
     for line in range(0, 8 * len(lanes), 64):
-        prefetch(word + 2 * at + line)
-        prefetch(context + 2 * at + line)
+        prefetch_to_write(word + 2 * at + line)
+        prefetch_to_write(context + 2 * at + line)
 
 
-@compiled(error_model="numpy", fastmath={"contract"})
+@compiled(error_model="numpy")
 def _weigh(
     records: np.ndarray, objective: Objective, targets: np.ndarray, weights: np.ndarray
 ) -> tuple[float, int]:
     """Fills in log X and f(X). Returns the cost of a model of zeros, and the number of cells above x_max."""
     values = records.view(np.float32)
-    log_x_max, saturated = _log(objective.x_max), int32(0)
+    log_x_max, saturated = log(objective.x_max), int32(0)
     for index in range(len(records)):
         x = values[2 * index + 1]
-        targets[index] = _log(x)
-        weight = _exp(min(objective.alpha * (targets[index] - log_x_max), float32(0)))
+        targets[index] = log(x)
+        weight = exp(min(objective.alpha * (targets[index] - log_x_max), float32(0)))
         weights[index] = max(weight, objective.floor)
         saturated = int32(saturated + int32(x > objective.x_max))
     if objective.log1p:
         for index in range(len(records)):
-            targets[index] = _log(values[2 * index + 1] + float32(1))
+            targets[index] = log(values[2 * index + 1] + float32(1))
     return _blank_cost(targets[: len(records)], weights), saturated
 
 
 @njit(nogil=True, fastmath={"reassoc"})
 def _blank_cost(targets: np.ndarray, weights: np.ndarray) -> float:
+    """It only tells when training has diverged, so its order of summing may differ between processors."""
     total = float32(0)
     for index in range(len(targets)):
         total += weights[index] * targets[index] * targets[index]
     return total / 2
-
-
-# The C library's log and exp take one number at a time. These vectorise, and are good to about 1e-6.
-_LN2, _ROOT_HALF_BITS = np.float32(np.log(2)), int(np.float32(0.5**0.5).view(np.int32))
-_ATANH_SERIES = tuple(np.float32(2 / power) for power in (9, 7, 5, 3, 1))
-_EXP_SERIES = tuple(np.float32(1 / factorial) for factorial in (720, 120, 24, 6, 2, 1, 1))
-
-
-@njit(nogil=True, error_model="numpy", fastmath={"contract"})
-def _log(x: np.float32) -> np.float32:
-    exponent = int32(float_bits(x) - _ROOT_HALF_BITS) >> 23
-    mantissa = bits_float(float_bits(x) - (exponent << 23))
-    ratio = (mantissa - float32(1)) / (mantissa + float32(1))
-    series = float32(0)
-    for coefficient in _ATANH_SERIES:
-        series = series * (ratio * ratio) + coefficient
-    return float32(int32(exponent)) * _LN2 + ratio * series
-
-
-@njit(nogil=True, error_model="numpy", fastmath={"contract"})
-def _exp(x: np.float32) -> np.float32:
-    """e to the power x, for x up to 0."""
-    x = max(x, float32(-60))
-    exponent = int32(x * (float32(1) / _LN2) - float32(0.5))
-    rest = x - float32(exponent) * _LN2
-    series = float32(0)
-    for coefficient in _EXP_SERIES:
-        series = series * rest + coefficient
-    return bits_float(float_bits(series) + (exponent << 23))

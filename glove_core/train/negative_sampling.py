@@ -7,16 +7,17 @@ product. They are taken from far apart, since a word that comes in a burst would
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numba import float32, njit, uint64
 
 from ..hashing import draw
-from ..machine.intrinsics import load_float, prefetch
+from ..machine.intrinsics import load_float, prefetch, prefetch_to_write
 from ..machine.kernel_cache import compiled
 from ..machine.simd import EIGHT, Lanes, add_product, broadcast, clip, load, store
-from .noise import Noise, groups_in, noise_slots
-from .rows import GROUP, Addresses, RowAddresses, exchange, products
+from .noise import Noise, noise_slots
+from .rows import GROUP, Addresses, RowAddresses, exchange, fetch_row, group_count, products
 
 PAIR = np.dtype([("word", "<u4"), ("context", "<u4")])  # two slots
 PULL, PUSH, PULLED, PUSHED = range(4)  # the sums of the two parts of the loss, and the pairs in each
@@ -27,31 +28,42 @@ _PAIRS_AHEAD = 12
 _EXP_SERIES = tuple(np.float32(1 / factorial) for factorial in (24, 6, 2, 1, 1))
 
 
+class Tile(NamedTuple):
+    pairs: np.ndarray
+    block: int  # of contexts
+    pulled: tuple[int, int]  # the range of the pairs whose contexts are in it
+    pushed: tuple[int, int]  # the range of the groups of all pairs whose noise is, modulo their number
+    key: np.uint64
+
+
 @compiled(error_model="numpy")
 def train_tile(
     lanes: Lanes,
-    pairs: np.ndarray,
-    span: tuple[int, int],
-    block: int,
+    tile: Tile,
     rows: RowAddresses,
-    offsets: tuple[int, int],
+    kept: np.float32,
+    push_offset: int,
     noise: Noise,
     rate: np.float32,
-    key: np.uint64,
     sums: np.ndarray,
 ) -> None:
-    """Trains the `span` of `pairs` whose contexts are in `block`, and those of all `pairs` whose noise is.
+    """Pull and push a tile's pairs.
 
-    A word's pulls and pushes are added to the rows that lie `offsets` bytes after its own.
+    A word's row becomes `kept` times itself plus its pull. Its pushes are added `push_offset` bytes on.
     """
-    groups, negatives, last = -(-len(pairs) // GROUP), noise.negatives, len(pairs) - 1
-    first, stop = groups_in(noise, block, groups, key)
-    pulls, pushes = -(-(span[1] - span[0]) // GROUP), stop - first
+    pairs, block, span, (first, stop), key = tile
+    groups, negatives, last = group_count(len(pairs)), noise.negatives, len(pairs) - 1
+    pulls, pushes = group_count(span[1] - span[0]), stop - first
     steps = np.empty(GROUP * LOT, np.float32)
     drawn = noise_slots(noise, block, first, stop + 1, key)  # and one more group, to fetch ahead
     for index in range(len(drawn)):
         drawn[index] = _context(rows, drawn[index])
-    costed = np.intp(draw(key, -2 - block) % uint64(max(1, min(pulls, pushes, _COSTED_EVERY))))
+    if pushes:
+        for row in drawn[:negatives]:
+            fetch_row(row, rows.size)
+    # So early that even a small tile has a group of each kind in the loss.
+    costed_within = min(pulls or _COSTED_EVERY, pushes or _COSTED_EVERY, _COSTED_EVERY)
+    costed = np.intp(draw(key, -2 - block) % uint64(costed_within))
     pulled, pushed, following = 0, 0, first % max(groups, 1)
     while pulled < pulls or pushed < pushes:
         # The two kinds are spread evenly through the tile.
@@ -70,7 +82,7 @@ def train_tile(
                 pair, coming = pairs[uint64(place)], pairs[uint64(min(place + 1, last))]
                 own, step, whole = _pair(pair, rows), steps[uint64(member)], float32(1)
                 shares = step * _pace(own[0], rows.size), step * _pace(own[1], rows.size)
-                exchange(lanes, own, offsets[0], rows.size, shares, (whole, whole), _pair(coming, rows))
+                exchange(lanes, own, rows.size, shares, (kept, whole), _pair(coming, rows))
             pulled += 1
             continue
 
@@ -99,8 +111,8 @@ def train_tile(
                             steps[step_at + uint64(member)] = 0
             if is_costed:
                 sums[PUSH] += _loss(steps[: GROUP * size], -rate)
-            _push(lanes, words[:4], offsets[1], rows.size, drawn, lot, size, steps, 0, ahead[:4])
-            _push(lanes, words[4:], offsets[1], rows.size, drawn, lot, size, steps, 4, ahead[4:])
+            _push(lanes, words[:4], push_offset, rows.size, drawn, lot, size, steps, 0, ahead[:4])
+            _push(lanes, words[4:], push_offset, rows.size, drawn, lot, size, steps, 4, ahead[4:])
             done += size
         sums[PUSHED] += count * is_costed
         pushed += 1
@@ -121,11 +133,12 @@ def _push(
 ) -> None:
     """Push four words from the noise words. They and their updates stay in registers meanwhile."""
     for soon in coming:
-        prefetch(soon + size)
+        prefetch_to_write(soon + size)
     at = 0
     while at < size:
-        for soon in coming:
-            prefetch(soon + at)
+        if not at & 32:
+            for soon in coming:
+                prefetch_to_write(soon + at)
         a, b = load(lanes, words[0] + at), load(lanes, words[1] + at)
         c, d = load(lanes, words[2] + at), load(lanes, words[3] + at)
         to_a = to_b = to_c = to_d = broadcast(lanes, 0.0)

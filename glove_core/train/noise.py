@@ -10,7 +10,6 @@ from ..hashing import draw, fraction
 from ..machine.kernel_cache import compiled
 from ..tiling import Tiling
 
-_POWER = 0.75
 # Walker's alias method: a place in the block is drawn evenly, and gives way to its alias beyond its limit.
 _LIMIT, _OWN, _ALIAS = range(3)
 
@@ -24,7 +23,8 @@ class Noise(NamedTuple):
     def of(cls, counts: np.ndarray, tiling: Tiling, negatives: int) -> "Noise":
         weights = np.zeros((tiling.blocks, tiling.rows))
         aliases = np.empty((*weights.shape, 3), np.uint32)
-        weights.flat[tiling.slot_of_word] = counts**_POWER
+        # Roots are rounded alike on every processor, and powers are not.
+        weights.flat[tiling.slot_of_word] = np.sqrt(counts * np.sqrt(counts))
         edges = np.append(0, weights.sum(axis=1).cumsum())
         for block in np.flatnonzero(weights.any(axis=1)):
             _fill_aliases(weights[block] / weights[block].mean(), aliases[block])

@@ -54,7 +54,7 @@ def descend_by_rows(
                 factors[member, side], factors[member, 2 + side] = -rate * step, float32(1) - rate * decay
         for member in range(members):
             shares, kept = (factors[member, 0], factors[member, 1]), (factors[member, 2], factors[member, 3])
-            exchange(lanes, pair(visit, member), 0, rows.size, shares, kept, pair(visit + 2, member))
+            exchange(lanes, pair(visit, member), rows.size, shares, kept, pair(visit + 2, member))
     return cost / 2
 
 

@@ -1,15 +1,15 @@
 """Skip-gram: a batch's pairs are sorted into tiles, which then train on GloVe's schedule."""
 
 import numpy as np
-from numba import uint64
+from numba import float32, uint64
 
 from ..hashing import draw
-from ..machine.intrinsics import load_acquire, sched_yield
+from ..machine.intrinsics import load_acquire, prefetch_to_write, sched_yield
 from ..machine.kernel_cache import compiled
 from ..machine.simd import Lanes
-from .negative_sampling import train_tile
-from .noise import Noise
-from .rows import RowAddresses
+from .negative_sampling import Tile, train_tile
+from .noise import Noise, groups_in
+from .rows import RowAddresses, group_count
 from .schedule import FINISHED, WAIT, Schedule, claim, release
 
 
@@ -36,6 +36,7 @@ def place_pairs(
             pair = pairs[uint64(cursors[tile])]
             pair.word, pair.context = word.slot, slot
             cursors[tile] += 1
+            prefetch_to_write(np.intp(pairs.ctypes.data) + cursors[tile] * pairs.itemsize + 64)
 
 
 @compiled
@@ -63,7 +64,7 @@ def train_tiles(
         first, tile = starts[row_block * blocks], row_block * blocks + column_block
         of_block = pairs[first : starts[(row_block + 1) * blocks]]
         span, own_key = (starts[tile] - first, starts[tile + 1] - first), draw(key, row_block)
-        train_tile(
-            lanes, of_block, span, column_block, rows, (0, 0), noise, rate, own_key, sums[column_block]
-        )
+        noisy = groups_in(noise, column_block, group_count(len(of_block)), own_key)
+        own = Tile(of_block, column_block, span, noisy, own_key)
+        train_tile(lanes, own, rows, float32(1), 0, noise, rate, sums[column_block])
         release(schedule, row_block, column_block)

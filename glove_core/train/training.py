@@ -17,7 +17,7 @@ from ..fields import stated
 from ..files.output import check_writable
 from ..machine.parallel import Team
 from ..machine.resources import spare_memory, usable_threads
-from ..machine.simd import Lanes, fastest_lanes
+from ..machine.simd import Lanes, fastest_lanes, has_fused_multiply_add
 from ..machine.usage import Meter
 from ..progress import note, progress, say
 from ..settings import TrainerSettings
@@ -55,12 +55,15 @@ class Training:
         check_memory(words, settings, memory, 28 * words * settings.dim if start else 0)
         self.trainer = TRAINERS[settings.method](source, settings, lanes or fastest_lanes(), start)
         self._history, self._checkpoint = History(), None
+        # Whether every processor gives these bytes. An earlier release's checkpoint has its own processor's.
+        self.repeatable = has_fused_multiply_add()
         if checkpoint:
             check_writable(checkpoint)
             inputs = source.identity() | (start.identity(source.vocabulary.words) if start else {})
             self._checkpoint = Checkpoint(checkpoint, settings, inputs)
             if checkpoint.exists():
-                self._history = self._checkpoint.restore(self.trainer)
+                self._history, repeatable = self._checkpoint.restore(self.trainer)
+                self.repeatable &= repeatable
                 within = f" and {self.trainer.position:,} tokens" if self.trainer.position else ""
                 say(f"resuming after iteration {len(self._history.costs)}{within} from {checkpoint}")
         note(f"{settings}, on {words:,} words")
@@ -103,11 +106,6 @@ class Training:
         """The result so far. It shares the parameters, so further training changes its vectors."""
         return Model(self._settings, self._vocabulary, self.trainer.parameters, **asdict(self._history))
 
-    @property
-    def repeatable(self) -> bool:
-        """Whether its vectors have the same bytes on every processor."""
-        return True
-
     def usage(self) -> dict[str, Any]:
         """A Meter's reading, with the times of training alone."""
         times = {"seconds": self._history.seconds, "cpu_seconds": self._history.cpu_seconds}
@@ -115,7 +113,7 @@ class Training:
 
     def save(self) -> None:
         if self._checkpoint:
-            self._checkpoint.save(self.trainer, self._history)
+            self._checkpoint.save(self.trainer, self._history, self.repeatable)
 
     def _timed(self, steps: Iterator[float | None]) -> Iterator[float | None]:
         """The same steps. The clocks run during them, and not between."""

@@ -179,7 +179,7 @@ class SkipgramTrainer(Word2vecTrainer):
         sums = np.zeros((self._tiling.blocks, 8))
         edges = np.linspace(0, len(text), 1 + max(1, -(-len(text) // self._batch_tokens))).astype(int)
         for start, stop in pairwise(edges.tolist()):
-            rate = np.float32(np.interp((start + stop) / 2, (0, max(len(text), 1)), rates))
+            rate = np.float32(rates[0] + (rates[1] - rates[0]) * (start + stop) / 2 / max(len(text), 1))
             starts = self._sort_pairs(text, start, stop, team)
             self._train_tiles(starts, rate, stream(self._settings.seed, _NOISE, *place, start), team, sums)
         return sums
@@ -214,26 +214,35 @@ class CbowTrainer(Word2vecTrainer):
     def __init__(self, tokens: Tokens, settings: Word2vecSettings, lanes: Lanes, start: None) -> None:
         super().__init__(tokens, settings, lanes, start)
         step = self._step_tokens()
-        self._pairs = np.empty(step, PAIR)
-        self._scratch = huge_zeros((3, step + 2 * settings.window, self.parameters.layout.width))
-        self._scratch[:] = 1  # an average takes its whole error
+        places = step + 2 * settings.window
+        self._scratch = cbow.Scratch(
+            planes=huge_zeros((3, step + places, self.parameters.layout.width)),
+            pairs=np.empty(places, PAIR),
+            starts=np.zeros(self._tiling.blocks + 1, np.int64),
+            last_places=np.empty(self._tiling.slots, np.int32),
+        )
+        self._scratch.planes[:] = 1  # an average's pace: it takes its whole error
 
     @staticmethod
     def _buffer_bytes(settings: Word2vecSettings) -> int:
-        return 12 * (_LONGEST_STEP + 2 * settings.window) * (settings.dim + 32)
+        return 32 * (_LONGEST_STEP + settings.window) * (settings.dim + 32)
 
     def _step_tokens(self) -> int:
-        return min(_LONGEST_STEP, 1 << int(math.log2(STEP_OCCURRENCES * self._kept.sum() / self._kept.max())))
+        tokens = int(STEP_OCCURRENCES * self._kept.sum() / self._kept.max())
+        return min(_LONGEST_STEP, 1 << (tokens.bit_length() - 1))
 
     def _most_blocks(self) -> int:
-        return max(1, self._step_tokens() // 64)
+        # All the noise that a token meets comes from one block. With four times as many, analogies suffer.
+        return max(2, self._step_tokens() // 256)
 
     def _train(self, text: np.ndarray, rates: Rates, place: Place, team: Team) -> np.ndarray:
         blocks, settings, rows = self._tiling.blocks, self._settings, self.parameters.addresses()
         sums, counters = np.zeros((blocks, 8)), np.zeros((team.size + 1, cbow.LINE), np.int64)
         stretch = self._lanes, text, self._step_tokens(), settings.window, rows, self._noise, rates
-        starts, last_places = np.zeros(blocks + 1, np.int64), np.empty(self._tiling.slots, np.int32)
-        shared = self._scratch, self._pairs, starts, last_places, counters
+        # Each thread's blocks have about the same share of the noise, and so of the text.
+        middles = (self._noise.edges[:-1] + self._noise.edges[1:]) / 2
+        owned = np.searchsorted(middles, np.arange(team.size + 1) / team.size, "right")
+        shared = self._scratch, owned, counters
         key = stream(settings.seed, _NOISE, *place)
         team.run(lambda k: cbow.train_steps(*stretch, key, *shared, k, team.stop, sums))
         return sums

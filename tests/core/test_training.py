@@ -1,7 +1,4 @@
 import dataclasses
-import os
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -9,8 +6,8 @@ from core_samples import count, encode, every_kernel, visiting_order, zipf_lines
 
 from glove_core import GloveError
 from glove_core.count.importing import import_matrix, matrix_cells
+from glove_core.machine import elementary
 from glove_core.machine.parallel import Team
-from glove_core.machine.simd import available_kernels
 from glove_core.settings import Machine, TrainSettings
 from glove_core.train import kernel as train_kernel
 from glove_core.train import training
@@ -21,10 +18,7 @@ from glove_core.train.schedule import simulated_efficiency
 from glove_core.train.training import Training, train
 from glove_core.vocabulary import Vocabulary
 
-
-def tolerance(lanes):
-    """The approximate reciprocal square root is good to 1 part in 2,700."""
-    return 1e-5 if isinstance(lanes[0], float) else 1e-3
+TOLERANCE = 1e-3  # the kernel's reciprocal square root is good to 1 part in 1,100
 
 
 @pytest.fixture(scope="module")
@@ -53,8 +47,8 @@ def test_one_step_worked_by_hand(tmp_path, lanes, rule, bias, squares):
     cost, model, parameters = one_step(tmp_path, [0.1], [0.2], 1.0, settings, lanes)
     assert cost == pytest.approx(0.0002, rel=1e-6)
     w, b, c, b_context = model.vectors("all").matrix[0]
-    assert (w, c) == pytest.approx((0.0998, 0.1999), abs=1e-7)
-    assert (b, b_context) == pytest.approx((bias, bias), rel=tolerance(lanes))
+    assert (w, c) == pytest.approx((0.0998, 0.1999), abs=2e-4 * TOLERANCE)
+    assert (b, b_context) == pytest.approx((bias, bias), rel=TOLERANCE)
     assert parameters.get(WORD, ACCUMULATORS, [0])[0, -1] == pytest.approx(squares, abs=1e-7)
 
 
@@ -69,7 +63,7 @@ def test_only_today_s_rule_clips_and_never_the_biases(tmp_path, lanes, rule):
     reference = ReferenceGlove(np.array([[*w, 0, *c, 0]]), settings)
     reference.update(0, 0, 3.0)
     found = one_step(tmp_path, w, c, 3.0, settings, lanes)[1].vectors("all").matrix
-    assert found == pytest.approx(reference.parameters(), rel=tolerance(lanes), abs=10 * tolerance(lanes))
+    assert found == pytest.approx(reference.parameters(), rel=2 * TOLERANCE, abs=10 * TOLERANCE)
 
 
 @every_kernel
@@ -86,8 +80,8 @@ def test_the_kernel_equals_the_reference(counts, lanes, settings):
     costs = [reference.iterate(visiting_order(counts, settings.seed, iteration)) for iteration in range(2)]
     run = Training(counts, settings, lanes=lanes)
     model = run.run()
-    assert model.costs == pytest.approx(costs, rel=tolerance(lanes))
-    assert model.vectors("all").matrix == pytest.approx(reference.parameters(), abs=2 * tolerance(lanes))
+    assert model.costs == pytest.approx(costs, rel=TOLERANCE)
+    assert model.vectors("all").matrix == pytest.approx(reference.parameters(), abs=2 * TOLERANCE)
     share = run.trainer.report()["share_of_cells_above_x_max"]
     assert share == pytest.approx(np.mean(counts.to_scipy().data > settings.x_max))
 
@@ -128,32 +122,11 @@ def test_a_floor_leaves_the_expected_cost_as_it_is(counts, rule):
     assert np.mean(drawn) == pytest.approx(exact, abs=4 * np.std(drawn) / 400**0.5)
 
 
-def test_the_avx512_kernel_compiles_to_its_instructions(tmp_path):
-    if "avx2" not in available_kernels():
-        pytest.skip("needs an x86 code generator")
-    program = """
-from glove_core.machine import simd
-from glove_core.train import kernel as train_kernel
-from numba import njit, typeof, types
-step = njit(no_cpython_wrapper=True)(train_kernel._step.py_func)
-vector = simd.Vector(16, False)
-step.compile((typeof(simd.KERNELS["avx512"]), types.intp, types.intp, vector, vector))
-print(*step.inspect_asm().values())
-"""
-    target = {
-        "NUMBA_CPU_NAME": "skylake-avx512",
-        "NUMBA_CPU_FEATURES": "+avx512f",
-        "NUMBA_CACHE_DIR": str(tmp_path),
-    }
-    assembly = subprocess.check_output([sys.executable, "-c", program], env=os.environ | target, text=True)
-    assert any("vrsqrt14ps" in line and "zmm" in line for line in assembly.splitlines())
-
-
 def test_log_and_exp_are_accurate_over_their_whole_range():
     for x in np.float32(10) ** np.linspace(-30, 30, 601, dtype=np.float32):
-        assert train_kernel._log(x) == pytest.approx(np.log(float(x)), rel=3e-7, abs=1e-7)
+        assert elementary.log(x) == pytest.approx(np.log(float(x)), rel=3e-7, abs=1e-7)
     for x in np.linspace(-20, 0, 401, dtype=np.float32):
-        assert train_kernel._exp(x) == pytest.approx(np.exp(float(x)), rel=2e-6)
+        assert elementary.exp(x) == pytest.approx(np.exp(float(x)), rel=2e-6)
 
 
 @pytest.mark.parametrize("more", [{}, {"update_rule": "row", "floor": 0.5, "decay": 1, "l2": 0.01}])

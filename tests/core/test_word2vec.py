@@ -55,33 +55,40 @@ def window(text, centre):
     return [place for place in range(centre - left, centre + right + 1) if place != centre]
 
 
-def plain_tile(read, moved, contexts, pairs, block, noise, rate, key, paces):
+def plain_pull(read, moved, contexts, group, rate, paces):
     """The words' rows are taken from `read` and updated in `moved`."""
+    for (i, j), step in zip(group, [rate * expit(-read[i] @ contexts[j]) for i, j in group], strict=True):
+        moved[i], contexts[j] = (
+            moved[i] + step * paces[0][i] * contexts[j],
+            contexts[j] + step * paces[1][j] * read[i],
+        )
+
+
+def plain_push(read, moved, contexts, group, drawn, rate, paces):
+    words, answers = np.array(group).T
+    for others in np.split(drawn, range(LOT, len(drawn), LOT)):
+        steps = -rate * expit(read[words] @ contexts[others].T) * (answers[:, None] != others)
+        for half in slice(0, 4), slice(4, 8):
+            pushes = np.zeros_like(read[words[half]])
+            for j, column in zip(others, steps[half].T, strict=True):
+                pushes += column[:, None] * contexts[j]
+                contexts[j] += paces[1][j] * column @ read[words[half]]
+            np.add.at(moved, words[half], pushes * paces[0][words[half], None])
+
+
+def plain_tile(words, contexts, pairs, block, noise, rate, key, paces):
     own = [pair for pair in pairs if pair[1] // noise.aliases.shape[1] == block]
     groups, pulls = -(-len(pairs) // 8), -(-len(own) // 8)
     first, stop = groups_in(noise, block, groups, key)
     drawn = noise_slots(noise, block, first, stop, key).reshape(-1, noise.negatives)
     turns = [(number * (stop - first), 0, number) for number in range(pulls)]
     for _, is_push, number in sorted(turns + [(number * pulls, 1, number) for number in range(stop - first)]):
-        if not is_push:
-            group = own[number::pulls]
-            for (i, j), step in zip(
-                group, [rate * expit(-read[i] @ contexts[j]) for i, j in group], strict=True
-            ):
-                moved[i], contexts[j] = (
-                    moved[i] + step * paces[0][i] * contexts[j],
-                    contexts[j] + step * paces[1][j] * read[i],
-                )
-            continue
-        words, answers = np.array(pairs[(first + number) % groups :: groups]).T
-        for others in np.split(drawn[number], range(LOT, noise.negatives, LOT)):
-            steps = -rate * expit(read[words] @ contexts[others].T) * (answers[:, None] != others)
-            for half in slice(0, 4), slice(4, 8):
-                pushes = np.zeros_like(read[words[half]])
-                for j, column in zip(others, steps[half].T, strict=True):
-                    pushes += column[:, None] * contexts[j]
-                    contexts[j] += paces[1][j] * column @ read[words[half]]
-                np.add.at(moved, words[half], pushes * paces[0][words[half], None])
+        if is_push:
+            plain_push(
+                words, words, contexts, pairs[(first + number) % groups :: groups], drawn[number], rate, paces
+            )
+        else:
+            plain_pull(words, words, contexts, own[number::pulls], rate, paces)
 
 
 @every_kernel
@@ -101,7 +108,7 @@ def test_skipgram_equals_a_plain_version(tokens, lanes, negatives):
         for block in range(4):
             of_block = [pair for pair in pairs if pair[0] // tiling.rows == block]
             column, own_key = block ^ turn ^ int(key) % 4, np.uint64(draw(key, block))
-            plain_tile(w, w, c, of_block, column, trainer._noise, 0.05, own_key, (paces, paces))
+            plain_tile(w, c, of_block, column, trainer._noise, 0.05, own_key, (paces, paces))
     train_one_batch(trainer, text, 0.05, key)
     assert by_slot(trainer) == pytest.approx(np.array([w, c]), abs=1e-4)
 
@@ -113,21 +120,34 @@ def test_cbow_equals_a_plain_version(tokens, lanes):
     (w, c), slots, step = by_slot(trainer), text["slot"], trainer._step_tokens()
     assert trainer._tiling.blocks > 1
     assert len(text) > 3 * step
+    limited = set()
 
     for number, start in enumerate(range(0, len(text), step)):
         centres = range(start, min(start + step, len(text)))
         averages = np.array([w[slots[window(text, centre)]].mean(axis=0) for centre in centres])
         errors, whole = np.zeros_like(averages), (np.ones(step), np.ones(len(c)))
-        pairs = sorted(enumerate(slots[centres].tolist()), key=lambda pair: pair[1] // trainer._tiling.rows)
+        pairs, noise = list(enumerate(slots[centres].tolist())), trainer._noise
         key, rate = np.uint64(draw(stream(0, word2vec._NOISE, 0, 0), number)), 0.05 - 0.04 * start / len(text)
         for block in range(trainer._tiling.blocks):
-            plain_tile(averages, errors, c, pairs, block, trainer._noise, rate, key, whole)
+            groups = -(-len(pairs) // 8)
+            first, stop = groups_in(noise, block, groups, key)
+            for lap in 0, groups:
+                passage = pairs[8 * max(first - lap, 0) : 8 * max(stop - lap, 0)]
+                if not passage:
+                    continue
+                pushes, own_key = -(-len(passage) // 8), np.uint64(draw(key, passage[0][0] + min(start, 3)))
+                for group, drawn in enumerate(noise_slots(noise, block, 0, pushes, own_key).reshape(-1, 3)):
+                    plain_push(averages, errors, c, passage[group::pushes], drawn, rate, whole)
+            own = [pair for pair in pairs if pair[1] // trainer._tiling.rows == block]
+            for group in range(pulls := -(-len(own) // 8)):
+                plain_pull(averages, errors, c, own[group::pulls], rate, whole)
         updates, reached = np.zeros_like(w), slots[max(start - 3, 0) : centres.stop + 3]
         for centre, error in zip(centres, errors, strict=True):
             np.add.at(updates, slots[window(text, centre)], error)
         shifts = np.linalg.norm(updates, axis=1) * np.bincount(reached, minlength=len(w)) / len(reached)
-        assert 0 < shifts[shifts > 0].min() < MOST_SHIFT < shifts.max()
+        limited |= {*(shifts[shifts > 0] > MOST_SHIFT)}
         w += updates * MOST_SHIFT / shifts.clip(min=MOST_SHIFT)[:, None]
+    assert limited == {True, False}
     trainer._train(text, (0.05, 0.01), (0, 0), Team(1))
     assert by_slot(trainer) == pytest.approx(np.array([w, c]), abs=2e-4)
 
@@ -170,7 +190,7 @@ def test_bytes_depend_on_the_seed_and_not_on_threads(tmp_path, monkeypatch, meth
     monkeypatch.setattr(training, "usable_threads", lambda threads: threads)
     one, two, five, reseeded = (
         train(
-            tokens, Word2vecSettings(dim=20, epochs=2, sample=1e-3, seed=seed, method=method), threads=threads
+            tokens, Word2vecSettings(dim=20, epochs=2, sample=1e-4, seed=seed, method=method), threads=threads
         )
         for threads, seed in [(1, 0), (2, 0), (5, 0), (1, 1)]
     )
