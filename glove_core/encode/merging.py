@@ -1,6 +1,7 @@
 """From shards to one encoded corpus: choose the vocabulary, and renumber every token by it."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from ..errors import GloveError, warn
 from ..files.output import scratch_folder
 from ..files.store import write_store
 from ..limits import MAX_TOKEN_BYTES, MAX_VOCABULARY
+from ..machine.parallel import ordered_map
 from ..machine.resources import spare_memory
 from ..tokens import LINE_END, Tokens
 from ..vocabulary import Vocabulary, store_vocabulary
@@ -67,7 +69,7 @@ def _choose_words(
     spare = spare_memory(memory, one_segment + LEAST_TABLE_BYTES, "choosing the vocabulary") - one_segment
     # Where the distinct words may not fit in memory, each pass totals one share of them.
     shares = 1 + int((sizes @ [BYTES_PER_WORD, 3]).sum()) // min(spare // 2, LARGEST_TABLE_BYTES)
-    found: dict[bytes, int] = {}
+    words, totals = list[bytes](), np.zeros(0, np.int64)
     highest = 0
     for share in range(shares):
         spellings, counts = _total_counts(segments, (share, shares))
@@ -79,21 +81,20 @@ def _choose_words(
         spare_memory(memory, len(chosen) * _BYTES_PER_VOCABULARY_WORD, "the vocabulary")
         ends = np.flatnonzero(spellings == ord(" "))
         starts, text = np.concatenate([[0], ends[:-1] + 1]), spellings.tobytes()
-        words = (
-            text[start:end] for start, end in zip(starts[chosen].tolist(), ends[chosen].tolist(), strict=True)
-        )
-        found.update(zip(words, counts[chosen].tolist(), strict=True))
-        # Two plain sorts are quicker than one of pairs.
-        ranked = sorted(sorted(found), key=found.__getitem__, reverse=True)[: max_vocab or MAX_VOCABULARY + 1]
-        found = {word: found[word] for word in ranked}
-    if not found:
+        places = zip(starts[chosen].tolist(), ends[chosen].tolist(), strict=True)
+        words += [text[start:end] for start, end in places]
+        totals = np.append(totals, counts[chosen])
+        order = np.array(sorted(range(len(words)), key=words.__getitem__), np.int64)
+        order = order[np.argsort(-totals[order], kind="stable")][: max_vocab or MAX_VOCABULARY + 1]
+        words, totals = [words[index] for index in order.tolist()], totals[order]
+    if not words:
         raise GloveError(
             f"no word occurs {min_count} times (the most frequent occurs {highest})",
             "Lower the minimum count, or use more text.",
         )
-    if len(found) > MAX_VOCABULARY:
+    if len(words) > MAX_VOCABULARY:
         raise GloveError(f"there are over {MAX_VOCABULARY:,} words", "Raise the minimum count.")
-    return [word.decode() for word in found]
+    return [word.decode() for word in words]
 
 
 def _total_counts(segments: Sequence[Segment], share: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
@@ -115,14 +116,19 @@ def _write_tokens(
     table.encode(" ".join(words).encode())
     counts = np.zeros(len(words), np.int64)
     previous = LINE_END
+
+    def renumbered(final_ids: np.ndarray, ids: np.ndarray) -> np.ndarray:
+        nonlocal previous
+        kept, previous = renumber(ids, final_ids, previous)
+        return ids[:kept]
+
     with write_store(output, tokens.KIND, tokens.VERSION) as writer:
         for segment in segments:
             final_ids = table.encode(segment.spellings(), add=False)
             known = final_ids != UNKNOWN
             counts[final_ids[known]] += segment.counts()[known]
-            for ids in segment.chunks():
-                kept, previous = renumber(ids, final_ids, previous)
-                writer.append("ids", ids[:kept])
+            for ids in ordered_map(partial(renumbered, final_ids), segment.chunks(), threads=1, ahead=2):
+                writer.append("ids", ids)
         if not counts.any():
             raise GloveError(
                 "no word of the vocabulary occurs in the corpus",

@@ -49,7 +49,7 @@ class StoreWriter:
         self._position += self._file.write(data)
 
     def append_words(self, name: str, words: Sequence[str]) -> None:
-        self.append(name, np.frombuffer("".join(word + "\n" for word in words).encode(), np.uint8))
+        self.append(name, np.frombuffer("\n".join([*words, ""]).encode(), np.uint8))
 
     def _finish(self, kind: str, version: int) -> None:
         contents = {"kind": kind, "version": version, "meta": self.meta, "arrays": self._arrays}

@@ -6,6 +6,7 @@ imports. So the name of each cache file here carries a fingerprint of those too.
 
 import ast
 import hashlib
+import re
 import sys
 import threading
 from collections.abc import Callable
@@ -25,6 +26,7 @@ from ..progress import say
 
 _LOCATORS = ",".join(f"{__name__}.{name}" for name in ("_InGivenFolder", "_BesideSource", "_InUserCache"))
 _CONSTANTS = (int, float, complex, str, bytes, tuple, type(None), np.generic, np.dtype, Enum)
+_DEFINITION = re.compile(rb"\n\n\n(?=@|def |class )")
 _configuring = threading.Lock()
 
 
@@ -114,10 +116,11 @@ def _holds_compiled_code(module: str) -> bool:
 @cache
 def _imports(module: str) -> list[tuple[str, str]]:
     """The origin and name of each `from ... import` at the top level."""
-    package = sys.modules[module].__package__
+    # They end before the first definition, and every job would pay for parsing the rest.
+    package, head = sys.modules[module].__package__, _DEFINITION.split(_source(module), maxsplit=1)[0]
     return [
         (resolve_name("." * node.level + (node.module or ""), package), alias.name)
-        for node in ast.parse(_source(module)).body
+        for node in ast.parse(head).body
         if isinstance(node, ast.ImportFrom)
         for alias in node.names
     ]
