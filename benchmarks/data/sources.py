@@ -55,9 +55,9 @@ class Listing:
     @staticmethod
     def move(path: Path, origins: list[Origin]) -> None:
         """Names other places for a stored listing's files."""
-        stored, plain = json.loads(path.read_bytes()), list(map(_plain, origins))
-        if stored["origins"] != json.loads(json.dumps(plain)):
-            write_text(path, json.dumps(stored | {"origins": plain}))
+        stored = json.loads(path.read_bytes())
+        if read_origins(stored["origins"]) != origins:
+            write_text(path, json.dumps(stored | {"origins": list(map(_plain, origins))}))
 
     def save(self, path: Path) -> None:
         write_text(path, json.dumps(vars(self) | {"origins": list(map(_plain, self.origins))}))

@@ -9,7 +9,7 @@ from numba import float32, njit, uint64
 from ..machine.intrinsics import load_float, store_float
 from ..machine.kernel_cache import compiled
 from ..machine.simd import Lanes, store
-from .rows import GROUP, RowAddresses, exchange, products
+from .rows import GROUP, RowAddresses, exchange, group_count, products
 
 BIAS, ACCUMULATOR = 0, 4  # bytes after the weights
 _CLIP = np.float32(2)  # one word may take several steps in a group, all from the same error
@@ -28,8 +28,8 @@ def descend_by_rows(
 ) -> float:
     """Train on the records, and return their cost."""
     # Neighbours share a word, so a group takes a record from each of GROUP stretches.
-    length, last, dots, cost = -(-len(records) // GROUP), len(records) - 1, np.empty(GROUP, np.float32), 0.0
-    factors = np.empty((GROUP, 4), np.float32)
+    length, last, cost = group_count(len(records)), len(records) - 1, 0.0
+    dots, factors = np.empty(GROUP, np.float32), np.empty((GROUP, 4), np.float32)
 
     def pair(visit: int, member: int) -> tuple[int, int]:
         record = records[uint64(min(visit + member * length, last))]
