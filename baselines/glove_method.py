@@ -5,13 +5,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from glove_baselines import Cost, Method, Size
+from glove_baselines.presets import filled_in
 from glove_baselines.usage import drafted, write_usage
 from glove_core.console import Output
 from glove_core.fields import declared, same_as
 from glove_core.files.output import scratch_folder
 from glove_core.machine.resources import usable_threads
 from glove_core.machine.usage import Meter
+from glove_core.presets import Preset
 from glove_core.settings import CountSettings, Machine, TrainSettings, UpdateRule, Weighting
+from glove_core.training_options import Choice
 
 if TYPE_CHECKING:
     from glove_core import Model
@@ -30,6 +33,7 @@ class Params(TrainSettings):
     vectors: Literal["sum", "word", "context"] = "sum"
     weighting: Weighting = same_as(CountSettings, "weighting", added=True)
     sample: float = same_as(CountSettings, "sample")
+    preset: Preset | None = same_as(Choice, "preset", added=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -109,6 +113,7 @@ METHOD = Method(
     snapshots="iterations",
     sums={"sum": ("word", "context"), "word": ("word",), "context": ("context",)},
     passes_through=lambda params: not params.get("decay"),
+    preset=lambda given, size: filled_in(Params, "glove", given, size),
     counted=("weighting", "sample"),
     calibrations=({"dim": 300, "iterations": 1},),
     calibrate=calibrate,

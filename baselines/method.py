@@ -53,6 +53,8 @@ class Method:
     passes_through: Callable[[dict[str, Any]], bool] = lambda params: True
     # The parameters that are settings of `glove count`. They shape the counts that it reads.
     counted: tuple[str, ...] = ()
+    # For the parameter `preset`: from the given parameters and a CorpusSize, those that it fills in.
+    preset: Callable[[dict[str, Any], Any], dict[str, Any]] | None = None
     # If one run writes several files: those to add up for each value of the parameter `vectors`.
     sums: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # For `verify`: whether a seed gives the same bytes on every processor, and not only nearly equal scores;

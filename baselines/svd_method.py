@@ -1,5 +1,6 @@
 """The SVD family in a study. svd.py computes it."""
 
+from dataclasses import dataclass
 from math import log1p
 from pathlib import Path
 from typing import Any
@@ -9,14 +10,21 @@ from glove_baselines.svd_settings import SvdSettings
 from glove_baselines.svd_sizes import BYTES_PER_CELL_IN_HAND, basis_size, solver_bytes
 from glove_baselines.usage import write_usage
 from glove_core.console import Output
+from glove_core.fields import same_as
 from glove_core.machine.resources import usable_threads
 from glove_core.machine.usage import Meter
-from glove_core.settings import Machine
+from glove_core.settings import CountSettings, Machine, Weighting
 from glove_core.tiling import Tiling
 
 _SECONDS_PER_WEIGHT = 2.7e-9  # for a non-zero and a dimension, over all passes
 _SECONDS_PER_BASIS_ENTRY = 2.7e-6  # keeping the basis orthogonal, which is most of the work with all columns
 _USUAL_PASSES = 20
+
+
+@dataclass(frozen=True)
+class Params(SvdSettings):
+    weighting: Weighting = same_as(CountSettings, "weighting", added=True)
+    sample: float = same_as(CountSettings, "sample")
 
 
 def cost(size: Size, settings: dict[str, Any]) -> Cost:
@@ -50,4 +58,12 @@ def svd(counts: Path, output: Output, *, settings: SvdSettings, machine: Machine
     write_usage(output.with_name("usage.json"), usage)
 
 
-METHOD = Method(params=SvdSettings, reads=("counts",), window="any", cost=cost, recipe=1, command=svd)
+METHOD = Method(
+    params=Params,
+    reads=("counts",),
+    window="any",
+    cost=cost,
+    recipe=1,
+    command=svd,
+    counted=("weighting", "sample"),
+)

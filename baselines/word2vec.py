@@ -43,7 +43,7 @@ def train_word2vec(tokens: Tokens, settings: EngineSettings, threads: int) -> Tr
         raise GloveError("word2vec needs two different words", "Use more text.", path=tokens.path)
 
     workers = usable_threads(threads)
-    rate = Word2vecSettings(method=settings.architecture).rate
+    rate = Word2vecSettings(method=settings.architecture, eta=settings.eta).rate
     model = Word2Vec(
         sg=int(settings.architecture == "sg"),
         vector_size=settings.dim,

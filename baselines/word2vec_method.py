@@ -7,13 +7,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from glove_baselines import Cost, Method, Size
+from glove_baselines.presets import filled_in
 from glove_baselines.usage import drafted, write_usage
 from glove_baselines.word2vec_settings import EngineSettings
 from glove_core.console import Output
 from glove_core.errors import GloveError
+from glove_core.fields import same_as
 from glove_core.machine.resources import usable_threads
 from glove_core.machine.usage import Meter
+from glove_core.presets import CorpusSize, Preset
 from glove_core.settings import Machine
+from glove_core.training_options import Choice
 
 if TYPE_CHECKING:
     from glove_core.counts import Counts
@@ -31,6 +35,7 @@ _TILED_THREADS = {"sg": (32, 16), "cbow": (8, 2)}
 @dataclass(frozen=True)
 class Params(EngineSettings):
     vectors: Literal["word", "sum"] = "word"
+    preset: Preset | None = same_as(Choice, "preset", added=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -132,6 +137,12 @@ def calibrate(tokens: "Tokens", counts: "Counts", settings: dict[str, Any]) -> f
     return time.process_time() - started
 
 
+def preset(given: dict[str, Any], size: CorpusSize) -> dict[str, Any]:
+    return filled_in(Params, given.get("architecture", Params.architecture), given, size) | {
+        "engine": "tiled"
+    }
+
+
 def why_unrepeatable(params: dict[str, Any]) -> str | None:
     return "gensim's threads give other vectors on every run" if params["engine"] == "gensim" else None
 
@@ -147,6 +158,7 @@ METHOD = Method(
     variants="architecture",
     command=word2vec,
     timed_command=time_word2vec,
+    preset=preset,
     sums={"word": ("vectors",), "sum": ("vectors", "context")},
     calibrations=(
         asdict(EngineSettings(negatives=2, window=2)),

@@ -21,6 +21,7 @@ class EngineSettings(Settings):
     epochs: int = setting(1, "Passes over the text.", least=1)
     sample: float = setting(0.0, "Thin out words more frequent than this; 0 for none.", least=0, below=1)
     engine: Literal["gensim", "tiled"] = setting("gensim", "Whose implementation trains it.", added=True)
+    eta: float | None = same_as(Word2vecSettings, "eta", added=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()

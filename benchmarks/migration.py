@@ -17,13 +17,15 @@ from . import paths
 from .data.checksums import file_of
 from .data.sources import public_name
 from .records import Identity, Plan, Run, read_record
+from .search.objective import ranked
+from .sections import Params
 from .steps.recipes import RECIPES
 from .user_rules import listed_files
 
 if TYPE_CHECKING:
     from .study.batches import Batch
     from .study.corpora import Corpus
-    from .study.rows import Evaluation, Row, Training
+    from .study.rows import Evaluation, Row, Search, Training
     from .study.runs import RunTable
 
 _RECIPE = 1  # of every stage and method in both releases
@@ -39,7 +41,7 @@ def upgraded_plan(plan: Plan, folder: Path) -> Plan:
         winners = search["finals"][choice.trial - 1 if choice else 0]
         losers |= {id for ids in search["finals"] for id in ids} - {*winners}
         if not choice:
-            runs |= {id: runs[id].unselected() for id in winners}
+            runs |= {id: runs[id].without(runs[id].changes) for id in winners}
     corpora = [corpus.name for corpus in plan.corpora if not corpus.unavailable]
     changes = {
         "version": 3,
@@ -82,7 +84,7 @@ def unmarked_records(table: "RunTable", folder: Path, plan: Plan) -> "dict[Row, 
         if scored >= {data.name for data in row.sets} and _has_files(record.provenance.checksums, batches):
             ids[row] = id
     for search in table.searches.values():
-        if ids.keys() >= {*search.trials}:
+        if ids.keys() >= {*search.trials} and _has_same_winner(search, folder):
             ids[search] = search.id
         else:
             ids = {row: id for row, id in ids.items() if getattr(row, "search", None) is not search}
@@ -93,11 +95,21 @@ def unmarked_records(table: "RunTable", folder: Path, plan: Plan) -> "dict[Row, 
         if not table1 or (ratios and (ratios.targets, ratios.probes) == (table1.targets, table1.probes)):
             ids[description] = name
     found = {}
+    tried: dict[Row, Params] = {row: row.tried for row in table.evaluations if row.part == "trial"}
     for each, id in ids.items():
         if (record := read_record(folder, each.part, id)) and not record.fingerprint:
+            if each in tried:
+                record.tried = tried[each]
             record.fingerprint = each.fingerprint.model_copy(update={"recipes": {}})
             found[each] = file_of(record.model_dump_json() + "\n")
     return found
+
+
+def _has_same_winner(search: "Search", folder: Path) -> bool:
+    """Release 1.1 weighed the development sets alike, and today the tasks weigh alike."""
+    choice = read_record(folder, "choice", search.id)
+    trials = [read_record(folder, "trial", trial.id) for trial in search.trials]
+    return bool(choice) and choice.trial == ranked(trials)[0] + 1
 
 
 def _earlier_id(table: "RunTable", row: "Evaluation", folder: Path, plan: Plan) -> str:
@@ -106,7 +118,7 @@ def _earlier_id(table: "RunTable", row: "Evaluation", folder: Path, plan: Plan) 
     if row.search:
         if not (choice := read_record(folder, "choice", row.search.id)):
             return ""
-        run = table.completed(row, row.search.settings[choice.trial - 1]).run
+        run = table.completed(row, row.search.trials[choice.trial - 1].tried).run
     if not row.unavailable:
         return run.id
     experiments = [name for name, rows in table.experiments.items() if row in rows]
@@ -199,7 +211,7 @@ def _move_models(table: "RunTable", corpus: "Corpus", encoded: int) -> "list[Tra
 def _every_outcome(table: "RunTable") -> "Iterator[Evaluation]":
     for row in table.evaluations:
         if row.search:
-            yield from (table.completed(row, settings) for settings in row.search.settings)
+            yield from (table.completed(row, trial.tried) for trial in row.search.trials if not trial.round)
         else:
             yield row
 

@@ -14,6 +14,8 @@ LOGS = f"{ROOT}/logs"
 HISTORY = ROOT + "/history/{part}/{key}.json"
 RECORD_FILE = "records/{part}/{id}.json"
 RECORD = f"{ROOT}/{RECORD_FILE}"
+# It outlives `clean`, since the keys of a preset's models follow from it.
+KEPT_SIZE = ROOT + "/history/size/{corpus}.json"
 
 WORK = f"{ROOT}/work"
 LISTING = WORK + "/sources/{key}.listing"
@@ -30,7 +32,9 @@ COUNTING = f"{WORK}/counts/{COUNTING_KEY}"
 COUNTS = f"{COUNTING}/counts"
 MATRIX = f"{COUNTING}/counts.npz"
 STANFORD_COUNTS = f"{COUNTING}/counts.bin"
+MODELS = f"{WORK}/models"
 TIMED_MODEL = WORK + "/timed/{key}"
+FAILURE = "failure.txt"  # in the folder of a trial's model, whose other files are then empty
 ANSWERS = WORK + "/answers/{key}.answers"
 
 # What a method's rule can read, by the names of docs/baselines.md.
@@ -44,7 +48,7 @@ STATE = ".snakemake/glove"
 
 def model(method: str) -> str:
     """The folder of a model's files."""
-    return f"{WORK}/models/{method}/{{key}}"
+    return f"{MODELS}/{method}/{{key}}"
 
 
 def history(part: str) -> str:

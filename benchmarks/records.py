@@ -7,6 +7,7 @@ records/trial/<run id>.json   RunRecord of a trial, with its scores on the devel
 records/choice/<key>.json     Choice: which of a model's trials won
 """
 
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -18,6 +19,7 @@ from glove_core.errors import GloveError
 from glove_core.fields import declared
 from glove_core.files.output import write_text
 from glove_core.files.store import check_version
+from glove_core.settings import WhiteningSettings
 
 from .paths import RECORD_FILE
 from .scores import Score
@@ -121,11 +123,11 @@ class Run(BaseModel, frozen=True):
             return getattr(self, name)
         return self.params[name] if name in self.params else _added_defaults(self.method).get(name)
 
-    def unselected(self) -> "Run":
-        """A selected model's run before its search has ended."""
-        params = {name: value for name, value in self.params.items() if name not in self.changes}
+    def without(self, names: Collection[str]) -> "Run":
+        """The run before a search or a preset has chosen these settings."""
+        params = {name: value for name, value in self.params.items() if name not in names}
         return self.model_copy(
-            update={"params": params, "window": None if "window" in self.changes else self.window}
+            update={"params": params, "window": None if "window" in names else self.window}
         )
 
     @property
@@ -147,7 +149,7 @@ class Run(BaseModel, frozen=True):
 @cache
 def _added_defaults(method_name: str) -> dict[str, JsonValue]:
     method = methods().get(method_name)
-    parameters = declared(method.params) if method else {}
+    parameters = declared(WhiteningSettings) | (declared(method.params) if method else {})
     return {name: each.default for name, each in parameters.items() if each.added}
 
 
@@ -169,16 +171,27 @@ class Credit(BaseModel):
 
 
 class PlannedSearch(BaseModel):
-    """One model's trials. Each list has an item for each."""
+    """One model's trials."""
 
     key: str  # names its Choice
-    settings: list[dict[str, JsonValue]]
     trials: list[str]  # run ids
+    rounds: list[int] = []  # each trial's. The plans of release 1.1 had one round
+    final_trials: int = 0  # the last ones, which ran on the main corpus
+    # For each setting that is searched, the values at or beyond which a winner is at an edge of the space.
+    edges: dict[str, tuple[float | None, float | None]] = {}
+    by_task: bool = False  # release 1.1 weighed the sets alike, and not the tasks
+
+
+class Proposals(_Stored):
+    """The settings of one round of trials."""
+
+    settings: list[dict[str, JsonValue]]
 
 
 class Choice(Record):
     version: int = 2
     trial: int = Field(ge=1)
+    settings: dict[str, JsonValue] = {}  # the winner's. Version 1 left them to the study file
 
 
 class Identity(BaseModel, frozen=True):
@@ -249,7 +262,11 @@ class RunRecord(Record):
     vocabulary: int | None = None
     passes: float | None = None
     cost: list[float] = []
-    dropped: dict[str, int] = {}  # for a trial: how many items of each set a test set has too
+    # For a trial: its settings as the search gave them, why it has no scores if it failed, and how many items
+    # of each set a test set has too.
+    tried: dict[str, JsonValue] = {}
+    failure: str | None = None
+    dropped: dict[str, int] = {}
     stages: list[Stage] = []  # "train", "count" for a timed GloVe model, then "evaluate" or "ner"
     warnings: list[str] = []  # those of the jobs that made it
     provenance: Provenance

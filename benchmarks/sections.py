@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue
 
 from glove_baselines.registry import NAME_PATTERN
 from glove_core.errors import GloveError
-from glove_core.fields import declared
+from glove_core.fields import Setting, declared
 from glove_core.limits import parse_count
 from glove_core.machine.resources import parse_size
 from glove_core.settings import TrainSettings
@@ -31,8 +31,7 @@ def parsed(parse: Callable[[Any], Any]) -> BeforeValidator:
     return BeforeValidator(validate)
 
 
-def bounds(group: type, name: str) -> Any:
-    each = declared(group)[name]
+def bounds(each: Setting) -> Any:
     return Field(ge=each.least, le=each.most, gt=each.above, lt=each.below)
 
 
@@ -45,7 +44,7 @@ Several = Annotated[list[T], BeforeValidator(as_list)]
 Name = Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")]
 Bytes = Annotated[int, Field(ge=1, le=_MOST), parsed(parse_size)]
 Count = Annotated[int, Field(ge=1, le=_MOST), parsed(lambda n: parse_count(n) if isinstance(n, str) else n)]
-Dim = Annotated[int, bounds(TrainSettings, "dim")]
+Dim = Annotated[int, bounds(declared(TrainSettings)["dim"])]
 Params = dict[str, JsonValue]
 
 

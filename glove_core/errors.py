@@ -19,6 +19,7 @@ class GloveError(Exception):
     ) -> None:
         sentences = f"{cause.rstrip('.')}. {remedy}" if remedy else cause
         super().__init__(_place(path, line) + sentences)
+        self.cause = cause
 
 
 class MissingExtraError(GloveError, ImportError):

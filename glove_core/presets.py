@@ -1,5 +1,7 @@
 """Settings that suit a corpus's size and vocabulary. docs/training.md says how they were chosen."""
 
+from bisect import bisect
+from math import log
 from statistics import median
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -10,12 +12,66 @@ if TYPE_CHECKING:
 
 Preset = Literal["best", "fast", "classic"]
 
+# Each setting's value at these numbers of tokens. The last column is extrapolated.
+SIZES = 1e6, 17e6, 100e6, 6e9
+TABLE: dict[tuple[MethodName, Preset], dict[str, tuple[float, ...]]] = {
+    ("glove", "best"): {
+        "window": (15, 10, 10, 10),
+        "sample": (1e-3, 1e-3, 1e-3, 1e-3),
+        "x_max": (3, 10, 24, 100),
+        "iterations": (40, 20, 15, 12),
+        "eta": (0.2, 0.2, 0.2, 0.2),
+        "floor": (0.2, 0.2, 0.2, 0.2),
+        "l2": (0.03, 0.008, 0.003, 0.001),
+        "zeros": (0.4, 0.4, 0.4, 0.4),
+        "whiten": (0.2, 0.2, 0.2, 0.2),
+    },
+    ("glove", "fast"): {
+        "window": (10, 10, 10, 10),
+        "sample": (1e-3, 1e-3, 1e-3, 1e-3),
+        "x_max": (3, 6, 9.3, 26),
+        "iterations": (18, 7, 7, 6),
+        "eta": (0.2, 0.2, 0.2, 0.2),
+        "floor": (0.5, 0.5, 0.5, 0.5),
+        "l2": (0.03, 0.002, 0.002, 0.002),
+    },
+    ("sg", "best"): {
+        "window": (8, 5, 5, 5),
+        "sample": (2e-4, 2e-4, 2e-4, 2e-4),
+        "epochs": (20, 5, 3, 2),
+        "negatives": (5, 8, 8, 8),
+        "eta": (0.04, 0.04, 0.04, 0.025),
+        "whiten": (0.4, 0.4, 0.4, 0.4),
+    },
+    ("sg", "fast"): {
+        "sample": (1e-4, 1e-4, 1e-4, 1e-4),
+        "epochs": (10, 4, 2, 1),
+    },
+    ("cbow", "best"): {
+        "window": (5, 5, 5, 5),
+        "sample": (1e-4, 1e-4, 1e-4, 1e-4),
+        "epochs": (28, 11, 6, 2),
+        "negatives": (5, 5, 5, 5),
+        "eta": (0.05, 0.05, 0.05, 0.05),
+        "whiten": (0.2, 0.2, 0.2, 0.2),
+    },
+    ("cbow", "fast"): {
+        "window": (5, 5, 5, 5),
+        "sample": (1e-4, 1e-4, 1e-4, 1e-4),
+        "epochs": (10, 4, 2, 1),
+    },
+}
+_WHOLE = "window", "iterations", "epochs", "negatives"
+# The last steps stay in word2vec's vectors as noise, so a rate that does not fall must start lower.
+_STEADY_ETA = {"sg": 0.005, "cbow": 0.025}
+_FEWEST_WORDS_TO_WHITEN = 5000
+
 
 class CorpusSize(NamedTuple):
     tokens: int
     words: int
-    median_count: float  # of a word
-    dropped: float  # the share of the tokens that are outside the vocabulary
+    median_count: float = 14  # of a word. The defaults are those of prose
+    dropped: float = 0.02  # the share of the tokens that are outside the vocabulary
 
     @classmethod
     def of(cls, tokens: "Tokens") -> "CorpusSize":
@@ -23,64 +79,43 @@ class CorpusSize(NamedTuple):
         occurring = counts[counts > 0].tolist()  # a user's own vocabulary may have others
         return cls(tokens.total, len(occurring), median(occurring), tokens.dropped)
 
-    def scaled(self, at_17m: float, power: float, least: float, most: float) -> float:
-        """A setting that grows as a power of the number of tokens."""
-        return min(max(at_17m * (self.tokens / 17e6) ** power, least), most)
-
-    def sample(self, for_prose: float) -> float:
-        """The threshold for subsampling."""
-        # Subsampling must spare the average word, which is far commoner among a few ids than in prose.
-        return _rounded(min(max(for_prose, 1 / self.words), 0.5))
-
 
 def preset_settings(preset: Preset, method: MethodName, size: CorpusSize, *, steady: bool) -> dict[str, Any]:
     """What the preset chooses. With `steady` the rate does not fall, so that a later run can add passes."""
     if preset == "classic":
         return {}
-    return {"glove": _glove, "sg": _skipgram, "cbow": _cbow}[method](preset, size, steady)
-
-
-def _glove(preset: Preset, size: CorpusSize, steady: bool) -> dict[str, Any]:
-    shared = {"sample": size.sample(1e-3), "update_rule": "row", "eta": 0.2, "decay": 0.0 if steady else 1.0}
-    if preset == "fast":
-        return shared | {
-            "x_max": _rounded(size.scaled(6, 1 / 4, 2, 100)),
-            "iterations": round(_rounded(size.scaled(7, -1 / 3, 7, 20))),
-            "floor": 0.5,
-            "l2": _rounded(size.scaled(0.002, -1, 0.002, 0.03), digits=1),
-        }
-    return shared | {
-        # A wide window stands in for text that a small corpus lacks. On a large one it would fill the disk.
-        "window": round(_rounded(size.scaled(100, -1 / 2, 20, 100))),
-        "x_max": _rounded(size.scaled(10, 1 / 2, 2, 100)),
-        "iterations": round(_rounded(size.scaled(48, -1 / 3, 12, 60))),
-        "floor": 0.2,
-        "l2": _rounded(size.scaled(0.008, -1 / 2, 0.001, 0.05), digits=1),
+    chosen: dict[str, Any] = {name: _at(size.tokens, row) for name, row in TABLE[method, preset].items()}
+    # Subsampling must spare the average word, which is far commoner among a few ids than in prose.
+    chosen["sample"] = min(max(chosen["sample"], 1 / size.words), 0.5)
+    # A few words fill few dimensions, and whitening would blow up the noise in the others.
+    if size.words < _FEWEST_WORDS_TO_WHITEN:
+        chosen.pop("whiten", None)
+    if method != "glove":
+        chosen["epochs"] = _epochs(chosen["epochs"], size)
+    chosen = {
+        name: round(value) if name in _WHOLE else float(f"{value:.2g}") for name, value in chosen.items()
     }
+    if method == "glove":
+        return chosen | {"update_rule": "row", "decay": 0.0 if steady else 1.0}
+    if steady:
+        return chosen | {"eta": _STEADY_ETA[method], "decay": 0.0}
+    return chosen
 
 
-def _skipgram(preset: Preset, size: CorpusSize, steady: bool) -> dict[str, Any]:
-    return _word2vec(preset, size, steady, steady_eta=0.005)
+def _at(tokens: int, row: tuple[float, ...]) -> float:
+    """A row's value for this many tokens: a power law between two columns, and constant beyond the ends."""
+    right = min(max(bisect(SIZES, tokens), 1), len(SIZES) - 1)
+    share = log(max(tokens, 1) / SIZES[right - 1]) / log(SIZES[right] / SIZES[right - 1])
+    share = min(max(share, 0), 1)
+    return float(row[right - 1] ** (1 - share) * row[right] ** share)
 
 
-def _cbow(preset: Preset, size: CorpusSize, steady: bool) -> dict[str, Any]:
-    return _word2vec(preset, size, steady, steady_eta=0.025) | {"window": 5}
-
-
-def _word2vec(preset: Preset, size: CorpusSize, steady: bool, steady_eta: float) -> dict[str, Any]:
-    epochs = size.scaled(11, -1 / 3, 3, 30) if preset == "best" else size.scaled(4, -1 / 3, 1, 30)
+def _epochs(for_prose: float, size: CorpusSize) -> float:
+    epochs = for_prose
     # Most words of prose are rare, or were dropped for it. Among ids all may be common, and then many passes
     # would learn their lines by heart.
     if size.dropped < 0.01:
         epochs = min(epochs, max(600 / size.median_count, 2))
     if size.tokens * epochs < 10_000:  # a few sentences would hardly move from their random start
         epochs = min(10_000 / size.tokens, 200)
-    chosen = {"epochs": round(epochs), "sample": size.sample(1e-4)}
-    if steady:
-        # The last steps stay in the vectors as noise, so a rate that does not fall must start lower.
-        chosen |= {"eta": steady_eta, "decay": 0.0}
-    return chosen
-
-
-def _rounded(value: float, digits: int = 2) -> float:
-    return float(f"{value:.{digits}g}")
+    return epochs

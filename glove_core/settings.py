@@ -16,6 +16,7 @@ Weighting = Literal["harmonic", "flat"]
 # "2014" is the paper's rule. "2020" is Stanford's today: it clips gradients, and its biases ignore eta.
 # "row" keeps one accumulator for a whole row.
 UpdateRule = Literal["2014", "2020", "row"]
+ROW_RULE_ONLY = ("l2", "zeros")
 VectorKind = Literal["sum", "word", "context", "all"]
 
 
@@ -82,6 +83,13 @@ class TrainSettings(Settings):
     l2: float = setting(
         0.0, "Shrink the vectors by this much. Needs the rule row.", least=0, most=1, added=True
     )
+    zeros: float = setting(
+        0.0,
+        "For each pair that occurs, draw this many that may not, and keep those apart. Needs the rule row.",
+        least=0,
+        most=1,
+        added=True,
+    )
 
     method: ClassVar[MethodName] = "glove"
     usual_vectors: ClassVar[VectorKind] = "sum"
@@ -89,14 +97,35 @@ class TrainSettings(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.l2 and self.update_rule != "row":
-            raise GloveError(
-                f"the update rule {self.update_rule} has no l2", "Use the rule row, or an l2 of 0."
-            )
+        for name in ROW_RULE_ONLY:
+            if getattr(self, name) and self.update_rule != "row":
+                raise GloveError(
+                    f"the update rule {self.update_rule} has no {name}",
+                    f"Use the rule row, or set {name} to 0.",
+                )
 
     @property
     def passes(self) -> int:
         return self.iterations or (50 if self.dim < 300 else 100)
+
+
+@dataclass(frozen=True)
+class WhiteningSettings(Settings):
+    whiten: float = setting(
+        0.0,
+        "Centre the vectors, and divide each principal axis by its spread to this power; 0 for neither.",
+        least=0,
+        most=1,
+        added=True,
+    )
+
+
+@dataclass(frozen=True)
+class Whitening:
+    """Its powers. A preset whitens only the usual vectors, so that W and W~ still fit the counts."""
+
+    usual: float = 0
+    named: float = 0
 
 
 @dataclass(frozen=True)

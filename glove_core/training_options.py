@@ -1,6 +1,6 @@
 """What to train: the options that were given, and a preset's choices for those that were left out."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .errors import GloveError
@@ -9,11 +9,14 @@ from .limits import check_range
 from .presets import CorpusSize, Preset, preset_settings
 from .progress import say
 from .settings import (
+    ROW_RULE_ONLY,
     CountSettings,
     MethodName,
     StartSettings,
     TrainerSettings,
     TrainSettings,
+    Whitening,
+    WhiteningSettings,
     Word2vecSettings,
 )
 
@@ -25,9 +28,9 @@ Group = TypeVar("Group")
 _ANY_SIZE = CorpusSize(1, 1, 1, 0)
 # The options that apply to each method. The last group is what its trainer takes.
 _GROUPS: dict[MethodName, tuple[type, ...]] = {
-    "glove": (StartSettings, CountSettings, TrainSettings),
-    "sg": (Word2vecSettings,),
-    "cbow": (Word2vecSettings,),
+    "glove": (StartSettings, WhiteningSettings, CountSettings, TrainSettings),
+    "sg": (WhiteningSettings, Word2vecSettings),
+    "cbow": (WhiteningSettings, Word2vecSettings),
 }
 
 
@@ -45,7 +48,7 @@ class Choice(Settings):
 class TrainingOptions:
     """A method and its settings. `spread` passes only those that were given, since the defaults vary."""
 
-    GROUPS = Choice, CountSettings, TrainSettings, StartSettings, Word2vecSettings
+    GROUPS = Choice, CountSettings, TrainSettings, StartSettings, Word2vecSettings, WhiteningSettings
 
     def __init__(self, **given: Any) -> None:
         self._given = given
@@ -66,14 +69,22 @@ class TrainingOptions:
         self.start = self._start()
         self._choose(_ANY_SIZE)  # refuses an impossible value before the corpus is read
 
-    def fit_to(self, tokens: "Tokens", *, keeps_checkpoint: bool = False) -> None:
-        """Sets `counting` and `training` for this corpus, and says what the preset chose."""
+    def fit_to(
+        self, tokens: "Tokens", *, keeps_checkpoint: bool = False, names_vectors: bool = False
+    ) -> None:
+        """Sets `counting`, `training` and `whitening` for this corpus, and says what the preset chose."""
         decay = self._given.get("decay")
         steady = keeps_checkpoint if decay is None else decay == 0
-        chosen = self._choose(CorpusSize.of(tokens), steady)
+        chosen = self._choose(CorpusSize.of(tokens), steady, names_vectors)
         if chosen:
             flags = [flag for group in _GROUPS[self._method] for flag in as_flags(group, chosen)]
             say(f"the preset {self.preset} chose {' '.join(flags)}")
+
+    def settings_for(self, size: CorpusSize) -> dict[str, Any]:
+        """Every setting that a corpus of this size would be trained with."""
+        self._choose(size, steady=self._given.get("decay") == 0)
+        counting = asdict(self.counting) if self.reads_counts else {}
+        return counting | asdict(self.training) | {"whiten": self.whitening.usual}
 
     def fit_to_counts(self) -> None:
         """Sets `training` for finished counts. It refuses a preset, which chooses the counting too."""
@@ -89,13 +100,17 @@ class TrainingOptions:
         self.preset = "classic"
         self._choose(_ANY_SIZE)
 
-    def _choose(self, size: CorpusSize, steady: bool = False) -> dict[str, Any]:
+    def _choose(self, size: CorpusSize, steady: bool = False, names_vectors: bool = False) -> dict[str, Any]:
         chosen = preset_settings(self.preset, self._method, size, steady=steady)
         if self._wants_stanford_s_rule:
-            chosen.pop("l2", None)
+            chosen = {name: value for name, value in chosen.items() if name not in ROW_RULE_ONLY}
+        if names_vectors:
+            chosen.pop("whiten", None)
         chosen = {name: value for name, value in chosen.items() if self._given.get(name) is None}
         self.counting = self._made(CountSettings, chosen)
         self.training: TrainerSettings = self._made(_GROUPS[self._method][-1], chosen)
+        given = WhiteningSettings(self._given.get("whiten") or 0.0).whiten
+        self.whitening = Whitening(usual=chosen.get("whiten", given), named=given)
         return chosen
 
     def _start(self) -> "Start | None":

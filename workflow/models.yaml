@@ -32,41 +32,63 @@ glove-2020:
   kind: tuned
   params: {update_rule: 2020, x_max: 10}
 
-# Search spaces, for a study that has a `selection`. The values are those of Levy, Goldberg and Dagan (2015),
-# unless a comment names another source. They were fixed before any of them was run.
+# Search spaces, for a study that has a `selection`. Each starts from its preset and from its paper's settings.
+# The amount of training is bounded so that each method's dearest trial takes about as long.
 glove-selected:
   method: glove
   label: GloVe
-  params: {update_rule: 2020}
+  params: {update_rule: row, decay: 1, floor: 0.2}
+  start:
+    - {preset: best}
+    - {update_rule: 2014, decay: 0, floor: 0}
   select:
-    window: [2, 5, 10]
-    vectors: [word, sum]
-    x_max: [10, 100]  # Stanford's scripts, and the paper
-    alpha: [0.75, 1]  # the paper
-    eta: [0.05, 0.075]  # Carlson, Bauer and Manning (2025)
+    window: {from: 3, to: 40, log: true}
+    weighting: [harmonic, flat]
+    sample: {from: 5.0e-5, to: 1.0e-2, log: true}
+    eta: {from: 0.05, to: 0.6, log: true}
+    iterations: {from: 4, to: 50, log: true}
+    x_max: {from: 1.5, to: 100, log: true}
+    alpha: {from: 0.4, to: 1.2}
+    l2: {from: 0.0005, to: 0.08, log: true}
+    zeros: {from: 0, to: 1}
+    vectors: [sum, word]
+    whiten: {from: 0, to: 1}
 sg-selected:
   method: word2vec
   label: SG
-  params: {architecture: sg, engine: tiled, epochs: 5}
+  params: {architecture: sg, engine: tiled}
+  start: [{preset: best}, {}]
   select:
-    window: [2, 5, 10]
+    window: {from: 2, to: 15, log: true}
+    sample: {from: 1.0e-5, to: 1.0e-3, log: true}
+    eta: {from: 0.01, to: 0.12, log: true}
+    epochs: {from: 1, to: 10, log: true}
+    negatives: {from: 2, to: 15, log: true}
     vectors: [word, sum]
-    negatives: [1, 5, 15]
-    sample: [0, 1.0e-5, 1.0e-3]  # the last is word2vec's default
+    whiten: {from: 0, to: 1}
 cbow-selected:
   method: word2vec
   label: CBOW
-  params: {architecture: cbow, engine: tiled, epochs: 5}
-  select:  # as for Skip-gram, since Levy et al. left CBOW out of their grid
-    window: [2, 5, 10]
+  params: {architecture: cbow, engine: tiled}
+  start: [{preset: best}, {}]
+  select:
+    window: {from: 2, to: 15, log: true}
+    sample: {from: 1.0e-5, to: 1.0e-3, log: true}
+    eta: {from: 0.02, to: 0.2, log: true}
+    epochs: {from: 2, to: 20, log: true}
+    negatives: {from: 3, to: 40, log: true}
     vectors: [word, sum]
-    negatives: [1, 5, 15]
-    sample: [0, 1.0e-5, 1.0e-3]
+    whiten: {from: 0, to: 1}
 ppmi-svd-selected:
   method: svd
   label: PPMI-SVD
-  params: {transform: ppmi, columns: all}
+  params: {transform: ppmi}
+  start: {smoothing: 0.75, exponent: 0.5, columns: all}  # it has no preset
   select:
-    window: [2, 5, 10]
-    smoothing: [0.75, 1]
-    exponent: [0, 0.5, 1]
+    window: {from: 1, to: 30, log: true}
+    weighting: [harmonic, flat]
+    sample: [0, 1.0e-5, 1.0e-4, 1.0e-3]
+    smoothing: {from: 0.5, to: 1}
+    exponent: {from: 0, to: 1}
+    columns: [10000, 30000, all]
+    whiten: {from: 0, to: 1}

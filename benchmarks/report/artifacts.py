@@ -14,7 +14,7 @@ from ..tasks.registry import TASKS
 from ..tasks.task import Task
 
 # Raise it whenever the same records give other bytes, so that finished studies rebuild their artifacts.
-REPORT_RECIPE = 7
+REPORT_RECIPE = 8
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,14 @@ ARTIFACTS = {
         reads_corpora=False,
         reads_trials=True,
     ),
+    "selection_figure": Artifact(
+        "Draw each search's best score by trial, and every trial's score by its processor time.",
+        "figures.selection:chart",
+        _figure_files("selection"),
+        (),
+        reads_corpora=False,
+        reads_trials=True,
+    ),
     "table1": Artifact(
         "Build Table 1: co-occurrence probabilities and their ratios.",
         "tables.table1:table",
@@ -136,6 +144,7 @@ def asked_for(plan: Plan) -> list[str]:
     """The artifacts that are built by default. Nothing is drawn for runs that the study doesn't have."""
     asked = {
         "selection": bool(plan.searches),
+        "selection_figure": bool(plan.searches),
         "figure1": any(run.method == "glove" for run in plan.runs),
         "counts": plan.main_corpus is not None,
     }

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from ..records import Run
 from .formatting import listing, sentence, setting_text, size, value_text
-from .measures import dataset_title
+from .labels import has_own_window
 from .results import Result, Results, distinct
+from .trials import describe_trials, development_sets, edge_note
 
 # For each method: its title, and what captions call the parameters that they state.
 _STATED = {
@@ -43,9 +44,9 @@ def describe_training(results: Results, rows: Sequence[Result], omit: Sequence[s
     if not trained:
         return ""
     corpora = listing(describe_corpus(results, name) for name in distinct(run.corpus for run in trained))
-    # A row whose window was selected states it itself.
+    # A row whose window was chosen for it states it itself.
     shared = _facts(trained, {"dim": "dimension"}, omit)
-    shared += _facts([run for run in trained if "window" not in run.changes], {"window": "window"}, omit)
+    shared += _facts([run for run in trained if not has_own_window(run)], {"window": "window"}, omit)
     parts = ["; ".join([f"Trained on {corpora}", *shared])]
     for method, (title, names) in _STATED.items():
         runs = [run for run in trained if run.method == method and run.kind in ("paper", "changed")]
@@ -69,20 +70,17 @@ def describe_selection(results: Results, rows: Sequence[Result]) -> str:
     runs = [row.run for row in rows if row.run.kind == "selected"]
     if not runs:
         return ""
-    trials = results.plan.searches[runs[0].model].trials
-    tried = next(run for run in results.plan.runs if run.id == trials[0])
-    sets = listing(dataset_title(name) for names in results.plan.development.values() for name in names)
     described = [
-        f"Selected rows have the best of {len(trials)} trials each, on the development sets {sets} "
-        f"(the trials' corpus: {results.corpus_label(tried.corpus or '')}; their dimension: {tried.dim})."
+        f"Selected rows have the best of {describe_trials(results)}, by the development sets "
+        f"{development_sets(results)}."
     ]
     for run in (run for run in runs if run.changes):
         facts = "; ".join(f"{name} {setting_text(name, run.setting(name))}" for name in run.changes)
         names = _STATED[run.method][1] if run.method in _STATED else {}
         if fixed := _facts([run], {key: name for key, name in names.items() if key not in run.changes}):
             facts += f" (not searched: {'; '.join(fixed)})"
-        described.append(sentence(f"{run.label}: {facts}"))
-    return " ".join(distinct(described))
+        described += [sentence(f"{run.label}: {facts}"), edge_note(results, run.model) or ""]
+    return " ".join(filter(None, distinct(described)))
 
 
 def _facts(runs: Sequence[Run], names: Mapping[str, str], omit: Sequence[str] = ()) -> list[str]:

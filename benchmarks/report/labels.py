@@ -10,10 +10,17 @@ _KINDS = {"tuned": "tuned", "selected": "selected", "user": "user's", "supplied"
 _CURVES = {"glove": "GloVe", "cbow": "CBOW", "sg": "Skip-gram", "sg-tuned": "Skip-gram"}
 
 
+def has_own_window(run: Run) -> bool:
+    """Whether a search or a preset chose its window."""
+    return run.window is not None and ("window" in run.changes or "preset" in run.params)
+
+
 def row_label(run: Run, also: Sequence[str] = (), shown: Collection[str] = ()) -> str:
     """A run's label, with how it departs from the paper. The `shown` settings stand beside it anyway."""
-    # A selected model's settings are in a note, but for the window, which the other rows share.
-    changes = [name for name in run.changes if run.kind != "selected" or name == "window"]
+    # A selected model's settings are in a note. Its window stands here, since the other rows share theirs.
+    changes = [] if run.kind == "selected" else run.changes
+    if has_own_window(run):
+        changes = [*changes, "window"]
     marks = [_KINDS.get(run.kind), "tiled" if run.params.get("engine") == "tiled" else None]
     marks = [mark for mark in marks if mark and mark not in run.label.lower()]
     marks += [_stated(run, name) for name in changes if name != "engine" and name not in shown]

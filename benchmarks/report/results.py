@@ -241,11 +241,11 @@ class Results:
 
 
 def _completed(run: Run, record: RunRecord | None) -> Run:
-    """The run, with the winner's settings if it is a selected model's and has a record to state them."""
-    if run.kind != "selected":
+    """The run, with the settings that a search or a preset chose, if it has a record to state them."""
+    if run.kind != "selected" and "preset" not in run.params:
         return run
     if record:
-        return run.model_copy(update=record.run.model_dump(include={"id", "window", "params"}))
+        return run.model_copy(update=record.run.model_dump(include={"id", "window", "params", "changes"}))
     return run.model_copy(
         update={"changes": [name for name in run.changes if run.settings.get(name) is not None]}
     )

@@ -9,12 +9,17 @@ def step(context: typer.Context) -> None:
     from glove_core.console import add_command, command_group
 
     from ..tasks.registry import commands
-    from . import corpus, describing, scoring
+    from . import corpus, describing, searching
 
     steps = command_group(
         "The steps of a study. Their options change with the rules, so don't build on them.",
         *(corpus.fetch, corpus.encode_shard, corpus.merge_tokens, corpus.export_text, corpus.export_matrix),
-        *(corpus.export_records, describing.describe_corpus, scoring.choose_trial),
+        *(
+            corpus.export_records,
+            describing.describe_corpus,
+            searching.propose_trials,
+            searching.choose_trial,
+        ),
         *commands(),
     )
     for name, method in methods().items():

@@ -12,6 +12,7 @@ from glove_baselines.usage import write_usage
 from glove_core.console import Output
 from glove_core.files.output import atomic_file, write_text
 from glove_core.machine.usage import Meter
+from glove_core.presets import CorpusSize
 from glove_core.progress import say
 from glove_core.settings import Machine, TextSettings, VocabularySettings
 
@@ -103,7 +104,7 @@ def merge_tokens(
         memory=machine.memory,
     )
     write_vocabulary(tokens.vocabulary, save_vocab)
-    write_text(save_size, json.dumps({"tokens": tokens.total, "words": len(tokens.vocabulary)}))
+    write_text(save_size, json.dumps(CorpusSize.of(tokens)._asdict()))
     write_usage(report, meter.read())
     say(f"{tokens.total:,} tokens, {len(tokens.vocabulary):,} words")
 

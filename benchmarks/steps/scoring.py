@@ -1,4 +1,4 @@
-"""What the tasks' steps share: the vectors, the sets and the record. Also the choice among trials."""
+"""What the tasks' steps share: the vectors, the sets and the record."""
 
 import hashlib
 from collections.abc import Iterable
@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from glove_core.console import Output
+from glove_core.errors import GloveError
 from glove_core.fields import setting
 from glove_core.machine.usage import Meter
 from glove_core.progress import say
 from glove_core.text.tables import FileOptions
 
+from .. import paths
 from ..data.encodings import stated_encoding
 from ..data.sources import Listing, on_disk
-from ..records import Choice, Fingerprint, Run, RunRecord
+from ..records import Fingerprint, Run, RunRecord
 from ..scores import Score
-from ..selection import choose
-from .provenance import FingerprintJson, provenance, read_usage, total, warnings_of
+from .provenance import provenance, read_usage, total, warnings_of
 
 if TYPE_CHECKING:
     from glove_core import Vectors
@@ -37,6 +37,8 @@ class Scored:
     vectors: list[Path] | None = setting(None, "Trained vectors. Several files are added up.")
     vocabulary: Path | None = setting(None, "The words that trained vectors must have.")
     usage: Path | None = setting(None, "What their training took.")
+    counting_usage: list[Path] | None = setting(None, "What the counts took, for a trial.")
+    whiten: float = setting(0.0, "The power with which trained vectors are whitened.")
     supplied: Path | None = setting(None, "The listing of vectors that were not trained here.")
     member: str | None = setting(None, "Their file within an archive.")
 
@@ -50,7 +52,7 @@ class Scored:
         if self.supplied:
             return read_vectors(Listing.load(self.supplied).paths()[0], member=self.member)
         if self.vectors and self.vocabulary and self.described.dim:
-            return read_trained(self.vectors, self.vocabulary, self.described.dim)
+            return read_trained(self.vectors, self.vocabulary, self.described.dim, self.whiten)
         return None
 
     def record(
@@ -60,6 +62,7 @@ class Scored:
             say(score.model_dump_json(exclude_none=True))
         run, training = self.described, read_usage(self.usage) if self.usage else {}
         stages = total("train", [training]) + total("count", [training], "counting")
+        stages += total("count", map(read_usage, self.counting_usage or []))
         return RunRecord(
             fingerprint=Fingerprint.model_validate_json(self.fingerprint),
             run=run if vectors is None else run.model_copy(update={"dim": vectors.dim}),
@@ -76,15 +79,25 @@ class Scored:
         )
 
 
-def read_trained(files: list[Path], vocabulary: Path, dim: int) -> "Vectors":
-    """The sum of the files' vectors, held to the contract of docs/baselines.md."""
+def read_trained(files: list[Path], vocabulary: Path, dim: int, power: float = 0) -> "Vectors":
+    """The sum of the files' vectors, held to the contract of docs/baselines.md, and perhaps whitened."""
     from glove_baselines.contract import check_vectors
     from glove_core import Vectors, read_vectors
+    from glove_core.text.vocabulary_files import read_vocabulary
+    from glove_core.vectors.whitening import whiten
 
-    vectors = read_vectors(files[0])
+    if (failure := files[0].with_name(paths.FAILURE)).exists():
+        cause = f"training failed: {failure.read_text('utf-8')}"
+        raise GloveError(cause, "Delete this folder to train again.", path=failure.parent)
+    vectors, shared = read_vectors(files[0]), read_vocabulary(vocabulary, verbatim=True)
     for path in files[1:]:
         vectors = Vectors(vectors.words, vectors.matrix + read_vectors(path).matrix)
-    return check_vectors(vectors, read_words(vocabulary), dim, path=files[0])
+    vectors = check_vectors(vectors, shared.words, dim, path=files[0])
+    if not power:
+        return vectors
+    matrix = vectors.matrix.copy()
+    whiten(matrix, shared.counts, power)
+    return Vectors(vectors.words, matrix)
 
 
 def digest_of(vectors: "Vectors") -> str:
@@ -103,10 +116,3 @@ def read_words(vocabulary: Path) -> list[str]:
 def file_options(listings: Iterable[Listing]) -> dict[Path, FileOptions]:
     origins = (origin for listing in listings for origin in listing.origins)
     return {on_disk(origin): FileOptions(encoding=stated_encoding(origin)) for origin in origins}
-
-
-def choose_trial(trials: list[Path], output: Output, fingerprint: FingerprintJson) -> None:
-    """Name the trial with the best mean score on the development sets."""
-    winner = choose([RunRecord.load(path) for path in trials])
-    say(f"trial {winner} of {len(trials)} wins")
-    Choice(trial=winner, fingerprint=Fingerprint.model_validate_json(fingerprint)).save(output)

@@ -21,7 +21,7 @@ def trained_vectors(work: Work, model: str) -> tuple[Vectors, list[Path]]:
         raise GloveError(f"the study does not train {model}", "`glove convert` rewrites supplied vectors.")
     for files, vocabulary in (row.vector_files, row.training.input("vocabulary")), earlier_files(row):
         if all(map(Path.exists, [*files, vocabulary])):
-            return read_trained(files, vocabulary, row.training.dim), files
+            return read_trained(files, vocabulary, row.training.dim, row.whiten), files
     remedy = f"Run the study with --only-models {row.run.model} -- --forceall, and without --skip-published."
     raise GloveError(f"the vectors of {model} are not here", remedy, path=row.vector_files[0])
 

@@ -15,7 +15,10 @@ from glove_core.fields import as_flags
 
 from .. import paths
 from ..data.checksums import short_hash
-from ..records import Fingerprint, Run
+from ..parameters import is_whitened_here
+from ..records import Fingerprint, PlannedSearch, Run
+from ..search.proposing import Question
+from ..search.space import Edges
 from ..sections import Params
 from ..steps.recipes import RECIPES
 from .corpora import Corpus
@@ -182,8 +185,29 @@ class Evaluation(Row):
     point: Point | None = None
     training: Training | None = None
     supplied: Data | None = None
-    # A selected model's row has no training, until the winner of this search completes it.
+    # A row that waits for some of its settings has no training until `RunTable.completed` gives them. They
+    # come from a preset, from the winner of this search, or from this place in a round's proposals.
     search: "Search | None" = None
+    round: "Round | None" = None
+    place: int = 0
+
+    def waiting_for(self, *sources: object) -> "Evaluation":
+        """The row without its training, and with a fingerprint of what its settings will follow from."""
+        inputs = short_hash(self.fingerprint.inputs, *sources)
+        return replace(
+            self, fingerprint=self.fingerprint.model_copy(update={"inputs": inputs}), training=None
+        )
+
+    @property
+    def tried(self) -> Params:
+        """A trial's settings, as its search gave them."""
+        return self.point.settings if self.point else {}
+
+    @property
+    def whiten(self) -> float:
+        if self.training and is_whitened_here(self.training.method):
+            return float(str(self.run.params.get("whiten", 0)))
+        return 0
 
     @property
     def shared(self) -> tuple[Corpus, ...]:
@@ -204,11 +228,39 @@ class Evaluation(Row):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class Round(Row):
+    """Some trials whose settings are proposed together. Its file stays in the history."""
+
+    question: Question
+    earlier: list[Evaluation]
+    stand_ins: list[Params]  # for each trial, until it is proposed
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Search(Row):
     """One model's trials. Its record names the winner."""
 
-    settings: list[Params]
     trials: list[Evaluation]
+    final_trials: int
+    stand_in: Params  # for the winner, until there is one
+    edges: dict[str, Edges]  # for each setting that is searched
+
+    @property
+    def first_deciding(self) -> int:
+        """The place of the first trial that can win."""
+        return len(self.trials) - self.final_trials if self.final_trials else 0
+
+    @property
+    def planned(self) -> PlannedSearch:
+        rounds = list(dict.fromkeys(trial.round for trial in self.trials))
+        return PlannedSearch(
+            key=self.id,
+            trials=[trial.id for trial in self.trials],
+            rounds=[rounds.index(trial.round) + 1 for trial in self.trials],
+            final_trials=self.final_trials,
+            edges=self.edges,
+            by_task=True,
+        )
 
 
 def trainings(rows: Iterable[Evaluation]) -> dict[str, Training]:

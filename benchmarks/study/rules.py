@@ -1,5 +1,6 @@
 """All that the rules import: from a job's wildcards to its row, and from there to its files and resources."""
 
+import json
 import os
 import shutil
 import sysconfig
@@ -14,7 +15,9 @@ from glove_baselines import Cost
 from glove_core.errors import GloveError
 
 from .. import paths
+from ..parameters import has_preset
 from ..report.artifacts import artifacts, asked_for
+from . import failures
 from .batches import Batch
 from .file.loading import looks_like_a_study
 from .file.validation import suggest
@@ -56,11 +59,23 @@ class Lookups:
         return self.studies.find(wildcards.study, paths.COUNTING_KEY.format(**wildcards))
 
     def completed(self, wildcards: Wildcards) -> Evaluation:
-        """The row to score. For a selected model, Snakemake asks again when its search has ended."""
-        work, row = self.studies[wildcards.study], self.row(wildcards)
+        """The row to score. If a checkpoint has yet to settle its settings, Snakemake asks again after it."""
+        study, row = wildcards.study, self.row(wildcards)
+        work = self.studies[study]
         if row.search and row.search not in work.published:
-            self._checkpoints.choose_trial.get(study=wildcards.study, key=row.search.key)
-        return work.completed(row)
+            self._checkpoints.choose_trial.get(study=study, key=row.search.key)
+        if row.round:
+            self._checkpoints.propose_trials.get(study=study, key=row.round.key)
+        row = work.completed(row)
+        if row.training and has_preset(row.training.method, row.run.params):
+            self._checkpoints.measure_corpus.get(study=study, corpus=row.training.corpus.key)
+        return row
+
+    def begin_training(self, wildcards: Wildcards) -> None:
+        (self.row(wildcards).folder / paths.FAILURE).unlink(missing_ok=True)
+
+    def excuse(self, wildcards: Wildcards, error: Exception, logs: Iterable[str]) -> bool:
+        return failures.excuse(self.studies[wildcards.study], self.row(wildcards), error, list(logs))
 
     def threads(self, cost: Callable[[Any], Cost], lookup: Lookup) -> Lookup:
         return lambda wildcards: resources.threads(cost(lookup(wildcards)))
@@ -115,8 +130,8 @@ class Lookups:
             wildcards.study, self.studies.find(wildcards.study, f"{wildcards.part}/{wildcards.id}")
         )
 
-    def trials(self, wildcards: Wildcards) -> list[Path]:
-        return [self.studies.source(wildcards.study, trial) for trial in self.row(wildcards).trials]
+    def sources(self, wildcards: Wildcards, rows: Iterable[Evaluation]) -> list[Path]:
+        return [self.studies.source(wildcards.study, row) for row in rows]
 
     def checkpoint_seconds(self, wildcards: Wildcards) -> float:
         return self.studies[wildcards.study].table.study.checkpoint_seconds
@@ -170,6 +185,7 @@ class Scoring:
         self.threads = lookups.threads(costs.scoring, lookups.row)
         self.resources = lookups.resources(costs.scoring, lookups.row)
         self.model = unwatched(self._model)
+        self.tried = unwatched(lambda wildcards: json.dumps(self._completed(wildcards).tried))
 
     def vectors(self, wildcards: Wildcards) -> list[str | Path]:
         """The files that `model` names."""
@@ -204,7 +220,10 @@ class Scoring:
         words = flags_for(run=row.run.model_dump_json(), fingerprint=row.fingerprint.model_dump_json())
         if row.training:
             vocabulary, usage = row.training.input("vocabulary"), f"{row.training_file('usage')}.json"
-            return flags_for(vectors=row.vector_files, vocabulary=vocabulary, usage=usage) + words
+            words += flags_for(vectors=row.vector_files, vocabulary=vocabulary, usage=usage)
+            if row.part == "trial" and row.training.method and "count" in row.training.recipes:
+                words += flags_for(counting_usage=_counting_usage(row.training.counting))
+            return words + flags_for(whiten=row.whiten or None)
         if row.supplied and row.supplied.batch:
             listing = paths.LISTING.format(study=wildcards.study, key=row.supplied.batch.key)
             return flags_for(supplied=listing, member=row.supplied.member) + words
@@ -227,10 +246,12 @@ def usage_flags(counting: Counting) -> list[str]:
     """They name what the jobs that encoded and counted a corpus took."""
     corpus = counting.corpus
     encoded = expand(paths.usage(), study=corpus.study, key=[corpus.key, *corpus.keyed_shards])
+    return flags_for(encoding_usage=encoded, counting_usage=_counting_usage(counting))
+
+
+def _counting_usage(counting: Counting) -> list[Path | str]:
     shards = each_shard(counting, paths.usage(paths.COUNTING_SHARD_KEY))
-    return flags_for(
-        encoding_usage=encoded, counting_usage=[counting.path(paths.usage(counting.key)), *shards]
-    )
+    return [counting.path(paths.usage(counting.key)), *shards]
 
 
 def table1_flags(row: Description) -> list[str]:

@@ -8,10 +8,12 @@ from typing import Any
 
 from glove_baselines.registry import methods
 from glove_core.errors import GloveError
+from glove_core.presets import CorpusSize
 from glove_core.vectors.released import RELEASED
 
 from ..data.checksums import short_hash
 from ..experiments import Experiment, meaning
+from ..parameters import ANY_SIZE, complete, has_preset, is_whitened_here
 from ..records import Fingerprint, Run
 from ..sections import Params
 from ..steps.recipes import RECIPES
@@ -20,9 +22,8 @@ from .batches import Batch
 from .corpora import Corpus
 from .file.loading import built_in_models
 from .file.schema import SELECTING_TASKS, Grid, ModelSpec
-from .file.validation import complete
 from .rows import Counting, Description, Evaluation, Point, Row, Search, Training
-from .search import candidates
+from .search import SearchPlanner
 from .sources import Sources
 
 
@@ -71,12 +72,16 @@ class RunTable:
     def rows(self) -> list[Row]:
         return [*self.evaluations, *self.searches.values(), *self.descriptions.values()]
 
-    def completed(self, row: Evaluation, selected: Params) -> Evaluation:
-        """A selected model's row with these settings. Its record keeps its name, and its run gets an id."""
+    def completed(self, row: Evaluation, chosen: Params, size: CorpusSize = ANY_SIZE) -> Evaluation:
+        """A waiting row with these settings. It keeps its name, and a selected model's run gets an id."""
         assert row.point
-        run, training = self._trained(replace(row.point, settings=selected | row.point.settings))
-        run = run.model_copy(update={"kind": row.run.kind, "changes": row.run.changes})
-        return replace(row, run=run, training=training, search=None)
+        point = replace(row.point, settings=chosen | row.point.settings)
+        run, training = self.trained(point, size)
+        changes = [name for name in chosen if name not in row.point.settings] if chosen else row.run.changes
+        marks = {"id": run.id if row.search else row.id, "kind": row.run.kind, "changes": changes}
+        return replace(
+            row, run=run.model_copy(update=marks), point=point, training=training, search=None, round=None
+        )
 
     def _experiment(self, name: str, grids: list[Grid]) -> Iterator[Evaluation]:
         experiment = meaning(name)
@@ -85,7 +90,7 @@ class RunTable:
         for task in TASKS.values():
             if task.table == name and (label := task.without_vectors):
                 run = Run(id=label.lower(), model=label.lower(), label=label, method="none", kind="paper")
-                yield self._row(run, experiment)
+                yield self.row(run, experiment)
         if main := self.main:
             used = [self.sources.corpus(name) for grid in grids for name in grid.corpus or [main.name]]
             # A corpus that this machine lacks still chose the questions of the published points.
@@ -124,14 +129,20 @@ class RunTable:
                 settings = model.params_for(experiment.part) | params | window | {"symmetric": symmetric}
                 yield Point(name, corpus, dim, seed, settings, experiment.timed)
 
-    def _trained(self, point: Point) -> tuple[Run, Training]:
+    def trained(self, point: Point, size: CorpusSize = ANY_SIZE) -> tuple[Run, Training]:
+        """A point's run and its model. Only a preset looks at `size`."""
         study, model = self.study, self.study.models[point.model]
         method, own = self.methods.get(model.method), dict[str, Any](model.params | point.settings)
-        window, symmetric = own.pop("window", study.window), own.pop("symmetric", True)
-        params = self._complete(point.model, own, point.dim)
+        symmetric = own.pop("symmetric", True)
+        params: dict[str, Any] = self._complete(point.model, own, point.dim, size)
+        window = params.pop("window", study.window)
         counted = {name: params[name] for name in (method.counted if method else ()) if name in params}
-        # One training gives W, W~ and their sum, and a timed one gives every snapshot too.
+        # One training gives W, W~ and their sum, whitened or not, and a timed one gives every snapshot too.
         trained, snapshots = dict(params), list[int]()
+        if is_whitened_here(method):
+            trained.pop("whiten", None)
+        if has_preset(method, params):
+            del trained["preset"]
         if method and method.sums:
             del trained["vectors"]
         if method and method.snapshots and point.timed:
@@ -167,28 +178,25 @@ class RunTable:
         )
         return run, training
 
-    def _complete(self, name: str, params: Params, dim: int | None) -> Params:
-        method = self.methods.get(self.study.models[name].method)
+    def _complete(self, name: str, params: Params, dim: int | None, size: CorpusSize = ANY_SIZE) -> Params:
         try:
-            return complete(method, params, {"dim": dim}) if method else params
+            return complete(self.methods.get(self.study.models[name].method), params, {"dim": dim}, size)
         except (GloveError, ValueError) as error:  # each is valid, but they are not together
             raise GloveError(f"an experiment asks for {name} with {params}: {error}") from None
 
     def _trained_row(self, point: Point, experiment: Experiment) -> Evaluation:
         if not self.study.models[point.model].select:
-            run, training = self._trained(point)
+            run, training = self.trained(point)
             run = run.model_copy(update=self._departures(run, experiment.part))
-            return self._row(run, experiment, point, training)
+            return self.row(run, experiment, point, training)
         search = self._search(point.model)
         # Any trial's settings show what the row has apart from the selected ones.
-        run, training = self._trained(replace(point, settings=search.settings[0] | point.settings))
-        selected = [name for name in search.settings[0] if name not in point.settings]
+        run, training = self.trained(replace(point, settings=search.stand_in | point.settings))
+        selected = [name for name in search.edges if name not in point.settings]
         id = f"{point.model}-{point.corpus.name}-{point.dim}d-{short_hash(search.id, run.id, selected)}"
-        run = run.model_copy(update={"id": id, "kind": "selected", "changes": selected}).unselected()
-        row = self._row(run, experiment, point, training)
-        inputs = short_hash(row.fingerprint.inputs, search.fingerprint.inputs, search.fingerprint.sets)
-        fingerprint = row.fingerprint.model_copy(update={"inputs": inputs})
-        return replace(row, fingerprint=fingerprint, training=None, search=search)
+        run = run.model_copy(update={"id": id, "kind": "selected", "changes": selected}).without(selected)
+        row = self.row(run, experiment, point, training)
+        return replace(row.waiting_for(search.fingerprint.inputs, search.fingerprint.sets), search=search)
 
     def _departures(self, run: Run, part: str) -> dict[str, Any]:
         """The marks that keep a built-in model with other settings from passing for the usual one."""
@@ -217,9 +225,9 @@ class RunTable:
             stated_tokens=spec.tokens or (released.tokens if released else None),
             paper_row=spec.paper_row or (released.paper_row if released else None),
         )
-        return replace(self._row(run, experiment), supplied=data, unavailable=data.unavailable)
+        return replace(self.row(run, experiment), supplied=data, unavailable=data.unavailable)
 
-    def _row(
+    def row(
         self, run: Run, experiment: Experiment, point: Point | None = None, training: Training | None = None
     ) -> Evaluation:
         sources, is_trial = self.sources, experiment.part == "trial"
@@ -244,7 +252,7 @@ class RunTable:
             sensitivity=experiment.sensitivity,
             recipes=recipes,
         )
-        return Evaluation(
+        row = Evaluation(
             part=experiment.part,
             id=run.id,
             fingerprint=fingerprint,
@@ -256,38 +264,20 @@ class RunTable:
             point=point,
             training=training,
         )
+        return self._waiting_for_preset(row) if training and has_preset(training.method, run.params) else row
+
+    def _waiting_for_preset(self, row: Evaluation) -> Evaluation:
+        """The row with only the settings that the study gives, until its corpus is measured."""
+        assert row.point
+        given = self.study.models[row.point.model].params | row.point.settings
+        chosen = {*row.run.params, "window"} - given.keys()
+        changes = [name for name in row.run.changes if name not in chosen or row.run.kind == "selected"]
+        run = row.run.without(chosen).model_copy(update={"changes": changes})
+        return replace(row.waiting_for(RECIPES["presets"]), run=run)
 
     def _search(self, name: str) -> Search:
-        if name in self.searches:
-            return self.searches[name]
-        study, model, selection = self.study, self.study.models[name], self.study.selection
-        assert selection and self.main
-        corpus, dim = self.sources.corpus(selection.corpus or self.main.name), selection.dim or study.dim
-
-        def completed(settings: Params) -> object:
-            params = model.params | {key: value for key, value in settings.items() if key != "window"}
-            return self._complete(name, params, dim), settings.get("window")
-
-        if not (space := candidates(model.select, completed, selection.trials)):
-            raise GloveError(f"the values that {name} selects from cannot go together")
-        tests = [data for data in self.sources.sets if data.task in SELECTING_TASKS]
-        set_names = [[data.name for data in sets] for sets in (self.sources.development, tests)]
-        settings, trials = [space[number % len(space)] for number in range(selection.trials)], []
-        for number, selected in enumerate(settings):
-            point = Point(name, corpus, dim, (study.seed[0] + number // len(space)) % 2**32, selected)
-            run, training = self._trained(point)
-            id = f"{name}-trial-{short_hash(run.id, set_names)}"
-            run = run.model_copy(update={"id": id, "kind": "selected", "changes": [*selected]})
-            trials.append(self._row(run, Experiment(part="trial"), point, training))
-        inputs = short_hash([trial.fingerprint.inputs for trial in trials])
-        self.searches[name] = Search(
-            part="choice",
-            id=f"{name}-{short_hash([trial.id for trial in trials])}",
-            fingerprint=trials[0].fingerprint.model_copy(update={"inputs": inputs}),
-            unavailable=trials[0].unavailable,
-            settings=settings,
-            trials=trials,
-        )
+        if name not in self.searches:
+            self.searches[name] = SearchPlanner(self, name).search()
         return self.searches[name]
 
     def _description(self, corpus: Corpus) -> Description:

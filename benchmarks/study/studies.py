@@ -14,7 +14,7 @@ from glove_core.errors import GloveError
 from glove_core.machine.resources import usable_threads
 
 from .. import migration, paths
-from . import starting, workarounds
+from . import failures, starting, workarounds
 from .file.loading import (
     find_study,
     load_study,
@@ -64,7 +64,7 @@ class Studies:
 
     def find(self, study: str, key: str) -> Any:
         """The batch, shard, corpus, counting, training or row that has this key."""
-        if (study, key) not in self._by_key:  # the first time, and whenever a search has found its winner
+        if (study, key) not in self._by_key:  # the first time, and whenever a checkpoint has completed rows
             self._by_key |= {(study, name): thing for name, thing in _by_key(self[study]).items()}
         if (study, key) not in self._by_key:
             with workarounds.refusing():
@@ -101,6 +101,7 @@ class Studies:
         _save(work)
         if running:
             starting.remove_outdated(work)
+            failures.forget_hopeless_trials(work)
             starting.follow_moved_files(work)
             starting.show_terms(work)
         return work
@@ -139,6 +140,7 @@ def _by_key(work: Work) -> dict[str, object]:
     table = work.table
     models = trainings(work.completed(row) for row in table.evaluations)
     found: list[Any] = [*table.rows, *table.batches, *table.corpora, *models.values()]
+    found += [row.round for row in table.evaluations if row.round]
     found += [model.counting for model in models.values()]
     found += [row.counting for row in table.descriptions.values()]
     shards = {key: shard for corpus in table.corpora for key, shard in corpus.keyed_shards.items()}

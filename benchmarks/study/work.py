@@ -1,23 +1,28 @@
 """Which rows one invocation makes: those of the part that is asked for, less those that are published."""
 
+import json
 from collections.abc import Collection, Iterable, Mapping
 from copy import copy
 from functools import cached_property
+from math import ceil
 from pathlib import Path
 
 from glove_core.errors import GloveError
+from glove_core.presets import CorpusSize
 
 from .. import paths
 from ..data.checksums import file_of
 from ..experiments import meaning
-from ..records import Choice, Plan, PlannedSearch, Run
+from ..records import Choice, Plan, Proposals, Run
 from ..report.artifacts import Artifact
 from ..sections import Params
 from ..tasks.registry import TASKS
+from .corpora import Corpus
 from .file.schema import SELECTING_TASKS, LoadedStudy
 from .file.validation import suggest
+from .forecast.costs import size_of
 from .published import published_plans, published_records
-from .rows import Description, Evaluation, Row, Search
+from .rows import Counting, Description, Evaluation, Row, Search
 from .runs import RunTable
 from .sources import Sources
 
@@ -76,14 +81,22 @@ class Work:
 
     def selected(self, search: Search) -> Params | None:
         """The settings of its winner, once it has one."""
-        choice = self.source(search)
-        return search.settings[Choice.load(choice).trial - 1] if choice.exists() else None
+        if not (path := self.source(search)).exists():
+            return None
+        choice = Choice.load(path)
+        return choice.settings or search.trials[choice.trial - 1].tried
 
     def completed(self, row: Evaluation) -> Evaluation:
-        """The row, completed if it is a selected model's. The first trial stands in for a future winner."""
-        if not row.search:
+        """The row with all its settings. A guess stands in for those that a checkpoint has yet to give."""
+        if row.training or not row.point:
             return row
-        return self.table.completed(row, self.selected(row.search) or row.search.settings[0])
+        chosen: Params | None = {}
+        if row.search and (chosen := self.selected(row.search)) is None:
+            chosen = row.search.stand_in
+        if row.round:
+            path = self.source(row.round)
+            chosen = (Proposals.load(path).settings if path.exists() else row.round.stand_ins)[row.place]
+        return self.table.completed(row, chosen or {}, _size(row.point.corpus))
 
     def needed_by(self, artifact: Artifact) -> list[Row]:
         """The rows that an artifact shows, if they are published or are to be made."""
@@ -142,12 +155,7 @@ class Work:
                 task: [data.name for data in sources.development if data.task == task]
                 for task in SELECTING_TASKS
             },
-            searches={
-                model: PlannedSearch(
-                    key=row.id, settings=row.settings, trials=[each.id for each in row.trials]
-                )
-                for model, row in table.searches.items()
-            },
+            searches={model: search.planned for model, search in table.searches.items()},
             credits=list(sources.credits.values()),
             config=self.loaded.config,
             fingerprints={row.name: row.fingerprint for row in table.rows},
@@ -186,6 +194,13 @@ class Work:
     def _descriptions(self, runs: Iterable[Evaluation], with_main: bool) -> list[Description]:
         corpora = [self.table.main if with_main else None, *(row.point.corpus for row in runs if row.point)]
         return [self.table.descriptions[corpus.name] for corpus in corpora if corpus]
+
+
+def _size(corpus: Corpus) -> CorpusSize:
+    if (path := corpus.path(paths.KEPT_SIZE)).exists():
+        return CorpusSize(**json.loads(path.read_bytes()))
+    estimate = size_of(Counting(corpus, window=1))
+    return CorpusSize(ceil(estimate.tokens) or 1, ceil(estimate.words) or 1)
 
 
 def _check_names(what: str, names: list[str], known: Collection[str]) -> None:

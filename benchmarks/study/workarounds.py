@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from glove_core.errors import GloveError
@@ -52,6 +53,42 @@ def cancel_timers() -> None:
     for thread in threading.enumerate():
         if isinstance(thread, threading.Timer):
             thread.cancel()
+
+
+def catch_failures(
+    workflow: Workflow,
+    folder: str,
+    begin: Callable[[Any], None],
+    excuse: Callable[[Any, Exception, Any], bool],
+) -> None:
+    """Lets a job that writes in this folder succeed with empty outputs, if `excuse` accepts its failure.
+
+    Snakemake runs nothing that follows a failed job, and a user's rule should need no line for this.
+    """
+
+    from snakemake.io import is_flagged
+
+    def catching(run: Callable[..., None]) -> Callable[..., None]:
+        def job(input: Any, output: Any, params: Any, wildcards: Any, *more: Any) -> None:
+            begin(wildcards)
+            try:
+                run(input, output, params, wildcards, *more)
+            except Exception as error:
+                _threads, _resources, log, *_ = more
+                if not excuse(wildcards, error, log):
+                    raise
+                for path in output:
+                    if is_flagged(path, "directory"):
+                        Path(path).mkdir(exist_ok=True)
+                    else:
+                        Path(path).write_bytes(b"")
+
+        return job
+
+    plain_end = folder.rpartition("}")[2]  # a rule's wildcards have their constraints written out
+    for rule in workflow.rules:
+        if any(f"{plain_end}/" in str(path) for path in rule.output):
+            rule.run_func = catching(rule.run_func)
 
 
 def unwatched(value: Callable[[Any], Any]) -> Callable[[Any, Any], Any]:

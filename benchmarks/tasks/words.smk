@@ -47,8 +47,9 @@ rule score_trial:
         **trial.resources,
     params:
         model=trial.model,
+        tried=trial.tried,
         sets=lambda w, input: flags_for(analogy=input.analogy, similarity=input.similarity),
         tests=lambda w, input: flags_for(not_analogy=input.test_analogy, not_similarity=input.test_similarity),
     shell:
         "glove-bench --log {log:q} step score-trial -o {output:q} {params.sets:q} {params.tests:q}"
-        " --threads {threads} {params.model:q}"
+        " --tried {params.tried:q} --threads {threads} {params.model:q}"

@@ -1,5 +1,7 @@
 """The commands of words.smk."""
 
+import json
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,6 +14,7 @@ from glove_core.machine.usage import Meter
 from glove_core.progress import say
 
 from ..data.sources import Listing
+from ..privacy import without_paths
 from ..steps.scoring import Scored, Sets, file_options, read_words
 from .registry import TASKS
 
@@ -58,6 +61,7 @@ def score_trial(
     similarity: Sets = None,
     not_analogy: Sets = None,
     not_similarity: Sets = None,
+    tried: Annotated[str, typer.Option(help="Its settings as the search gave them, as JSON.")] = "{}",
     threads: int | None = None,
     *,
     scored: Scored,
@@ -78,11 +82,18 @@ def score_trial(
             say(
                 f"dropped {dropped[name]:,} of the {len(items.words):,} items of {name}, which a test set has"
             )
-    vectors, model = scored.load(), scored.described.model
-    assert vectors is not None
-    scores = cosine_scores(vectors, sets, model=model, threads=threads)
-    record = scored.record(vectors, scores, [*(analogy or []), *(similarity or [])], "evaluate", meter)
-    record.dropped = dropped
+    listings = [*(analogy or []), *(similarity or [])]
+    try:
+        vectors = scored.load()
+    except GloveError as error:  # its training failed, or gave vectors that break the contract
+        record = replace(scored, usage=None).record(None, [], listings, "evaluate", meter)
+        record.failure = without_paths(error.cause)
+        record.warnings.append(f"this trial has no score: {record.failure}")
+    else:
+        assert vectors is not None
+        scores = cosine_scores(vectors, sets, model=scored.described.model, threads=threads)
+        record = scored.record(vectors, scores, listings, "evaluate", meter)
+    record.tried, record.dropped = json.loads(tried), dropped
     record.save(output)
 
 

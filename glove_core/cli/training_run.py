@@ -47,6 +47,8 @@ class TrainingRun:
         self.threads = usable_threads(self.machine.threads)
         if self.snapshots and is_stream(self.output):
             raise GloveError("snapshots are named after the output", "Name a file for it.", path=self.output)
+        if self.files.vectors == "all" and self.options.whitening.named:
+            raise GloveError("--vectors all has biases, which cannot be whitened", "Leave out --whiten.")
         self._check_snapshots(self.options.training.passes if self.options.preset == "classic" else None)
         check_outputs(*self.vector_files(), self.files.report, files=[self.files.checkpoint])
 
@@ -73,7 +75,8 @@ class TrainingRun:
 
     def prepare(self, tokens: Tokens, scratch: Path) -> Counts | Tokens:
         """Lets the preset choose its settings, and returns what the method trains on."""
-        self.options.fit_to(tokens, keeps_checkpoint=self.files.checkpoint is not None)
+        names_vectors = bool(self.files.vectors or self.files.save_context)
+        self.options.fit_to(tokens, keeps_checkpoint=bool(self.files.checkpoint), names_vectors=names_vectors)
         self.check(len(tokens.vocabulary))
         if not self.options.reads_counts:
             return tokens
@@ -108,6 +111,7 @@ class TrainingRun:
             source,
             self.options.training,
             start=self.options.start,
+            whitening=self.options.whitening,
             threads=self.threads,
             memory=self.machine.memory,
             checkpoint=checkpoint,
@@ -161,6 +165,7 @@ class TrainingRun:
                 "method": model.settings.method,
                 "preset": self.options.preset,
                 "vectors": self.files.vectors or model.settings.usual_vectors,
+                "whiten": self.options.whitening.usual,
                 "threads": self.threads,
                 "memory": self.machine.memory,
             },

@@ -24,7 +24,7 @@ from .trainer import Trainer
 _GRADIENT_CLIP = 100
 _USUAL_WEIGHT = 0.4  # stands for the other row's weights, in the squared step that the rule "row" adds up
 _THRESHOLDS = 1 << 14
-_ROUNDS, _VISITS = 1, 2  # the purposes of random draws
+_ROUNDS, _VISITS, _ZEROS = 1, 2, 3  # the purposes of random draws
 
 
 class GloveTrainer(Trainer):
@@ -128,6 +128,8 @@ def _objective(settings: TrainSettings, iteration: int) -> Objective:
         floor=np.float32(settings.floor),
         thresholds=_thresholds(settings.floor, settings.x_max, settings.alpha),
         key=stream(settings.seed, _VISITS, iteration),
+        zeros=settings.zeros,
+        zeros_key=stream(settings.seed, _ZEROS, iteration),
         by_rows=settings.update_rule == "row",
         row_rule=(np.float32(eta), np.float32(damping), np.float32(settings.l2)),
         rates=rates,

@@ -35,6 +35,7 @@ from .anchoring import Pull, pull_block
 from .row_kernel import descend_by_rows
 from .rows import RowAddresses, dot
 from .schedule import FINISHED, WAIT, Schedule, claim, release
+from .zeros import ZERO_TARGET, ZERO_WEIGHT, draw_zeros
 
 CHUNK = 8192  # records read at a time
 COST, BLANK_COST, SATURATED = range(3)  # the sums kept for each tile
@@ -49,6 +50,8 @@ class Objective(NamedTuple):
     floor: np.float32
     thresholds: np.ndarray  # of X, such that a cell reaches a share f(X) / floor of them
     key: np.uint64  # chooses the light cells that this iteration visits
+    zeros: float
+    zeros_key: np.uint64
     by_rows: bool
     row_rule: tuple[np.float32, np.float32, np.float32]  # eta, the damping and l2
     # For the first lanes of a word's row, of a context's row, and for all other lanes.
@@ -77,6 +80,8 @@ def work(
     """Trains tiles until none is left or `stop` is set. It sets `stop` itself if it cannot read."""
     records = np.empty(CHUNK, RECORD)
     targets, weights = np.empty(CHUNK, np.float32), np.empty(CHUNK, np.float32)
+    zeros = np.empty(CHUNK, RECORD)
+    zero_targets, zero_weights = np.full(CHUNK, ZERO_TARGET), np.full(CHUNK, ZERO_WEIGHT)
     blocks, block_bytes = len(schedule.shifts), tiles.rows * rows.stride
     while not load_acquire(stop.ctypes.data):
         row_block, column_block = claim(schedule)
@@ -93,6 +98,11 @@ def work(
             if pread(tiles.descriptor, chunk.ctypes.data, chunk.nbytes, place) != chunk.nbytes:
                 store_release(stop.ctypes.data, 1)
                 return
+            drawn = 0
+            if objective.zeros:
+                is_first, is_last = start == tiles.starts[tile], start + CHUNK >= tiles.starts[tile + 1]
+                key = draw(objective.zeros_key, start)
+                drawn = draw_zeros(chunk, is_first, is_last, objective.zeros, key, zeros)
             if objective.floor:
                 chunk = chunk[: _choose(chunk, objective, start)]
             blank_cost, saturated = _weigh(chunk, objective, targets, weights)
@@ -101,6 +111,7 @@ def work(
             if objective.by_rows:
                 own = RowAddresses(words, contexts, rows.stride, rows.size)
                 cost = descend_by_rows(lanes, chunk, targets, weights, own, *objective.row_rule)
+                descend_by_rows(lanes, zeros[:drawn], zero_targets, zero_weights, own, *objective.row_rule)
             elif len(chunk):
                 cost = _descend(lanes, chunk, targets, weights, words, contexts, rows.stride, objective)
             else:

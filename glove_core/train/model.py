@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..limits import check_choice
-from ..settings import TrainerSettings, VectorKind
+from ..settings import TrainerSettings, VectorKind, Whitening
 from ..vectors.vectors import Vectors
+from ..vectors.whitening import whiten
 from ..vocabulary import Vocabulary
 from .parameters import CONTEXT, VALUES, WORD, Parameters
 
@@ -22,6 +23,7 @@ class Model:
     costs: list[float]
     seconds: float
     cpu_seconds: float
+    _whitening: Whitening
 
     def __repr__(self) -> str:
         size = f"{len(self.words):,} words, {self.settings.dim} dimensions"
@@ -46,8 +48,10 @@ class Model:
     def vectors(self, kind: VectorKind | None = None) -> Vectors:
         """W + W~ ("sum"), W ("word"), W~ ("context"), or "all": w, b, w~ and b~ side by side.
 
-        GloVe gives the sum by default, and word2vec gives W.
+        GloVe gives the sum by default, and word2vec gives W. A kind that is named is whitened only if
+        `whiten` was given, and "all" never is.
         """
+        power = self._whitening.usual if kind is None else self._whitening.named
         kind = self.settings.usual_vectors if kind is None else kind
         check_choice("the kind of vectors", kind, VectorKind)
         dim = self.settings.dim
@@ -64,4 +68,6 @@ class Model:
                 case "all":
                     matrix[ids] = np.hstack([word, context])
         counts = self._vocabulary.counts  # zeros where they are unknown
+        if kind != "all":
+            whiten(matrix, counts, power)
         return Vectors(self.words, matrix, counts=counts if counts.any() else None)

@@ -20,7 +20,7 @@ from ..machine.resources import spare_memory, usable_threads
 from ..machine.simd import Lanes, fastest_lanes, has_fused_multiply_add
 from ..machine.usage import Meter
 from ..progress import note, progress, say
-from ..settings import TrainerSettings
+from ..settings import TrainerSettings, Whitening
 from ..tokens import Tokens
 from ..vocabulary import Vocabulary
 from .anchoring import Start
@@ -43,6 +43,7 @@ class Training:
         settings: TrainerSettings,
         *,
         start: Start | None = None,
+        whitening: Whitening | None = None,
         threads: int | None = None,
         memory: int | None = None,
         checkpoint: Path | None = None,
@@ -50,6 +51,7 @@ class Training:
         lanes: Lanes | None = None,
     ) -> None:
         self._settings, self._vocabulary = settings, source.vocabulary
+        self._whitening = whitening or Whitening()
         self._threads, self._checkpoint_seconds = usable_threads(threads), checkpoint_seconds
         words = len(source.vocabulary)
         check_memory(words, settings, memory, 28 * words * settings.dim if start else 0)
@@ -104,7 +106,8 @@ class Training:
 
     def model(self) -> Model:
         """The result so far. It shares the parameters, so further training changes its vectors."""
-        return Model(self._settings, self._vocabulary, self.trainer.parameters, **asdict(self._history))
+        parameters, history = self.trainer.parameters, asdict(self._history)
+        return Model(self._settings, self._vocabulary, parameters, _whitening=self._whitening, **history)
 
     def usage(self) -> dict[str, Any]:
         """A Meter's reading, with the times of training alone."""

@@ -23,19 +23,3 @@ rule take_record:
     localrule: True
     shell:
         "cat {input.record:q} > {output:q}"
-
-
-checkpoint choose_trial:
-    """Name a model's best trial. Its settings complete the model's rows, which can then be trained."""
-    input:
-        lookups.trials,
-    output:
-        paths.history("choice"),
-    log:
-        paths.log("choice"),
-    priority: 2
-    localrule: True
-    params:
-        fingerprint=lookups.fingerprint,
-    shell:
-        "glove-bench --log {log:q} step choose-trial {input:q} -o {output:q} --fingerprint {params.fingerprint:q}"

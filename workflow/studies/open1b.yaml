@@ -49,9 +49,13 @@ models:
 vectors:
   glove-6B-50d: {released: glove.6B.50d, tables: [table2, table3, table4]}
 
-selection: {analogy: bats, similarity: simverb, corpus: part17m}
-analogy: [google, msr]
-similarity: [ws353, mc, rg, scws, rw, simlex, men]
+selection:
+  analogy: [msr, bats, places]
+  similarity: [men, simverb, mturk771]
+  trials: 30
+  corpus: part17m
+analogy: google
+similarity: [ws353, mc, rg, scws, rw, simlex]
 ner:
   dim: 100  # the vectors of the other tables, where the paper trains 50-d ones
   others: [wikigold, ewt, btc]

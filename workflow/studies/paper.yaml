@@ -83,8 +83,8 @@ models:
 vectors:
   cbow-100B: {released: word2vec-google-news-300, tables: table3}
 
-analogy: [google, msr]
-similarity: [ws353, mc, rg, scws, rw, simlex, men]
+analogy: google
+similarity: [ws353, mc, rg, scws, rw, simlex]
 ner:
   others: [wikigold, ewt, btc]
 

@@ -38,9 +38,15 @@ models: [svd, svd-s, svd-l, cbow, sg, glove, ppmi-svd, sg-tuned, sg-tuned-sum, g
 vectors:
   glove-6B-50d: {released: glove.6B.50d, tables: [table2, table3, table4]}
 
-selection: {analogy: bats, similarity: simverb, corpus: part17m, dim: 100}
-analogy: [google, msr]
-similarity: [ws353, mc, rg, scws, rw, simlex, men]
+selection:
+  analogy: [msr, bats, places]
+  similarity: [men, simverb, mturk771]
+  trials: 30
+  corpus: part17m
+  dim: 100
+  final_trials: 6
+analogy: google
+similarity: [ws353, mc, rg, scws, rw, simlex]
 ner:
   others: [wikigold, ewt, btc]
 

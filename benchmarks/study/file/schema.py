@@ -1,9 +1,7 @@
 """What a study file may say. docs/study-keys.md describes each key."""
 
 import unicodedata
-from dataclasses import MISSING
-from functools import cache, partial
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     AfterValidator,
@@ -15,7 +13,6 @@ from pydantic import (
     field_serializer,
 )
 
-from glove_baselines.method import SHARED
 from glove_core.fields import declared
 from glove_core.settings import (
     CorpusFormat,
@@ -28,6 +25,7 @@ from glove_core.settings import (
 
 from ...experiments import TableName
 from ...privacy import without_paths
+from ...search.space import Space
 from ...sections import (
     Bytes,
     Count,
@@ -39,7 +37,6 @@ from ...sections import (
     Several,
     as_list,
     bounds,
-    parsed,
     short_for,
 )
 from ...tasks.registry import TASKS, tasks_of
@@ -47,8 +44,8 @@ from ...tasks.registry import TASKS, tasks_of
 _ALL = 1024  # threads. A job gets no more than the machine has
 SELECTING_TASKS = [task.name for task in tasks_of("words")]
 
-MaxVocab = Annotated[Count, bounds(VocabularySettings, "max_vocab")]
-Window = Annotated[int, bounds(CountSettings, "window")]
+MaxVocab = Annotated[Count, bounds(declared(VocabularySettings)["max_vocab"])]
+Window = Annotated[int, bounds(declared(CountSettings)["window"])]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Word = Annotated[str, AfterValidator(lambda word: unicodedata.normalize("NFC", word))]  # as a corpus has it
 
@@ -91,32 +88,14 @@ class CorpusSpec(Section):
     caveat: str | None = None
 
 
-def _choice(choices: tuple[object, ...], value: object) -> object:
-    return str(value) if str(value) in choices else value
-
-
-@cache
-def params_schema(params: type) -> type[Section]:
-    """The keys under a model's `params`, from the dataclass in its method's record."""
-    keys: dict[str, Any] = {}
-    for name, each in declared(params).items():
-        checks = [bounds(params, name)]
-        if each.parse:
-            checks.append(parsed(each.parse))
-        if get_origin(each.type) is Literal:  # such as update_rule: 2020
-            checks = [BeforeValidator(partial(_choice, get_args(each.type)))]
-        if name not in SHARED:
-            keys[name] = (Annotated[each.type, *checks], ... if each.default is MISSING else each.default)
-    return create_model(params.__name__, __base__=Section, **keys)
-
-
 class ModelSpec(Section):
     method: Name
     label: str | None = None
     kind: Literal["paper", "tuned", "user"] = "user"
     params: Params = {}
     ner_params: Params = {}
-    select: dict[str, Several[JsonValue]] = {}  # the values to try, of parameters and of the window
+    select: Space = {}  # the values to try, of parameters and of the window
+    start: Several[Params] = []  # the settings of the first trials
 
     def params_for(self, part: str) -> Params:
         """The parameters that replace those of `params` in one part's runs, as `ner_params` do."""
@@ -148,6 +127,8 @@ class SuppliedSpec(Section):
 
 class Selection(_task_keys(SELECTING_TASKS)):  # type: ignore[misc]
     trials: int = Field(12, ge=1, le=1000)
+    final_trials: int = Field(0, ge=0, le=1000)
+    seed: Seed = 0  # of the sampler
     corpus: Name | None = None
     dim: Dim | None = None
 

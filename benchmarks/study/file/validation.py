@@ -13,14 +13,16 @@ from pydantic_core import ErrorDetails
 from glove_baselines import Method
 from glove_baselines.method import SHARED
 from glove_core.errors import GloveError
-from glove_core.fields import declared, stated
+from glove_core.settings import WhiteningSettings
 from glove_core.vectors.released import RELEASED
 
 from ...experiments import EXPERIMENTS, meaning
+from ...parameters import complete, params_schema
 from ...report.artifacts import RESERVED_NAMES
+from ...search.space import Range, has_range
 from ...sections import Params
 from ...tasks.registry import TASKS
-from .schema import SELECTING_TASKS, Grid, Study, Window, params_schema
+from .schema import SELECTING_TASKS, Grid, ModelSpec, Study, Window
 from .yaml_files import Keys
 
 MAX_GRID_POINTS = 10_000
@@ -53,13 +55,6 @@ def near_misses(study: Study) -> Iterator[str]:
             )
 
 
-def complete(method: Method, params: Params, shared: dict[str, Any]) -> Params:
-    """The parameters with their defaults, so that a default and the same value written out are one model."""
-    own = params_schema(method.params).model_validate(params).model_dump()
-    wanted = {name: value for name, value in shared.items() if name in declared(method.params)}
-    return {name: value for name, value in stated(method.params(**own, **wanted)).items() if name in own}
-
-
 def validate(
     data: dict[str, Any], methods: Methods, built_in_models: Collection[str]
 ) -> tuple[Study | None, list[Mistake]]:
@@ -88,7 +83,10 @@ def validate(
 
 
 def _explain(details: ErrorDetails, root: type[BaseModel], under: Keys = ()) -> Mistake:
-    keys, value = tuple(key for key in details["loc"] if key != "[key]"), details["input"]
+    keys, value = (
+        tuple(key for key in details["loc"] if key not in ("[key]", "[range]", "[list]")),
+        details["input"],
+    )
     shown, place = f"{value!r:.60}", (*under, *keys)
     match details["type"]:
         case "extra_forbidden":
@@ -121,7 +119,7 @@ def _fields(model: type[BaseModel], keys: Keys) -> list[str]:
     for key in keys:
         if key in model.model_fields:
             model = inner(model.model_fields[str(key)].annotation) or model
-    return list(model.model_fields)
+    return [field.alias or name for name, field in model.model_fields.items()]
 
 
 def _unknown(keys: Keys, what: str, names: Iterable[str | None], known: Collection[str]) -> Iterator[Mistake]:
@@ -189,12 +187,13 @@ def _check_params(method: Method | None, base: Params, params: Params, keys: Key
         yield Mistake(
             (*keys, shared), "models share this setting", "Set it for the study or for an experiment."
         )
-    elif method and (params or not base):
+    elif params or not base:
         try:
             complete(method, base | params, {})
         except ValidationError as error:
+            schema = params_schema(method.params if method else WhiteningSettings)
             own = [details for details in error.errors() if not base or details["loc"][0] in params]
-            yield from (_explain(details, params_schema(method.params), keys) for details in own)
+            yield from (_explain(details, schema, keys) for details in own)
         except (GloveError, ValueError) as error:
             if not base:
                 yield Mistake(keys, str(error))
@@ -238,26 +237,48 @@ def _check_selection(study: Study, methods: Methods) -> Iterator[Mistake]:
                 remedy = "Settings must not be chosen on a test set. Take it out of one of the two lists."
                 yield Mistake(("selection", task), f"{name!r} is a test set too", remedy)
     for name, model in study.models.items():
-        keys, method = ("models", name, "select"), methods.get(model.method)
+        keys = ("models", name)
         if model.select and not selection:
             remedy = "Add, for example, selection: {analogy: [msr, bats], similarity: [men, simverb]}."
-            yield Mistake(keys, "the study has no development sets to select on", remedy)
-        if prod(map(len, model.select.values())) > MAX_GRID_POINTS:
-            yield Mistake(keys, f"it has over {MAX_GRID_POINTS:,} combinations", "List fewer values.")
-            continue
-        for setting, values in model.select.items():
-            if not values:
-                yield Mistake((*keys, setting), "an empty list leaves nothing to try", "Give some values.")
-            elif setting != "window":
-                for value in values:
-                    yield from _check_params(method, model.params, {setting: value}, keys)
-            elif method and method.window == "none":
-                yield Mistake((*keys, setting), f"{model.method} has no window")
-            else:
-                try:
-                    TypeAdapter(list[Window]).validate_python(values, strict=True)
-                except ValidationError as error:
-                    yield _explain(error.errors()[0], Study, (*keys, setting))
+            yield Mistake((*keys, "select"), "the study has no development sets to select on", remedy)
+        if model.start and not model.select:
+            yield Mistake((*keys, "start"), "there is no search to start", "Add `select`, or use `params`.")
+        method = methods.get(model.method)
+        yield from _check_space(model, method, (*keys, "select"))
+        for index, settings in enumerate(model.start):
+            yield from _check_trial(model, method, settings, (*keys, "start", index))
+
+
+def _check_space(model: ModelSpec, method: Method | None, keys: Keys) -> Iterator[Mistake]:
+    lists: dict[str, list[Any]] = {
+        name: [values.low, values.high] if isinstance(values, Range) else values
+        for name, values in model.select.items()
+    }
+    if not has_range(model.select) and prod(map(len, lists.values())) > MAX_GRID_POINTS:
+        yield Mistake(
+            keys, f"it has over {MAX_GRID_POINTS:,} combinations", "List fewer values, or use ranges."
+        )
+        return
+    for setting, values in lists.items():
+        if not values:
+            yield Mistake((*keys, setting), "an empty list leaves nothing to try", "Give some values.")
+        for value in values:
+            yield from _check_trial(model, method, {setting: value}, keys)
+
+
+def _check_trial(model: ModelSpec, method: Method | None, settings: Params, keys: Keys) -> Iterator[Mistake]:
+    params = {name: value for name, value in settings.items() if name != "window"}
+    if params:
+        yield from _check_params(method, model.params, params, keys)
+    if "window" not in settings:
+        return
+    if method and method.window == "none":
+        yield Mistake((*keys, "window"), f"{model.method} has no window")
+        return
+    try:
+        TypeAdapter(Window).validate_python(settings["window"], strict=True)
+    except ValidationError as error:
+        yield _explain(error.errors()[0], Study, (*keys, "window"))
 
 
 def _check_vectors(study: Study) -> Iterator[Mistake]:

@@ -98,9 +98,10 @@ def _remarks(work: Work) -> Iterator[str]:
     loaded = work.loaded
     yield from near_misses(loaded.study)
     for model, search in work.table.searches.items():
-        if (combinations := len({repr(settings) for settings in search.settings})) < len(search.trials):
+        listed = [trial.tried for trial in search.trials if not trial.round]
+        if (combinations := len(set(map(repr, listed)))) < len(listed):
             yield (
-                f"{model} has {combinations} combinations for its {len(search.trials)} trials, so they are "
+                f"{model} has {combinations} combinations for its {len(listed)} trials, so they are "
                 "tried again with further seeds. Every model gets the same number of trials."
             )
     if loaded.options.skip_published and loaded.bases and not work.published_plans:

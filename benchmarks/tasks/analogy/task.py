@@ -13,6 +13,10 @@ _DATASETS = {
     "google": Dataset("Google", "Mikolov, Chen, Corrado and Dean (2013)", "Apache-2.0"),
     "msr": Dataset("MSR", "Mikolov, Yih and Zweig (2013)", NO_LICENCE),
     "bats": Dataset("BATS 3.0", "Gladkova, Drozd and Matsuoka (2016)", NO_LICENCE),
+    # Its files are the cities, and Google's set, whose cities it leaves out.
+    "places": Dataset(
+        "Places", "GeoNames, as packaged by Lexman and the Open Knowledge Foundation", "CC BY 4.0"
+    ),
 }
 # BATS's subsets, by the first letter of a relation's name.
 BATS_TYPES = {"I": "inflectional", "D": "derivational", "E": "encyclopedic", "L": "lexicographic"}
@@ -21,8 +25,11 @@ SECONDS_PER_PRODUCT = 4e-11  # a multiplication in a matrix product, and its sha
 
 
 def read(paths: Sequence[Path], options: FileOptions | None) -> object:
+    from .places import build_places
     from .questions import read_question_files
 
+    if [path.name for path in paths] == ["world-cities.csv", "questions-words.txt"]:
+        return build_places(*paths)
     return read_question_files(paths, options)
 
 

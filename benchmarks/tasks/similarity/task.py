@@ -18,6 +18,7 @@ _DATASETS = {
     "simlex": Dataset("SimLex-999", "Hill, Reichart and Korhonen (2015)", NO_LICENCE),
     "men": Dataset("MEN", "Bruni, Tran and Baroni (2014)", "CC BY 2.0"),
     "simverb": Dataset("SimVerb-3500", "Gerz et al. (2016)", NO_LICENCE),
+    "mturk771": Dataset("MTurk-771", "Halawi, Dror, Gabrilovich and Koren (2012)", NO_LICENCE),
 }
 
 
