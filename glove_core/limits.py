@@ -11,6 +11,7 @@ from .errors import GloveError
 
 MAX_TOKEN_BYTES = 1000
 MAX_DIM = 10_000
+MAX_ZEROS = 4  # drawn for each cell
 MAX_WINDOW = 1000
 MAX_VOCABULARY = 1 << 26
 MAX_DOCUMENT_BYTES = 256 << 20

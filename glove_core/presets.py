@@ -16,49 +16,59 @@ Preset = Literal["best", "fast", "classic"]
 SIZES = 1e6, 17e6, 100e6, 6e9
 TABLE: dict[tuple[MethodName, Preset], dict[str, tuple[float, ...]]] = {
     ("glove", "best"): {
-        "window": (15, 10, 10, 10),
-        "sample": (1e-3, 1e-3, 1e-3, 1e-3),
-        "x_max": (3, 10, 24, 100),
-        "iterations": (40, 20, 15, 12),
+        "window": (20, 10, 10, 10),
+        "sample": (2e-3, 2e-3, 2e-3, 2e-3),
+        "x_max": (2, 5, 15, 100),
+        "alpha": (0.9, 0.9, 0.9, 0.9),
+        "iterations": (40, 25, 15, 10),
         "eta": (0.2, 0.2, 0.2, 0.2),
         "floor": (0.2, 0.2, 0.2, 0.2),
-        "l2": (0.03, 0.008, 0.003, 0.001),
-        "zeros": (0.4, 0.4, 0.4, 0.4),
-        "whiten": (0.2, 0.2, 0.2, 0.2),
-    },
-    ("glove", "fast"): {
-        "window": (10, 10, 10, 10),
-        "sample": (1e-3, 1e-3, 1e-3, 1e-3),
-        "x_max": (3, 6, 9.3, 26),
-        "iterations": (18, 7, 7, 6),
-        "eta": (0.2, 0.2, 0.2, 0.2),
-        "floor": (0.5, 0.5, 0.5, 0.5),
-        "l2": (0.03, 0.002, 0.002, 0.002),
-    },
-    ("sg", "best"): {
-        "window": (8, 5, 5, 5),
-        "sample": (2e-4, 2e-4, 2e-4, 2e-4),
-        "epochs": (20, 5, 3, 2),
-        "negatives": (5, 8, 8, 8),
-        "eta": (0.04, 0.04, 0.04, 0.025),
+        "l2": (0.03, 0.005, 0.003, 0.001),
+        "zeros": (1, 1, 1, 1),
         "whiten": (0.4, 0.4, 0.4, 0.4),
     },
+    ("glove", "fast"): {
+        "window": (10, 7, 7, 7),
+        "sample": (2e-3, 2e-3, 2e-3, 2e-3),
+        "x_max": (3, 8, 20, 100),
+        "iterations": (18, 7, 6, 5),
+        "eta": (0.2, 0.2, 0.2, 0.2),
+        "floor": (0.4, 0.4, 0.4, 0.4),
+        "l2": (0.03, 0.004, 0.002, 0.001),
+        "zeros": (0.4, 0.4, 0.4, 0.4),
+        "whiten": (0.4, 0.4, 0.4, 0.4),
+    },
+    ("sg", "best"): {
+        "window": (8, 6, 6, 6),
+        "sample": (2e-4, 2e-4, 2e-4, 2e-4),
+        "epochs": (25, 9, 4, 2),
+        "negatives": (8, 8, 8, 8),
+        "eta": (0.03, 0.03, 0.03, 0.025),
+        "whiten": (0.5, 0.5, 0.5, 0.5),
+    },
     ("sg", "fast"): {
-        "sample": (1e-4, 1e-4, 1e-4, 1e-4),
-        "epochs": (10, 4, 2, 1),
+        "window": (5, 4, 4, 4),
+        "sample": (2e-4, 2e-4, 2e-4, 2e-4),
+        "epochs": (12, 4, 2, 1),
+        "negatives": (5, 5, 5, 5),
+        "eta": (0.04, 0.04, 0.04, 0.025),
+        "whiten": (0.5, 0.5, 0.5, 0.5),
     },
     ("cbow", "best"): {
-        "window": (5, 5, 5, 5),
-        "sample": (1e-4, 1e-4, 1e-4, 1e-4),
-        "epochs": (28, 11, 6, 2),
-        "negatives": (5, 5, 5, 5),
-        "eta": (0.05, 0.05, 0.05, 0.05),
-        "whiten": (0.2, 0.2, 0.2, 0.2),
+        "window": (7, 5, 5, 5),
+        "sample": (2e-4, 2e-4, 2e-4, 2e-4),
+        "epochs": (35, 16, 6, 2),
+        "negatives": (15, 20, 20, 20),
+        "eta": (0.07, 0.07, 0.07, 0.05),
+        "whiten": (0.8, 0.8, 0.8, 0.8),
     },
     ("cbow", "fast"): {
         "window": (5, 5, 5, 5),
-        "sample": (1e-4, 1e-4, 1e-4, 1e-4),
-        "epochs": (10, 4, 2, 1),
+        "sample": (2e-4, 2e-4, 2e-4, 2e-4),
+        "epochs": (12, 4, 2, 1),
+        "negatives": (7, 7, 7, 7),
+        "eta": (0.07, 0.07, 0.07, 0.05),
+        "whiten": (0.6, 0.6, 0.6, 0.6),
     },
 }
 _WHOLE = "window", "iterations", "epochs", "negatives"
@@ -95,6 +105,8 @@ def preset_settings(preset: Preset, method: MethodName, size: CorpusSize, *, ste
     chosen = {
         name: round(value) if name in _WHOLE else float(f"{value:.2g}") for name, value in chosen.items()
     }
+    if method == "cbow" and "whiten" in chosen:
+        chosen["vectors"] = "sum"
     if method == "glove":
         return chosen | {"update_rule": "row", "decay": 0.0 if steady else 1.0}
     if steady:

@@ -55,7 +55,8 @@ def announce(message: str) -> None:
 
 
 def alert(message: str) -> None:
-    note(message)
+    if _log:
+        print(message, file=_log, flush=True)
     print(f"{message} [{_log.name}]" if _log else message, file=sys.stderr, flush=True)
 
 

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 
 from .errors import GloveError
 from .fields import Settings, same_as, setting
-from .limits import MAX_DIM, MAX_VOCABULARY, MAX_WINDOW
+from .limits import MAX_DIM, MAX_VOCABULARY, MAX_WINDOW, MAX_ZEROS
 from .machine.resources import parse_memory
 
 Tokenizer = Literal["ptb", "whitespace"]
@@ -87,7 +87,7 @@ class TrainSettings(Settings):
         0.0,
         "For each pair that occurs, draw this many that may not, and keep those apart. Needs the rule row.",
         least=0,
-        most=1,
+        most=MAX_ZEROS,
         added=True,
     )
 
@@ -121,11 +121,12 @@ class WhiteningSettings(Settings):
 
 
 @dataclass(frozen=True)
-class Whitening:
-    """Its powers. A preset whitens only the usual vectors, so that W and W~ still fit the counts."""
+class Readout:
+    """How a model's vectors are read. A preset shapes only the usual ones, and leaves W and W~ as trained."""
 
-    usual: float = 0
-    named: float = 0
+    usual_kind: VectorKind
+    usual_whiten: float = 0
+    whiten: float = 0  # of a kind that is asked for by name
 
 
 @dataclass(frozen=True)

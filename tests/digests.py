@@ -19,12 +19,14 @@ from glove_core.settings import (
 )
 from glove_core.train.anchoring import Start
 from glove_core.train.training import train
+from glove_core.vectors.whitening import whiten
 
 # The dimensions end in the first and in the second half of 16 lanes.
 MODELS = {
     "2014": TrainSettings(50, 3, x_max=10, update_rule="2014"),
     "2020": TrainSettings(27, 3, x_max=2, alpha=0.6, eta=0.15, target="log1p"),
     "row": TrainSettings(35, 3, x_max=10, eta=0.2, update_rule="row", floor=0.4, decay=1, l2=0.01),
+    "zeros": TrainSettings(35, 3, x_max=10, eta=0.2, update_rule="row", floor=0.4, zeros=0.6),
     "sg": Word2vecSettings(dim=40, epochs=2, sample=1e-3, negatives=12),
     "cbow": Word2vecSettings(dim=44, epochs=2, sample=1e-3, method="cbow"),
 }
@@ -57,6 +59,9 @@ def digests(folder, lanes):
     models["anchored"] = train(counts, MODELS["2014"], start=start, lanes=lanes)
     contents = {name: (folder / name).read_bytes() for name in ("tokens", "counts")}
     contents |= {name: model.vectors("all").matrix.tobytes() for name, model in models.items()}
+    whitened = models["sg"].vectors().matrix.copy()
+    whiten(whitened, tokens.vocabulary.counts, 0.6)
+    contents["whitened"] = whitened.tobytes()
     return {name: hashlib.sha256(content).hexdigest()[:16] for name, content in contents.items()}
 
 

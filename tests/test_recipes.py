@@ -22,12 +22,14 @@ from glove_benchmarks.records import CorpusRecord, RunRecord
 from glove_benchmarks.steps.recipes import RECIPES
 from glove_benchmarks.tasks.registry import TASKS
 from glove_core import cli, console, read_vectors
+from glove_core.presets import TABLE, CorpusSize, preset_settings
 
 KNOWN = {
     "encode": {3: "340e132c16061c6c"},
     "count": {1: "d6830c370f86261b"},
     "export": {1: "19431eab3f0c302e"},
     "describe": {1: "0f10adf374398696"},
+    "presets": {1: "TODO"},
     "analogy": {3: [11, 2.2727, 0.38982, 15.588, 32.727]},
     "similarity": {3: [5, -33.441, -59.072, -1.6822, 40.0]},
     "ner": {3: [3, 55.556, 50.6, 60.511, 66]},
@@ -117,11 +119,16 @@ def results(tmp_path_factory):
         corpus = CorpusRecord.load(Path("corpus")).model_dump_json(exclude=about)
         matrix = np.load("matrix.npz")
         put(Path("matrix"), b"".join(matrix[name].tobytes() for name in ("data", "indices", "indptr")))
+        sizes = [CorpusSize(10**power, 3**power) for power in range(2, 11)]
+        chosen = [
+            preset_settings(preset, method, size, steady=False) for method, preset in TABLE for size in sizes
+        ]
         return {
             "encode": digest("tokens", "vocab"),
             "count": digest("counts", "thinned"),
             "export": digest("text", "records", "matrix"),
             "describe": digest(put(Path("corpus"), corpus)),
+            "presets": digest(put(Path("presets"), repr(chosen))),
             "analogy": scores("words", "analogy"),
             "similarity": scores("words", "similarity"),
             "ner": scores("ner", "ner"),
@@ -134,7 +141,10 @@ def results(tmp_path_factory):
 VERSIONS = RECIPES | {name: each.recipe for name, each in (methods() | TASKS).items() if each}
 
 
-@pytest.mark.parametrize("stage", [stage for stage in VERSIONS if stage in RECIPES or stage in KNOWN])
+STAGES = sorted({*RECIPES, *KNOWN} - {"search"})  # tests/study/test_proposing.py holds that one
+
+
+@pytest.mark.parametrize("stage", STAGES)
 def test_a_stage_gives_what_its_recipe_always_gave(results, stage):
     found, known = results[stage], KNOWN[stage].get(VERSIONS[stage])
     assert found == (pytest.approx(known, rel=5e-3) if isinstance(known, list) else known), (

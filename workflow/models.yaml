@@ -50,7 +50,7 @@ glove-selected:
     x_max: {from: 1.5, to: 100, log: true}
     alpha: {from: 0.4, to: 1.2}
     l2: {from: 0.0005, to: 0.08, log: true}
-    zeros: {from: 0, to: 1}
+    zeros: {from: 0, to: 2}
     vectors: [sum, word]
     whiten: {from: 0, to: 1}
 sg-selected:
@@ -61,8 +61,8 @@ sg-selected:
   select:
     window: {from: 2, to: 15, log: true}
     sample: {from: 1.0e-5, to: 1.0e-3, log: true}
-    eta: {from: 0.01, to: 0.12, log: true}
-    epochs: {from: 1, to: 10, log: true}
+    eta: {from: 0.01, to: 0.1, log: true}
+    epochs: {from: 2, to: 14, log: true}
     negatives: {from: 2, to: 15, log: true}
     vectors: [word, sum]
     whiten: {from: 0, to: 1}
@@ -75,7 +75,7 @@ cbow-selected:
     window: {from: 2, to: 15, log: true}
     sample: {from: 1.0e-5, to: 1.0e-3, log: true}
     eta: {from: 0.02, to: 0.2, log: true}
-    epochs: {from: 2, to: 20, log: true}
+    epochs: {from: 2, to: 35, log: true}
     negatives: {from: 3, to: 40, log: true}
     vectors: [word, sum]
     whiten: {from: 0, to: 1}

@@ -80,8 +80,8 @@ def work(
     """Trains tiles until none is left or `stop` is set. It sets `stop` itself if it cannot read."""
     records = np.empty(CHUNK, RECORD)
     targets, weights = np.empty(CHUNK, np.float32), np.empty(CHUNK, np.float32)
-    zeros = np.empty(CHUNK, RECORD)
-    zero_targets, zero_weights = np.full(CHUNK, ZERO_TARGET), np.full(CHUNK, ZERO_WEIGHT)
+    zeros = np.empty(int(np.ceil(CHUNK * objective.zeros)), RECORD)
+    zero_targets, zero_weights = np.full(len(zeros), ZERO_TARGET), np.full(len(zeros), ZERO_WEIGHT)
     blocks, block_bytes = len(schedule.shifts), tiles.rows * rows.stride
     while not load_acquire(stop.ctypes.data):
         row_block, column_block = claim(schedule)

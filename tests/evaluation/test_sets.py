@@ -3,6 +3,7 @@ from study_samples import put
 
 from glove_benchmarks.evaluation.words import evaluate_words, without
 from glove_benchmarks.tasks.analogy.questions import Questions, read_question_files
+from glove_benchmarks.tasks.registry import TASKS
 from glove_benchmarks.tasks.similarity.pairs import Pairs
 from glove_core import Vectors
 
@@ -46,3 +47,19 @@ def test_a_folder_s_tables_are_read_and_its_other_files_are_not(tmp_path):
     for name in ("README.txt", "._homes.txt", "metadata.json"):
         put(tmp_path / name, "Not a set")
     assert read_question_files([tmp_path]).categories == ["homes", "homes", "young", "young"]
+
+
+def test_places_pairs_the_namesakes_of_large_regions_that_google_s_set_lacks(tmp_path):
+    cities = ["Oslo,Norway,Oslo", "Bodø,Norway,Bodø", "Faro,Portugal,Faro", "Olhão,Portugal,Faro"]
+    cities += [f"{city},Portugal,{city} District" for city in ("Porto", "Braga", "Beja")]
+    cities += ["Osaka,Japan,Osaka", "Sakai,Japan,Osaka", "Cordoba,Spain,Cordoba", "Cordoba,Peru,Cordoba"]
+    cities += ["Monaco,Monaco,Monaco", "Otago,New Zealand,Otago"]
+    files = [
+        put(tmp_path / "world-cities.csv", "name,country,subcountry\n" + "\n".join(cities)),
+        put(tmp_path / "questions-words.txt", ": capitals\nOslo Norway Tokyo Japan\n"),
+    ]
+    words = TASKS["analogy"].read(files, None).words
+    portugal = [(city, "Portugal") for city in ("Faro", "Beja", "Braga")]
+    assert words == [(*pair, "Osaka", "Japan") for pair in portugal] + [
+        ("Osaka", "Japan", *pair) for pair in portugal
+    ]

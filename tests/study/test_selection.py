@@ -7,11 +7,13 @@ import pytest
 from study_samples import CHECKOUT, models_of, only, pairs, put, stages, work_of
 
 from glove_benchmarks.report.artifacts import artifacts, asked_for
+from glove_benchmarks.search.space import holds
 from glove_benchmarks.study.file.loading import load_study
 from glove_benchmarks.study.file.schema import RunOptions
 from glove_benchmarks.study.forecast.checks import check
 from glove_benchmarks.study.work import Work
 from glove_core.errors import GloveError
+from glove_core.presets import CorpusSize
 
 SHIPPED = ["glove-selected", "sg-selected", "cbow-selected", "ppmi-svd-selected"]
 NONE = only()
@@ -23,17 +25,66 @@ def selecting(models, **keys):
     return work_of(**{"models": models, "selection": {"similarity": "dev.tsv"}, "ner": None} | keys)
 
 
-def test_every_shipped_space_gets_the_same_trials_which_try_each_value_equally_and_share_counts():
-    work = selecting(SHIPPED)
+def test_every_shipped_search_starts_from_its_preset_and_from_the_paper_s_settings():
+    work = selecting([*SHIPPED, "glove", "sg", "cbow", "ppmi-svd"])
+    assert Counter(row.part for row in work.to_make) == {"trial": 48, "choice": 4, "words": 8, "corpus": 1}
+    usual = {row.run.model: row.run.params for row in work.table.experiments["table2"]}
     for name in SHIPPED:
-        search = work.plan.searches[name]
-        assert len(set(search.trials)) == len(set(map(repr, search.settings))) == 12
-        for setting, values in work.table.study.models[name].select.items():
-            uses = Counter(settings[setting] for settings in search.settings)
-            assert uses.keys() == set(values) and max(uses.values()) - min(uses.values()) <= 2
-    assert Counter(row.part for row in work.to_make) == {"trial": 48, "choice": 4, "words": 4, "corpus": 1}
-    assert len({model.counting.key for model in models_of(work) if model.method_name != "word2vec"}) == 3
+        trials = work.table.searches[name].trials
+        *preset, paper = (work.completed(trial).run for trial in trials if not trial.round)
+        assert paper.params | {"engine": None} == usual[name.removesuffix("-selected")] | {"engine": None}
+        assert [run.params["preset"] for run in preset] == ([] if "svd" in name else ["best"])
     assert selecting(SHIPPED[:1]).plan.searches[SHIPPED[0]] == work.plan.searches[SHIPPED[0]]
+
+
+@pytest.mark.parametrize("tokens", [17_000_000, 100_000_000])
+@pytest.mark.parametrize("name", SHIPPED[:3])
+def test_a_shipped_space_holds_its_preset_so_that_the_sampler_learns_from_it(name, tokens):
+    table = selecting([name]).table
+    run = table.completed(table.searches[name].trials[0], {}, CorpusSize(tokens, 70_000)).run
+    assert [
+        key for key, values in table.study.models[name].select.items() if not holds(values, run.setting(key))
+    ] == []
+
+
+def test_lists_alone_try_each_value_equally_in_one_round_and_share_counts():
+    select = {"window": [2, 5, 10], "x_max": [10, 100], "eta": [0.05, 0.075], "whiten": [0, 0.5]}
+    work = selecting({"g": {"method": "glove", "select": select}})
+    tried = [trial.tried for trial in work.table.searches["g"].trials]
+    assert len(set(map(repr, tried))) == 12 and work.plan.searches["g"].rounds == [1] * 12
+    for setting, values in select.items():
+        uses = Counter(settings[setting] for settings in tried)
+        assert uses.keys() == set(values) and max(uses.values()) - min(uses.values()) <= 2
+    assert len({model.counting.key for model in models_of(work)}) == 3
+
+
+def test_a_longer_search_keeps_a_shorter_one_s_trials_and_another_seed_keeps_its_starts():
+    short, long, other = (
+        selecting(SHIPPED[:1], selection={"similarity": "dev.tsv"} | keys).plan.searches[SHIPPED[0]].trials
+        for keys in ({"trials": 7}, {"trials": 12}, {"trials": 7, "seed": 1})
+    )
+    assert long[:7] == short and {*short} & {*other} == {*short[:2]}
+
+
+def test_a_range_has_its_parameter_s_type_and_edges_where_it_could_be_wider():
+    put(Path("baselines/own.smk"), "")
+    select = {name: {"from": 2, "to": 22} for name in ("x_max", "iterations")}
+    select |= {"whiten": {"from": 0, "to": 1}, "window": [1, 5, 10], "vectors": ["sum", "word"]}
+    own = {"share": {"from": 0, "to": 1}, "size": {"from": 1, "to": 9}, "rate": {"from": 1.0, "to": 9}}
+    work = selecting({"g": {"method": "glove", "select": select}, "own": {"select": own}})
+    spaces = [search.trials[0].round.question.space for search in work.table.searches.values()]
+    whole = [name for space in spaces for name, values in space.items() if getattr(values, "is_whole", False)]
+    assert whole == ["iterations", "size"]
+    edges = {"x_max": (3, 21), "iterations": (3, 21), "whiten": (None, None), "window": (None, 10)}
+    assert work.plan.searches["g"].edges == edges | {"vectors": (None, None)}
+
+
+def test_whiten_shares_a_training_and_reaches_no_rule():
+    put(Path("baselines/own.smk"), "")
+    sweep = {"white": {"params": {"whiten": [0, 0.5, 1]}}}
+    work = work_of(models=["svd", "own"], ner=None, experiments=sweep)
+    assert [row.whiten for row in work.table.experiments["white"]] == [0, 0.5, 1] * 2
+    assert ["whiten" in model.settings for model in models_of(work)] == [False, False]
 
 
 def test_a_small_space_is_tried_again_with_further_seeds():
@@ -76,6 +127,20 @@ def test_the_search_may_be_smaller_than_the_tables_and_skips_what_cannot_go_toge
         ({"models": {"glove": {"select": {"x_max": []}}}}, "nothing to try"),
         ({"models": {"glove": {"select": {"window": [2, 0]}}}}, "select.window: 0 is impossible"),
         ({"models": {"glove": {"select": {"dim": [2]}}}}, "models share this setting"),
+        ({"models": {"glove": {"select": {"x_max": {"from": 3}}}}}, "select.x_max.to: this key is required"),
+        ({"models": {"glove": {"select": {"x_max": {"from": 3, "to": 2}}}}}, "less than `to`"),
+        ({"models": {"glove": {"select": {"x_max": {"form": 1, "to": 2}}}}}, "Did you mean 'from'"),
+        ({"models": {"glove": {"select": {"alpha": {"from": 0, "to": 2, "log": True}}}}}, "above 0"),
+        (
+            {"models": {"glove": {"select": {"whiten": {"from": 0, "to": 2}}}}},
+            "select.whiten: 2 is impossible",
+        ),
+        ({"models": {"glove": {"select": {"iterations": {"from": 1.5, "to": 9}}}}}, "1.5 is impossible"),
+        ({"models": {"glove": {"select": {"vectors": {"from": 1, "to": 2}}}}}, "is not a choice"),
+        ({"models": {"glove": {"select": {"eta": [1]}, "start": {"xmax": 1}}}}, "start.xmax.*'x_max'"),
+        ({"models": {"glove": {"start": {"x_max": 1}}}}, "no search to start"),
+        ({"models": {"glove": {"params": {"preset": "good"}}}}, "params.preset: 'good' is not a choice"),
+        ({"models": {"svd": {"params": {"preset": "best"}}}}, "params.preset: unknown key"),
         ({"seed": []}, "seed"),
         ({"experiments": {"Figure2": {}}}, "the report has this name"),
         ({"experiments": {"differences": {}}}, "the report has this name"),
@@ -120,18 +185,12 @@ def test_a_model_with_other_settings_is_not_the_paper_s(name, own, marked):
     assert {repr((run.kind, run.changes)) for run in runs} == {repr(marked)}
 
 
-OTHER_SETS = "".join(f"  {name}: null\n" for name in SHIPPED) + (
-    "analogy: google\nsimilarity: [ws353, rw]\nselection: {analogy: msr, similarity: men}\n"
-)
-
-
-@pytest.mark.parametrize(
-    ("own", "more"), [("", ""), ("{select: {size: [1, 2]}}", ""), ("{select: {size: [1, 2]}}", OTHER_SETS)]
-)
-def test_one_model_added_to_the_published_study_is_all_that_trains(own, more):
+@pytest.mark.parametrize("own", ["", "{select: {size: [1, 2]}}", "{select: {size: {from: 1, to: 9}}}"])
+def test_one_model_added_to_the_published_study_is_all_that_trains(own):
     Path("results").mkdir()
     Path("results/published").symlink_to(CHECKOUT / "results/published")
     put(Path("baselines/own.smk"), "")
+    more = "".join(f"  {name}: null\n" for name in SHIPPED)  # the published ones come from narrower searches
     loaded = load_study(put(Path("any-name.yaml"), f"extends: wiki100m\nmodels:\n  own: {own}\n{more}"))
     loaded.options = RunOptions(skip_published=True)
     work = Work.of(loaded)

@@ -5,6 +5,7 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from contextlib import chdir
 from pathlib import Path
@@ -12,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from study_samples import (
+    CHECKOUT,
     WORDS,
     edit_study,
     environment,
@@ -21,7 +23,6 @@ from study_samples import (
     read_tsv,
     scheduled,
     snakemake,
-    snakemake_command,
     write_study,
 )
 
@@ -94,7 +95,17 @@ def test_a_user_s_rule_is_tuned_in_rounds_past_a_failure_and_the_last_trials_dec
 def test_one_core_and_a_kill_give_the_same_trials(searched, tmp_path):
     folder = write_search(tmp_path)
     put(folder / "pause", "")
-    command, variables = snakemake_command(TRIALS, "--cores", "1"), environment(folder) | quick_jobs()
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        "--snakefile",
+        CHECKOUT / "Snakefile",
+        "--cores",
+        "1",
+        TRIALS,
+    ]
+    variables = environment(folder) | quick_jobs()
     with subprocess.Popen(
         command, cwd=folder, env=variables, stderr=subprocess.DEVNULL, start_new_session=True
     ) as run:
