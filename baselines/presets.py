@@ -14,5 +14,4 @@ def filled_in(params: type, method: MethodName, given: dict[str, Any], size: Cor
     options = {name for group in TrainingOptions.GROUPS for name in declared(group)}
     fitting = TrainingOptions(method=method, **{name: given[name] for name in given.keys() & options})
     wanted = declared(params).keys() - SHARED | {"window", "whiten"}
-    settings = fitting.settings_for(size, names_vectors="vectors" in given)
-    return {name: value for name, value in settings.items() if name in wanted}
+    return {name: value for name, value in fitting.settings_for(size).items() if name in wanted}

@@ -49,11 +49,11 @@ def fit(
         options.fit_to(tokens)
         check_memory(len(tokens.vocabulary), options.training, machine.memory)
         if not options.reads_counts:
-            return train(tokens, options.training, readout=options.readout, **asdict(machine))
+            return train(tokens, options.training, whitening=options.whitening, **asdict(machine))
         counts = count(tokens, scratch / "counts", options.counting, machine)
         say(counts.summary())
         return train(
-            counts, options.training, start=options.start, readout=options.readout, **asdict(machine)
+            counts, options.training, start=options.start, whitening=options.whitening, **asdict(machine)
         )
 
 

@@ -55,20 +55,20 @@ TABLE: dict[tuple[MethodName, Preset], dict[str, tuple[float, ...]]] = {
         "whiten": (0.5, 0.5, 0.5, 0.5),
     },
     ("cbow", "best"): {
-        "window": (7, 5, 5, 5),
-        "sample": (2e-4, 2e-4, 2e-4, 2e-4),
-        "epochs": (35, 16, 6, 2),
-        "negatives": (15, 20, 20, 20),
-        "eta": (0.07, 0.07, 0.07, 0.05),
-        "whiten": (0.8, 0.8, 0.8, 0.8),
+        "window": (7, 4, 4, 4),
+        "sample": (1e-4, 5e-5, 5e-5, 5e-5),
+        "epochs": (40, 18, 6, 2),
+        "negatives": (20, 28, 28, 28),
+        "eta": (0.065, 0.065, 0.065, 0.05),
+        "whiten": (0.55, 0.55, 0.55, 0.55),
     },
     ("cbow", "fast"): {
         "window": (5, 5, 5, 5),
-        "sample": (2e-4, 2e-4, 2e-4, 2e-4),
+        "sample": (2e-4, 1e-4, 1e-4, 1e-4),
         "epochs": (12, 4, 2, 1),
-        "negatives": (7, 7, 7, 7),
+        "negatives": (8, 8, 8, 8),
         "eta": (0.07, 0.07, 0.07, 0.05),
-        "whiten": (0.6, 0.6, 0.6, 0.6),
+        "whiten": (0.4, 0.4, 0.4, 0.4),
     },
 }
 _WHOLE = "window", "iterations", "epochs", "negatives"
@@ -105,8 +105,6 @@ def preset_settings(preset: Preset, method: MethodName, size: CorpusSize, *, ste
     chosen = {
         name: round(value) if name in _WHOLE else float(f"{value:.2g}") for name, value in chosen.items()
     }
-    if method == "cbow" and "whiten" in chosen:
-        chosen["vectors"] = "sum"
     if method == "glove":
         return chosen | {"update_rule": "row", "decay": 0.0 if steady else 1.0}
     if steady:

@@ -121,12 +121,11 @@ class WhiteningSettings(Settings):
 
 
 @dataclass(frozen=True)
-class Readout:
-    """How a model's vectors are read. A preset shapes only the usual ones, and leaves W and W~ as trained."""
+class Whitening:
+    """Its powers. A preset whitens only the usual vectors, so that W and W~ still fit the counts."""
 
-    usual_kind: VectorKind
-    usual_whiten: float = 0
-    whiten: float = 0  # of a kind that is asked for by name
+    usual: float = 0
+    named: float = 0
 
 
 @dataclass(frozen=True)

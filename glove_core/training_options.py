@@ -12,10 +12,10 @@ from .settings import (
     ROW_RULE_ONLY,
     CountSettings,
     MethodName,
-    Readout,
     StartSettings,
     TrainerSettings,
     TrainSettings,
+    Whitening,
     WhiteningSettings,
     Word2vecSettings,
 )
@@ -72,22 +72,19 @@ class TrainingOptions:
     def fit_to(
         self, tokens: "Tokens", *, keeps_checkpoint: bool = False, names_vectors: bool = False
     ) -> None:
-        """Sets `counting`, `training` and `readout` for this corpus, and says what the preset chose."""
+        """Sets `counting`, `training` and `whitening` for this corpus, and says what the preset chose."""
         decay = self._given.get("decay")
         steady = keeps_checkpoint if decay is None else decay == 0
         chosen = self._choose(CorpusSize.of(tokens), steady, names_vectors)
         if chosen:
             flags = [flag for group in _GROUPS[self._method] for flag in as_flags(group, chosen)]
-            if "vectors" in chosen:
-                flags += ["--vectors", chosen["vectors"]]
             say(f"the preset {self.preset} chose {' '.join(flags)}")
 
-    def settings_for(self, size: CorpusSize, *, names_vectors: bool) -> dict[str, Any]:
+    def settings_for(self, size: CorpusSize) -> dict[str, Any]:
         """Every setting that a corpus of this size would be trained with."""
-        self._choose(size, self._given.get("decay") == 0, names_vectors)
+        self._choose(size, steady=self._given.get("decay") == 0)
         counting = asdict(self.counting) if self.reads_counts else {}
-        reading = {"vectors": self.readout.usual_kind, "whiten": self.readout.usual_whiten}
-        return counting | asdict(self.training) | reading
+        return counting | asdict(self.training) | {"whiten": self.whitening.usual}
 
     def fit_to_counts(self) -> None:
         """Sets `training` for finished counts. It refuses a preset, which chooses the counting too."""
@@ -108,13 +105,12 @@ class TrainingOptions:
         if self._wants_stanford_s_rule:
             chosen = {name: value for name, value in chosen.items() if name not in ROW_RULE_ONLY}
         if names_vectors:
-            chosen = {name: value for name, value in chosen.items() if name not in ("vectors", "whiten")}
+            chosen.pop("whiten", None)
         chosen = {name: value for name, value in chosen.items() if self._given.get(name) is None}
         self.counting = self._made(CountSettings, chosen)
         self.training: TrainerSettings = self._made(_GROUPS[self._method][-1], chosen)
         given = WhiteningSettings(self._given.get("whiten") or 0.0).whiten
-        kind = chosen.get("vectors", self.training.usual_vectors)
-        self.readout = Readout(kind, chosen.get("whiten", given), given)
+        self.whitening = Whitening(usual=chosen.get("whiten", given), named=given)
         return chosen
 
     def _start(self) -> "Start | None":

@@ -75,8 +75,8 @@ cbow-selected:
     window: {from: 2, to: 15, log: true}
     sample: {from: 1.0e-5, to: 1.0e-3, log: true}
     eta: {from: 0.02, to: 0.2, log: true}
-    epochs: {from: 2, to: 35, log: true}
-    negatives: {from: 3, to: 40, log: true}
+    epochs: {from: 2, to: 30, log: true}
+    negatives: {from: 3, to: 60, log: true}
     vectors: [word, sum]
     whiten: {from: 0, to: 1}
 ppmi-svd-selected:

@@ -28,9 +28,7 @@ VectorOutput = Annotated[
 @dataclass(frozen=True)
 class TrainingFiles(Settings):
     vectors: VectorKind | None = setting(
-        None,
-        "Write W + W~, W, W~, or all of w, b, w~ and b~ in a row.",
-        unset="the preset's choice; with classic, sum, or word for sg and cbow",
+        None, "Write W + W~, W, W~, or all of w, b, w~ and b~ in a row.", unset="sum, or word for sg and cbow"
     )
     output_format: VectorFormat | None = setting(None, "The vectors' format.", unset="by suffix")
     save_context: Path | None = setting(None, "Also write W~ here.")

@@ -47,7 +47,7 @@ class TrainingRun:
         self.threads = usable_threads(self.machine.threads)
         if self.snapshots and is_stream(self.output):
             raise GloveError("snapshots are named after the output", "Name a file for it.", path=self.output)
-        if self.files.vectors == "all" and self.options.readout.whiten:
+        if self.files.vectors == "all" and self.options.whitening.named:
             raise GloveError("--vectors all has biases, which cannot be whitened", "Leave out --whiten.")
         self._check_snapshots(self.options.training.passes if self.options.preset == "classic" else None)
         check_outputs(*self.vector_files(), self.files.report, files=[self.files.checkpoint])
@@ -111,7 +111,7 @@ class TrainingRun:
             source,
             self.options.training,
             start=self.options.start,
-            readout=self.options.readout,
+            whitening=self.options.whitening,
             threads=self.threads,
             memory=self.machine.memory,
             checkpoint=checkpoint,
@@ -164,8 +164,8 @@ class TrainingRun:
                 **settings,
                 "method": model.settings.method,
                 "preset": self.options.preset,
-                "vectors": self.files.vectors or self.options.readout.usual_kind,
-                "whiten": self.options.readout.usual_whiten,
+                "vectors": self.files.vectors or model.settings.usual_vectors,
+                "whiten": self.options.whitening.usual,
                 "threads": self.threads,
                 "memory": self.machine.memory,
             },

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..limits import check_choice
-from ..settings import Readout, TrainerSettings, VectorKind
+from ..settings import TrainerSettings, VectorKind, Whitening
 from ..vectors.vectors import Vectors
 from ..vectors.whitening import whiten
 from ..vocabulary import Vocabulary
@@ -23,7 +23,7 @@ class Model:
     costs: list[float]
     seconds: float
     cpu_seconds: float
-    _readout: Readout
+    _whitening: Whitening
 
     def __repr__(self) -> str:
         size = f"{len(self.words):,} words, {self.settings.dim} dimensions"
@@ -48,11 +48,11 @@ class Model:
     def vectors(self, kind: VectorKind | None = None) -> Vectors:
         """W + W~ ("sum"), W ("word"), W~ ("context"), or "all": w, b, w~ and b~ side by side.
 
-        With no kind, it gives what `glove fit` would write, which a preset may have whitened. A kind that is
-        named is whitened only if `whiten` was given, and "all" never is.
+        GloVe gives the sum by default, and word2vec gives W. A kind that is named is whitened only if
+        `whiten` was given, and "all" never is.
         """
-        readout = self._readout
-        kind, power = (readout.usual_kind, readout.usual_whiten) if kind is None else (kind, readout.whiten)
+        power = self._whitening.usual if kind is None else self._whitening.named
+        kind = self.settings.usual_vectors if kind is None else kind
         check_choice("the kind of vectors", kind, VectorKind)
         dim = self.settings.dim
         matrix = np.empty((len(self.words), 2 * dim + 2 if kind == "all" else dim), np.float32)

@@ -20,7 +20,7 @@ from ..machine.resources import spare_memory, usable_threads
 from ..machine.simd import Lanes, fastest_lanes, has_fused_multiply_add
 from ..machine.usage import Meter
 from ..progress import note, progress, say
-from ..settings import Readout, TrainerSettings
+from ..settings import TrainerSettings, Whitening
 from ..tokens import Tokens
 from ..vocabulary import Vocabulary
 from .anchoring import Start
@@ -43,7 +43,7 @@ class Training:
         settings: TrainerSettings,
         *,
         start: Start | None = None,
-        readout: Readout | None = None,
+        whitening: Whitening | None = None,
         threads: int | None = None,
         memory: int | None = None,
         checkpoint: Path | None = None,
@@ -51,7 +51,7 @@ class Training:
         lanes: Lanes | None = None,
     ) -> None:
         self._settings, self._vocabulary = settings, source.vocabulary
-        self._readout = readout or Readout(settings.usual_vectors)
+        self._whitening = whitening or Whitening()
         self._threads, self._checkpoint_seconds = usable_threads(threads), checkpoint_seconds
         words = len(source.vocabulary)
         check_memory(words, settings, memory, 28 * words * settings.dim if start else 0)
@@ -107,7 +107,7 @@ class Training:
     def model(self) -> Model:
         """The result so far. It shares the parameters, so further training changes its vectors."""
         parameters, history = self.trainer.parameters, asdict(self._history)
-        return Model(self._settings, self._vocabulary, parameters, _readout=self._readout, **history)
+        return Model(self._settings, self._vocabulary, parameters, _whitening=self._whitening, **history)
 
     def usage(self) -> dict[str, Any]:
         """A Meter's reading, with the times of training alone."""
