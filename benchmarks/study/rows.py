@@ -232,7 +232,7 @@ class Round(Row):
     """Some trials whose settings are proposed together. Its file stays in the history."""
 
     question: Question
-    earlier: list[Evaluation]
+    earlier: list[Evaluation] = field(repr=False)  # each has its own round, with all that came before it
     stand_ins: list[Params]  # for each trial, until it is proposed
 
 

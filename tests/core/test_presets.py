@@ -55,7 +55,7 @@ def test_starting_vectors_are_kept_near_by_default():
 
 def test_prose_with_a_cut_vocabulary_keeps_its_passes_and_common_ids_get_few():
     prose, ids = CorpusSize(10**6, 2000, 150, 0.25), CorpusSize(10**6, 2000, 150, 0)
-    assert [preset_settings("best", "cbow", size, steady=False)["epochs"] for size in (prose, ids)] == [28, 4]
+    assert [preset_settings("best", "cbow", size, steady=False)["epochs"] for size in (prose, ids)] == [35, 4]
 
 
 def test_a_run_that_starts_anew_names_the_checkpoint_that_it_leaves(tmp_path):
@@ -124,7 +124,7 @@ def test_word2vec_learns_from_a_few_sentences(method):
 
 def test_a_keyword_overrides_the_preset_even_with_the_usual_default():
     settings = fit(LINES, dim=4, preset="fast", x_max=100, update_rule="2020", eta=0.05).settings
-    assert (settings.x_max, settings.update_rule, settings.l2, settings.floor) == (100, "2020", 0, 0.5)
+    assert (settings.x_max, settings.update_rule, settings.l2, settings.floor) == (100, "2020", 0, 0.3)
 
 
 @pytest.mark.parametrize(

@@ -19,9 +19,11 @@ DIGESTS = {
     "2014": "916f388361916a40",
     "2020": "cfad63e9bca36c40",
     "row": "fdc32624191d8e4d",
+    "zeros": "00651571b87bc604",
     "sg": "cf0bc4cd57e825ab",
     "cbow": "45301ea06cf56fa1",
     "anchored": "03073acb4adb97cd",
+    "whitened": "f8f0782d901216a8",
 }
 
 pytestmark = pytest.mark.skipif(not has_fused_multiply_add(), reason="this processor rounds products")
@@ -39,7 +41,8 @@ def test_either_width_gives_the_known_digests(tmp_path, lanes):
 def test_so_does_numpy_without_its_vector_code():
     extensions = np.show_config(mode="dicts")["SIMD Extensions"].get("found", [])
     libc = "glibc.cpu.hwcaps=-AVX512F,-AVX2,-FMA"
-    assert in_another_process(NPY_DISABLE_CPU_FEATURES=" ".join(extensions), GLIBC_TUNABLES=libc) == DIGESTS
+    plain = {"NPY_DISABLE_CPU_FEATURES": " ".join(extensions), "GLIBC_TUNABLES": libc}
+    assert in_another_process(**plain, OPENBLAS_CORETYPE="Nehalem") == DIGESTS
 
 
 @pytest.mark.slow

@@ -21,7 +21,13 @@ from glove_core.errors import GloveError
 
 MARKUP = '<script>alert("$\\frac{$")</script> 模型'
 TEXT_ARTIFACTS = ["scores", "table1", "table2", "table3", "table4", "claims"]
-RECIPE_HASHES = {1: "218310a19631b9f1", 5: "33fe078933f87e95", 6: "74edb86cda3bdbac", 7: "74edb86cda3bdbac"}
+RECIPE_HASHES = {
+    1: "218310a19631b9f1",
+    5: "33fe078933f87e95",
+    6: "74edb86cda3bdbac",
+    7: "74edb86cda3bdbac",
+    8: "74edb86cda3bdbac",
+}
 PUBLISHED = sorted((Path(__file__).parents[2] / "results/published").glob("*/plan.json"))
 
 
@@ -105,7 +111,7 @@ def test_each_warning_is_shown_once_with_all_that_it_concerns(built, tmp_path):
     study = small_study()
     study.corpora["wiki"].warnings = [MARKUP]
     study.add("", "first-trial", "glove", 50)
-    search = PlannedSearch(key="k", settings=[{"x_max": 10}], trials=["first-trial"])
+    search = PlannedSearch(key="k", trials=["first-trial"])
     study.plan["searches"] = {"mine": search}
     study.write(tmp_path)
     trial = RunRecord(run=study.runs["first-trial"], scores=[], warnings=["diverged"], provenance=PROVENANCE)
@@ -183,7 +189,7 @@ def test_an_artifact_reads_only_the_records_that_the_workflow_waits_for(tmp_path
 
     study, read = Study(), set()
     study.add("", "first-trial", "glove", 50)
-    study.plan["searches"] = {"mine": PlannedSearch(key="k", settings=[{}], trials=["first-trial"])}
+    study.plan["searches"] = {"mine": PlannedSearch(key="k", trials=["first-trial"])}
     plan = study.write(tmp_path).plan
     monkeypatch.setattr("glove_benchmarks.report.results.read_record", spy)
     for name, artifact in artifacts(plan).items():

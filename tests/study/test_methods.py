@@ -8,7 +8,7 @@ import pytest
 from core_samples import glove
 from study_samples import models_of, only, pending, put, work_of
 
-from glove_benchmarks.study.file.schema import params_schema
+from glove_benchmarks.parameters import params_schema
 from glove_benchmarks.study.forecast.estimate import forecast
 from glove_core.errors import GloveError
 from glove_core.fields import Settings, as_flags, setting, spread, stated

@@ -274,8 +274,10 @@ def test_a_job_refuses_a_file_that_has_changed_since_the_run_was_planned():
 
 
 @pytest.mark.parametrize("name", ["wiki100m", "open1b"])
-def test_a_published_study_is_taken_whole(name):
+def test_a_published_study_is_taken_whole_but_for_its_narrower_searches(name):
     Path("results").mkdir()
     Path("results/published").symlink_to(CHECKOUT / "results/published")
     work = Work.of(load_study(BUILT_IN / f"{name}.yaml", RunOptions(skip_published=True)))
-    assert not work.to_make and len(work.published) == len(work.table.rows)
+    searched = {row for search in work.table.searches.values() for row in (search, *search.trials)}
+    searched |= {row for row in work.table.evaluations if row.search}
+    assert {*work.to_make} == searched == {*work.table.rows} - {*work.published}

@@ -58,7 +58,7 @@ def test_later_rounds_learn_from_earlier_ones_and_repeat_nothing():
 
 def test_a_seed_gives_the_trials_that_it_always_gave():
     """If this fails, raise the recipe of "search" and store the new trials under it."""
-    known = {1: []}
+    known = {1: [(0.0026, 1, "a"), (0.024, 3, "a"), (0.4, 21, [1]), (0.04, 1, "a")]}
     last = search(question(), rounds=3)[-ROUND_SIZE:]
     assert [tuple(each.tried.values()) for each in last] == known[RECIPES["search"]]
     assert propose(question(seed=1), [], 2) != propose(question(), [], 2) == propose(question(), [], 4)[:2]
