@@ -44,7 +44,7 @@ glove-selected:
   select:
     window: {from: 3, to: 40, log: true}
     weighting: [harmonic, flat]
-    sample: {from: 5.0e-5, to: 1.0e-2, log: true}
+    sample: {from: 2.0e-5, to: 1.0e-2, log: true}
     eta: {from: 0.05, to: 0.6, log: true}
     iterations: {from: 4, to: 50, log: true}
     x_max: {from: 1.5, to: 100, log: true}
@@ -60,7 +60,7 @@ sg-selected:
   start: [{preset: best}, {}]
   select:
     window: {from: 2, to: 15, log: true}
-    sample: {from: 1.0e-5, to: 1.0e-3, log: true}
+    sample: {from: 5.0e-6, to: 1.0e-3, log: true}
     eta: {from: 0.01, to: 0.1, log: true}
     epochs: {from: 2, to: 14, log: true}
     negatives: {from: 2, to: 15, log: true}
@@ -73,7 +73,7 @@ cbow-selected:
   start: [{preset: best}, {}]
   select:
     window: {from: 2, to: 15, log: true}
-    sample: {from: 1.0e-5, to: 1.0e-3, log: true}
+    sample: {from: 5.0e-6, to: 1.0e-3, log: true}
     eta: {from: 0.02, to: 0.2, log: true}
     epochs: {from: 2, to: 30, log: true}
     negatives: {from: 3, to: 60, log: true}

@@ -14,7 +14,7 @@ from . import charts
 from .charts import Chart
 
 _TITLE = "Selection: Development scores by trial and by processor time"
-_SHOWN_SPREAD = 15  # points below the worst model's best. A far worse trial would squeeze the others
+_SHOWN_SPREAD = 10  # points below the worst model's best. A far worse trial would squeeze the others
 
 Point = dict[str, Any]
 
@@ -72,11 +72,12 @@ def _point(trial: Trial, stage: Sequence[Trial]) -> Point:
 
 
 def _draw_stage(by_trial: Axes, by_time: Axes, points: list[Point], colours: dict[str, str]) -> None:
-    markers, bests = charts.palette(list(colours), charts.MARKERS), []
+    markers = charts.palette(list(colours), charts.MARKERS)
+    bests = {point["series"]: point["best_so_far"] for point in points}
+    points = [point for point in points if point["objective"] >= min(bests.values()) - _SHOWN_SPREAD]
     for name, colour in colours.items():
         if not (own := [point for point in points if point["series"] == name]):
             continue
-        bests.append(own[-1]["best_so_far"])
         line: dict[str, Any] = {"color": colour, "marker": markers[name], "drawstyle": "steps-post"}
         dots: dict[str, Any] = {
             "color": colour,
@@ -97,8 +98,6 @@ def _draw_stage(by_trial: Axes, by_time: Axes, points: list[Point], colours: dic
         by_time.plot(*_columns([p for p in timed if p["on_frontier"]], "cpu_seconds", "objective"), **line)
     by_trial.set(xlabel="Trial", ylabel="Development score")
     by_trial.xaxis.set_major_locator(MaxNLocator(integer=True))
-    if by_trial.get_ylim()[0] < (lowest := min(bests) - _SHOWN_SPREAD):
-        by_trial.set_ylim(lowest, max(bests) + 1)
     if any(point["cpu_seconds"] for point in points):
         by_time.set_xlabel("Processor seconds")
         charts.log_scale(by_time, "x", lambda seconds: f"{seconds:,g}")
