@@ -109,8 +109,8 @@ class TrainingOptions:
         chosen = {name: value for name, value in chosen.items() if self._given.get(name) is None}
         self.counting = self._made(CountSettings, chosen)
         self.training: TrainerSettings = self._made(_GROUPS[self._method][-1], chosen)
-        given = WhiteningSettings(self._given.get("whiten") or 0.0).whiten
-        self.whitening = Whitening(usual=chosen.get("whiten", given), named=given)
+        power = self._made(WhiteningSettings, chosen).whiten
+        self.whitening = Whitening(usual=power, named=0 if "whiten" in chosen else power)
         return chosen
 
     def _start(self) -> "Start | None":
