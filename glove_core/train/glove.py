@@ -20,6 +20,7 @@ from .kernel import BLANK_COST, CHUNK, COST, SATURATED, Objective, Tiles, counts
 from .parameters import CONTEXT, WORD, Parameters, RowLayout
 from .schedule import Schedule
 from .trainer import Trainer
+from .zeros import ZERO_TARGET, ZERO_WEIGHT
 
 _GRADIENT_CLIP = 100
 _USUAL_WEIGHT = 0.4  # stands for the other row's weights, in the squared step that the rule "row" adds up
@@ -50,7 +51,9 @@ class GloveTrainer(Trainer):
     def cost_limits(self, costs: Sequence[float]) -> tuple[float, float]:
         # Given vectors may fit far worse than zeros at first. The margin lets a cost near zero wander.
         usual = min([1e30 if self._start else self._blank_cost, *costs])
-        return usual, 4 * usual + 0.05
+        # The cost leaves the zeros out, and may rise as theirs falls.
+        of_zeros = self._settings.zeros * float(ZERO_WEIGHT * ZERO_TARGET * ZERO_TARGET) / 2
+        return usual, 4 * (usual + of_zeros) + 0.05
 
     def state(self) -> dict[str, Any]:
         return {"share_above_x_max": self._share_above_x_max}

@@ -44,3 +44,12 @@ def test_a_full_matrix_has_no_zeros_to_draw():
 def test_stanford_s_rules_have_no_zeros():
     with pytest.raises(GloveError, match="2020 has no zeros"):
         fit("no such file", preset="classic", zeros=0.5)
+
+
+@pytest.mark.parametrize("preset", ["best", "fast"])
+def test_zeros_that_raise_a_tiny_text_s_cost_are_no_divergence_and_a_wild_rate_still_is(preset):
+    for seed in range(10):
+        model = fit(zipf_lines(3 + seed, 9, seed, longest=6), preset=preset, min_count=1, dim=1 + seed)
+        assert np.abs(model.vectors().matrix).max() < 20
+    with pytest.raises(GloveError, match="diverged"):
+        fit(zipf_lines(200, 60), preset=preset, dim=8, eta=1e4)

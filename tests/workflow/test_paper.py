@@ -15,7 +15,10 @@ from glove_benchmarks.report.artifacts import ARTIFACTS
 
 def test_the_whole_paper_is_the_default_and_plans_offline(tmp_path):
     jobs = scheduled(snakemake(tmp_path, "--dry-run", "--quiet", "rules", "--cores", "32"))
-    assert {f"build_{name}" for name in ARTIFACTS} - set(jobs) == {"build_selection"}
+    assert {f"build_{name}" for name in ARTIFACTS} - set(jobs) == {
+        "build_selection",
+        "build_selection_figure",
+    }
     assert jobs["merge_tokens"] == 5 and jobs["time_training"] == 34
     assert not (tmp_path / "results").exists() and not (tmp_path / "cache").exists()
 
@@ -85,7 +88,7 @@ def test_without_licences(undisturbed):
     results = folder / "results/paper"
     assert all(
         (results / file).stat().st_size
-        for name in ARTIFACTS.keys() - {"selection"}
+        for name in ARTIFACTS.keys() - {"selection", "selection_figure"}
         for file in ARTIFACTS[name].files
     )
     assert "wet.paths.gz: Common Crawl's terms of use" in output
