@@ -44,13 +44,16 @@ def table(results: Results) -> Table:
 
 def _settings(result: Result, names: list[str]) -> dict[str, object]:
     """Those that are known. A proposed trial has none until it has run."""
-    known = [name for name in names if result.run.settings.get(name) is not None or name in result.run.params]
-    if result.record:  # a setting that has its default may be left out of the record
-        known = [name for name in names if name in known or result.setting(name) is not None]
-    return {
-        name: setting_text(name, None) if result.setting(name) is None else result.setting(name)
-        for name in known
-    }
+    found: dict[str, object] = {}
+    for name in names:
+        value = result.setting(name) if result.record else result.run.settings.get(name)
+        if isinstance(value, float) and value.is_integer():
+            found[name] = int(value)
+        elif value is not None:
+            found[name] = value
+        elif name in result.run.params:
+            found[name] = setting_text(name, None)
+    return found
 
 
 def _row(results: Results, trial: Trial, names: list[str], measures: list[Measure], has_finals: bool) -> Row:
