@@ -138,9 +138,8 @@ def calibrate(tokens: "Tokens", counts: "Counts", settings: dict[str, Any]) -> f
 
 
 def preset(given: dict[str, Any], size: CorpusSize) -> dict[str, Any]:
-    return filled_in(Params, given.get("architecture", Params.architecture), given, size) | {
-        "engine": "tiled"
-    }
+    architecture = given.get("architecture", Params.architecture)
+    return filled_in(Params, architecture, given, size) | {"engine": "tiled"}
 
 
 def why_unrepeatable(params: dict[str, Any]) -> str | None:

@@ -18,6 +18,7 @@ from .objective import objective, ranked
 from .space import Range, Space, has_range, holds
 
 if TYPE_CHECKING:
+    from optuna import Study
     from optuna.distributions import BaseDistribution
 
 ROUND_SIZE = 4  # the same on every machine, since a round's trials do not learn from each other
@@ -86,25 +87,32 @@ def _sampled(question: Question, told: list[tuple[RunRecord, float]]) -> Iterato
             point = {name: _to_sampler(space[name], value) for name, value in settings.items()}
             study.add_trial(optuna.trial.create_trial(params=point, distributions=distributions, value=score))
     while True:
-        usable = []
-        for _ in range(_ASKS):
-            asked = study.ask(distributions)
-            settings = {name: _from_sampler(space[name], value) for name, value in asked.params.items()}
-            try:
-                question.completed(settings)
-            except (GloveError, ValueError):
-                study.tell(asked, -inf)
-                continue
-            usable.append(settings)
-            if settings not in seen:
-                break
-            study.tell(asked, state=optuna.trial.TrialState.FAIL)
-        if not usable:
-            raise GloveError(
-                "too few of the values under `select` go together", "Leave out those that clash."
-            )
-        seen.append(usable[-1])
-        yield usable[-1]
+        seen.append(_ask(study, question, distributions, seen))
+        yield seen[-1]
+
+
+def _ask(
+    study: "Study", question: Question, distributions: "dict[str, BaseDistribution]", seen: list[Params]
+) -> Params:
+    """Settings that go together, and that are new if the sampler finds such."""
+    from optuna.trial import TrialState
+
+    repeat = None
+    for _ in range(_ASKS):
+        asked = study.ask(distributions)
+        settings = {name: _from_sampler(question.space[name], value) for name, value in asked.params.items()}
+        try:
+            question.completed(settings)
+        except (GloveError, ValueError):
+            study.tell(asked, -inf)
+            continue
+        if settings not in seen:
+            return settings
+        study.tell(asked, state=TrialState.FAIL)
+        repeat = settings
+    if repeat is None:
+        raise GloveError("too few of the values under `select` go together", "Leave out those that clash.")
+    return repeat
 
 
 def _distribution(values: Range | list[Any]) -> "BaseDistribution":

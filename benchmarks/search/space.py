@@ -84,15 +84,15 @@ def holds(values: Range | list[JsonValue], value: JsonValue) -> bool:
 def edges(values: Range | list[JsonValue], limits: Edges) -> Edges:
     """The values at or beyond which a winner may have lacked room. None at a setting's own limit."""
     if isinstance(values, Range):
-        ends, near = (values.low, values.high), (values.at(_EDGE), values.at(1 - _EDGE))
+        ends = values.low, values.high
+        near = float(f"{values.at(_EDGE):.3g}"), float(f"{values.at(1 - _EDGE):.3g}")
     else:
         numbers = [value for value in values if isinstance(value, int | float)]
         if len(numbers) < max(len(values), 3):  # of two values, each is at an edge
             return None, None
         ends = near = min(numbers), max(numbers)
     low, high = (
-        None if end in (0, limit) else float(f"{edge:.3g}") if isinstance(values, Range) else edge
-        for end, edge, limit in zip(ends, near, limits, strict=True)
+        None if end in (0, limit) else edge for end, edge, limit in zip(ends, near, limits, strict=True)
     )
     return low, high
 

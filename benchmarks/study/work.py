@@ -90,13 +90,17 @@ class Work:
         """The row with all its settings. A guess stands in for those that a checkpoint has yet to give."""
         if row.training or not row.point:
             return row
-        chosen: Params | None = {}
-        if row.search and (chosen := self.selected(row.search)) is None:
-            chosen = row.search.stand_in
+        return self.table.completed(row, self._chosen(row), _size(row.point.corpus))
+
+    def _chosen(self, row: Evaluation) -> Params:
+        if row.search:
+            winner = self.selected(row.search)
+            return row.search.stand_in if winner is None else winner
         if row.round:
             path = self.source(row.round)
-            chosen = (Proposals.load(path).settings if path.exists() else row.round.stand_ins)[row.place]
-        return self.table.completed(row, chosen or {}, _size(row.point.corpus))
+            proposed = Proposals.load(path).settings if path.exists() else row.round.stand_ins
+            return proposed[row.place]
+        return {}
 
     def needed_by(self, artifact: Artifact) -> list[Row]:
         """The rows that an artifact shows, if they are published or are to be made."""

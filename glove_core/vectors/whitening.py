@@ -1,7 +1,6 @@
 """Whitening: centring vectors, and evening out their spread along the principal axes."""
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 _BATCH = 4096  # rows
 _NO_VARIANCE = 1e-8  # as a share of the largest
@@ -16,6 +15,8 @@ def whiten(matrix: np.ndarray, counts: np.ndarray, power: float) -> None:
     """
     if not power:
         return
+    from threadpoolctl import threadpool_limits
+
     weights = _weights(counts)[:, None]
     batches = [slice(start, start + _BATCH) for start in range(0, len(matrix), _BATCH)]
     mean = sum((weights[rows] * matrix[rows]).sum(axis=0) for rows in batches)
