@@ -83,10 +83,10 @@ def _orthonormal(columns: np.ndarray) -> np.ndarray:
 
 
 @compiled(fastmath={"contract"})
-def add_gram_product(starts: Any, columns: Any, values: Any, rows: Any, factor: Any, total: Any) -> None:
-    """total += X.T @ X @ factor, over the given rows of the CSR matrix X."""
+def add_gram_product(starts: Any, columns: Any, values: Any, factor: Any, total: Any) -> None:
+    """total += X.T @ X @ factor, for the CSR matrix X."""
     product = np.empty(factor.shape[1])
-    for row in rows:
+    for row in range(len(starts) - 1):
         _row_product(starts, columns, values, row, factor, product)
         for cell in range(starts[row], starts[row + 1]):
             _prefetch_row(total, columns, cell)
@@ -96,10 +96,10 @@ def add_gram_product(starts: Any, columns: Any, values: Any, rows: Any, factor: 
 
 
 @compiled(fastmath={"contract"})
-def write_product(starts: Any, columns: Any, values: Any, rows: Any, factor: Any, ids: Any, out: Any) -> None:
-    """out[ids] = X @ factor, over the given rows of the CSR matrix X."""
+def write_product(starts: Any, columns: Any, values: Any, factor: Any, ids: Any, out: Any) -> None:
+    """out[ids] = X @ factor, for the CSR matrix X."""
     product = np.empty(factor.shape[1])
-    for row in rows:
+    for row in range(len(starts) - 1):
         _row_product(starts, columns, values, row, factor, product)
         for k in range(len(product)):
             out[ids[row], k] = product[k]

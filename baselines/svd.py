@@ -1,7 +1,7 @@
 """The count-based baselines: SVD, SVD-S and SVD-L of the paper, and PPMI-SVD of Levy et al. (2015)."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from glove_core.counts import Counts
 from glove_core.errors import GloveError, warn
+from glove_core.machine.parallel import Team, ordered_map
 from glove_core.machine.resources import spare_memory, usable_threads
 from glove_core.progress import progress
 from glove_core.settings import Machine
@@ -26,15 +27,12 @@ _PLAIN_TRANSFORMS: dict[str, _CellFunction] = {
     "log": lambda x, rows, columns: np.log1p(x),
 }
 _BYTES_FOR_LIBRARIES = 160 << 20  # numba's compiler and the buffers of BLAS, which come on first use
+_NARROW = 30_000  # columns
 
 
 class _Block(NamedTuple):
-    """Some words, and their rows in CSR form."""
-
-    ids: np.ndarray
-    starts: np.ndarray
-    columns: np.ndarray
-    values: np.ndarray
+    ids: np.ndarray  # of some words
+    rows: tuple[np.ndarray, np.ndarray, np.ndarray]  # their starts, columns and values, in CSR form
 
 
 def train_svd(counts: Counts, settings: SvdSettings, machine: Machine) -> Vectors:
@@ -49,30 +47,37 @@ def train_svd(counts: Counts, settings: SvdSettings, machine: Machine) -> Vector
     width = len(words) if columns is None else min(columns, len(words))
     wanted = min(dim, width)
 
-    lane_bytes = 8 * width * BLOCK
+    # Each thread reads, transforms and multiplies its own blocks, and adds up its own products.
+    in_hand = BYTES_PER_CELL_IN_HAND * int(np.diff(counts.tile_starts[:: counts.tiling.blocks]).max())
+    thread_bytes = 8 * width * BLOCK + in_hand
     fixed = solver_bytes(width, wanted) + 4 * len(words) * dim + _BYTES_FOR_LIBRARIES
-    fixed += BYTES_PER_CELL_IN_HAND * int(np.diff(counts.tile_starts[:: counts.tiling.blocks]).max())
-    spare = spare_memory(machine.memory, fixed + lane_bytes, "the SVD") - fixed
-    lanes = max(1, min(usable_threads(machine.threads), spare // 2 // lane_bytes))
-    cells = _ppmi(counts, settings.smoothing) if transform == "ppmi" else _PLAIN_TRANSFORMS[transform]
+    spare = spare_memory(machine.memory, fixed + thread_bytes, "the SVD") - fixed
+    threads = min(usable_threads(machine.threads), counts.tiling.blocks, spare // thread_bytes)
+    counts.store.verify()
+    cells = (
+        _ppmi(counts, settings.smoothing, threads) if transform == "ppmi" else _PLAIN_TRANSFORMS[transform]
+    )
     # Blocks come in many sizes, and the allocator loses some room between them.
-    matrix = _StreamedMatrix(counts, cells, width, cache_bytes=(spare - lanes * lane_bytes) * 3 // 4)
+    cache_bytes = (spare // threads - thread_bytes) * 3 // 4
+    stripes = [
+        _Stripe(counts, range(first, counts.tiling.blocks, threads), cells, width, cache_bytes)
+        for first in range(threads)
+    ]
 
-    # BLAS threads would spin beside ours between their own short turns.
-    with ThreadPoolExecutor(lanes) as pool, threadpool_limits(1), progress("SVD passes") as advance:
+    # On a narrow basis, BLAS threads would spin beside ours between their own short turns.
+    blas_threads = threads if width > _NARROW else 1
+    with threadpool_limits(blas_threads), progress("SVD passes") as advance, Team(threads) as team:
 
-        def each_lane(kernel: Callable[..., None], block: _Block, arguments: list[tuple]) -> None:
-            def run(lane: int) -> None:
-                rows = np.arange(lane, len(block.ids), lanes)
-                kernel(block.starts, block.columns, block.values, rows, *arguments[lane])
+        def each_block(work: Callable[[int, _Block], None]) -> None:
+            def run(thread: int) -> None:
+                for block in takewhile(lambda _: not team.stop[0], stripes[thread]):
+                    work(thread, block)
 
-            list(pool.map(run, range(lanes)))
+            team.run(run)
 
         def gram_product(factor: np.ndarray) -> np.ndarray:
-            factor = np.ascontiguousarray(factor)
-            totals = np.zeros((lanes, *factor.shape))
-            for block in matrix:
-                each_lane(lanczos.add_gram_product, block, [(factor, total) for total in totals])
+            factor, totals = np.ascontiguousarray(factor), np.zeros((threads, *factor.shape))
+            each_block(lambda thread, block: lanczos.add_gram_product(*block.rows, factor, totals[thread]))
             advance(1)
             return totals.sum(axis=0)
 
@@ -88,39 +93,39 @@ def train_svd(counts: Counts, settings: SvdSettings, machine: Machine) -> Vector
         signs = [np.sign(vector[np.abs(vector).argmax()]) for vector in right.T]
         right *= signs * squares[:rank] ** ((settings.exponent - 1) / 2)
         left = np.zeros((len(words), dim), np.float32)
-        for block in matrix:
-            each_lane(lanczos.write_product, block, [(right, block.ids, left)] * lanes)
+        each_block(lambda _, block: lanczos.write_product(*block.rows, right, block.ids, left))
     return Vectors(words, left)
 
 
-class _StreamedMatrix:
-    """The transformed rows, a block at a time. Those that don't fit in memory are read again on each pass."""
+class _Stripe:
+    """One thread's blocks of transformed rows. Those that don't fit in memory are read again on each pass."""
 
-    def __init__(self, counts: Counts, cells: _CellFunction, width: int, cache_bytes: int) -> None:
-        self._counts, self._cells, self._width, self._room = counts, cells, width, cache_bytes
+    def __init__(self, counts: Counts, blocks: range, cells: _CellFunction, width: int, room: int) -> None:
+        self._counts, self._blocks, self._cells, self._width, self._room = counts, blocks, cells, width, room
         self._cached: list[_Block] = []
 
     def __iter__(self) -> Iterator[_Block]:
         yield from self._cached
-        for ids, rows in self._counts.row_blocks(len(self._cached)):
-            # The round trip sorts each row's columns, which makes the products a third faster.
-            rows = rows[:, : self._width].tocsc().tocsr()
-            row_ids = np.repeat(ids, np.diff(rows.indptr))
-            rows.data = self._cells(rows.data, row_ids, rows.indices).astype(np.float32, copy=False)
-            rows.eliminate_zeros()
-            block = _Block(
-                ids, rows.indptr.astype(np.int64), rows.indices.astype(np.uint32), rows.data.copy()
-            )
-            self._room -= sum(array.nbytes for array in block)
+        for block in map(self._read, self._blocks[len(self._cached) :]):
+            self._room -= block.ids.nbytes + sum(array.nbytes for array in block.rows)
             if self._room >= 0:
                 self._cached.append(block)
             yield block
 
+    def _read(self, number: int) -> _Block:
+        ids, rows = self._counts.row_block(number)
+        # The round trip sorts each row's columns, which makes the products a third faster.
+        rows = rows[:, : self._width].tocsc().tocsr()
+        row_ids = np.repeat(ids, np.diff(rows.indptr))
+        rows.data = self._cells(rows.data, row_ids, rows.indices).astype(np.float32, copy=False)
+        rows.eliminate_zeros()
+        return _Block(ids, (rows.indptr.astype(np.int64), rows.indices.astype(np.uint32), rows.data.copy()))
 
-def _ppmi(counts: Counts, smoothing: float) -> _CellFunction:
+
+def _ppmi(counts: Counts, smoothing: float, threads: int) -> _CellFunction:
     """max(0, log(P(c | w) / P(c))), with P(c) in proportion to the count of c to the power `smoothing`."""
     row_sums, column_sums = np.zeros((2, len(counts.vocabulary.words)))
-    for ids, rows in counts.row_blocks():
+    for ids, rows in ordered_map(counts.row_block, range(counts.tiling.blocks), threads, threads):
         exact = rows.astype(np.float64)
         row_sums[ids] = exact.sum(axis=1)
         column_sums += exact.sum(axis=0)

@@ -61,10 +61,8 @@ class Counts:
         """The number of non-zero cells of each word."""
         return self.store.read("row lengths")[self.tiling.slot_of_word].astype(np.int64)
 
-    def row_blocks(self, first: int = 0) -> Iterator[tuple[np.ndarray, "csr_array"]]:
-        """Word ids and their rows, a block at a time. Within a row the columns are in no order."""
-        for block in range(first, self.tiling.blocks):
-            yield self._row_block(block)
+    def row_blocks(self) -> Iterator[tuple[np.ndarray, "csr_array"]]:
+        return map(self.row_block, range(self.tiling.blocks))
 
     def cells(self, most: int) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """Word ids, context ids and values, in no order. A batch is whole rows: `most` cells and one row."""
@@ -86,7 +84,7 @@ class Counts:
             raise GloveError(f"{word!r} is not in the vocabulary", path=self.path)
         word_id = self.vocabulary.words.index(word)
         rank, block = divmod(word_id, self.tiling.blocks)
-        return np.asarray(self._row_block(block)[1][[rank]].toarray()[0])
+        return np.asarray(self.row_block(block)[1][[rank]].toarray()[0])
 
     def to_scipy(self) -> "csr_array":
         from scipy.sparse import vstack
@@ -96,7 +94,8 @@ class Counts:
         matrix.sort_indices()
         return matrix
 
-    def _row_block(self, block: int) -> tuple[np.ndarray, "csr_array"]:
+    def row_block(self, block: int) -> tuple[np.ndarray, "csr_array"]:
+        """The ids of a block's words, and their rows. Within a row the columns are in no order."""
         from scipy.sparse import coo_array
 
         self.store.verify()

@@ -1,6 +1,7 @@
 """The steps from sources to tokens, and the exports that users' methods read."""
 
 import json
+import shutil
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -93,7 +94,7 @@ def merge_tokens(
     from glove_core.encode.merging import merge_shards
     from glove_core.vocabulary import write_vocabulary
 
-    meter = Meter()
+    meter, checkpoints = Meter(), output.with_name("checkpoints")
     tokens = merge_shards(
         shards,
         output,
@@ -102,7 +103,9 @@ def merge_tokens(
         limits={int(first) - 1: int(most) for first, most in (each.split(":") for each in limit or [])},
         drop_repeated_lines=drop_repeated_lines,
         memory=machine.memory,
+        checkpoints=checkpoints,
     )
+    shutil.rmtree(checkpoints)
     write_vocabulary(tokens.vocabulary, save_vocab)
     write_text(save_size, json.dumps(CorpusSize.of(tokens)._asdict()))
     write_usage(report, meter.read())

@@ -88,7 +88,7 @@ def sum_windows(
                 if not symmetric:
                     break
         if is_dense:
-            end = _drain_dense(sums, touched, cells, filled)
+            end = drain_dense(sums, touched, cells, filled)
         else:
             end = _drain(sums, touched[:length], marks, marked, cells, filled)
         lengths[row], filled = end - filled, end
@@ -149,7 +149,7 @@ def _drain(
 
 
 @compiled
-def _drain_dense(sums: np.ndarray, columns: np.ndarray, cells: np.ndarray, filled: int) -> int:
+def drain_dense(sums: np.ndarray, columns: np.ndarray, cells: np.ndarray, filled: int) -> int:
     """The same, by a look at every column. `columns` is room to list them in."""
     length = uint64(0)
     for column in range(uint64(len(sums))):

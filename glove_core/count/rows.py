@@ -41,7 +41,6 @@ class Workers:
     threads: int
     band_cells: int
     ahead: int  # bands under way or waiting
-    fan_in: int  # runs merged at once
     spare: int  # bytes left for the text being counted, or the tiles being written
 
     @classmethod
@@ -57,8 +56,7 @@ class Workers:
         # Looking ahead keeps the other threads busy while one sums the row of a very frequent word.
         extra = min(14 * threads, spare // 8 // band)
         spare -= extra * band
-        fan_in = min(32, max(band_cells, spare // 4 // threads // _CELL_BYTES) // tiling.slots)
-        return cls(tiling, threads, band_cells, 2 * threads + extra, fan_in, spare)
+        return cls(tiling, threads, band_cells, 2 * threads + extra, spare)
 
     def map(
         self, rows: RowSource, finish: Callable[[int, np.ndarray, np.ndarray], Result]

@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 
 from ..files.store import Store, write_store
+from ..machine.parallel import ordered_map
 from ..vocabulary import Vocabulary, store_vocabulary
-from .row_kernels import Accumulator, sum_runs
+from .row_kernels import Accumulator, drain_dense, sum_runs
 from .rows import RowSource, Workers, cell_type
 
 KIND, VERSION = "partial counts", 1
+_FAN_IN = 64  # runs that are merged at once. Each band reads from every one
 
 
 def write_run(
@@ -36,9 +38,8 @@ def write_run(
 
 
 class SummedRuns:
-    def __init__(self, runs: Sequence[Store]) -> None:
-        for run in runs:
-            run.verify()
+    def __init__(self, runs: Sequence[Store], threads: int) -> None:
+        list(ordered_map(Store.verify, runs, threads, len(runs)))
         self._runs = runs
         self.cell = cell_type(runs[0].meta["weight"])
         self.costs: Any = sum(np.diff(run.read("row starts")) for run in runs)
@@ -47,8 +48,14 @@ class SummedRuns:
         starts = np.array(
             [run.read_rows("row starts", first, first + len(lengths) + 1) for run in self._runs]
         )
-        parts = np.empty(int((starts[:, -1] - starts[:, 0]).sum()), self.cell)
-        filled = 0
+        total = int((starts[:, -1] - starts[:, 0]).sum())
+        if total > len(cells):  # one long row, whose parts may not fit in memory together
+            for run, (start, stop) in zip(self._runs, starts, strict=True):
+                part = run.read_rows("cells", start, stop).reshape(-1).view(self.cell)
+                accumulator.sums[part["column"]] += part["weight"]
+            lengths[0] = drain_dense(accumulator.sums, accumulator.touched, cells, 0)
+            return int(lengths[0])
+        parts, filled = np.empty(total, self.cell), 0
         for run, run_starts in zip(self._runs, starts, strict=True):
             start, size = run_starts[0], run_starts[-1] - run_starts[0]
             _plain(parts[filled : filled + size])[:] = run.read_rows("cells", start, start + size)
@@ -69,19 +76,18 @@ class RunPile:
         return write_run(rows, Path(mkdtemp(dir=self._scratch)) / "run", self._workers)
 
     def add(self, run: Store) -> None:
-        fan_in = self._workers.fan_in
-        while len(self._runs) >= fan_in and self._runs[-fan_in][0] == self._runs[-1][0]:
-            self._merge_last(fan_in)
+        while len(self._runs) >= _FAN_IN and self._runs[-_FAN_IN][0] == self._runs[-1][0]:
+            self._merge_last(_FAN_IN)
         self._runs.append((0, run))
 
     def total(self) -> SummedRuns:
-        while excess := max(0, len(self._runs) - self._workers.fan_in):
-            self._merge_last(min(excess + 1, self._workers.fan_in))
-        return SummedRuns([run for _, run in self._runs])
+        while excess := max(0, len(self._runs) - _FAN_IN):
+            self._merge_last(min(excess + 1, _FAN_IN))
+        return SummedRuns([run for _, run in self._runs], self._workers.threads)
 
     def _merge_last(self, number: int) -> None:
         levels, runs = zip(*self._runs[-number:], strict=True)
-        self._runs[-number:] = [(max(levels) + 1, self.write(SummedRuns(runs)))]
+        self._runs[-number:] = [(max(levels) + 1, self.write(SummedRuns(runs, self._workers.threads)))]
         for run in runs:
             if run.path.is_relative_to(self._scratch):
                 run.path.unlink()

@@ -41,6 +41,12 @@ class Segment:
     def counts(self) -> np.ndarray:
         return self.store.read(f"counts {self.number}")
 
+    def lines(self) -> int:
+        return self.store.shape(f"ids {self.number}")[0] - int(self.counts().sum())
+
+    def checksums(self) -> tuple[int, int]:
+        return self.store.checksum(f"ids {self.number}"), self.store.checksum(f"words {self.number}")
+
     def chunks(self) -> Iterator[np.ndarray]:
         return self.store.chunks(f"ids {self.number}", _CHUNK)
 

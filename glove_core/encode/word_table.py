@@ -40,24 +40,14 @@ class WordTable:
         """The words by id, each followed by a space."""
         return self._spellings[: self._sizes[1]]
 
-    def hashes(self) -> np.ndarray:
-        """A 64-bit hash of each word, by id, that is the same in every table."""
-        used = self._slots[self._slots["key"] != 0]
-        hashes = np.empty(len(self), np.uint64)
-        hashes[used["id"]] = used["key"]
-        return hashes
-
-    def encode(self, text: bytes, *, add: bool = True, share: tuple[int, int] = (0, 1)) -> np.ndarray:
-        """An id for each token, and LINE_END for each line break.
-
-        A new word is added if `add` is set and its hash falls in share k of n. Otherwise it is UNKNOWN.
-        """
+    def encode(self, text: bytes, *, add: bool = True) -> np.ndarray:
+        """An id for each token, and LINE_END for each line break. Without `add`, a new word is UNKNOWN."""
         padded = np.frombuffer(text + _PADDING, np.uint8)
         ids = np.empty(len(text), np.uint32)
         position = count = 0
         while True:
             position, count = _encode(
-                padded, position, ids, count, self._slots, self._spellings, self._sizes, add, *share
+                padded, position, ids, count, self._slots, self._spellings, self._sizes, add
             )
             if position >= len(text):
                 return ids[:count]
@@ -68,6 +58,11 @@ class WordTable:
             self._slots = _rehash(self._slots, np.zeros(2 * len(self._slots), _SLOT))
         else:
             self._spellings = np.concatenate([self._spellings, np.empty_like(self._spellings)])
+
+
+def word_hashes(spellings: bytes) -> np.ndarray:
+    """A 64-bit hash of each of a table's words."""
+    return _hashes(np.frombuffer(spellings + _PADDING, np.uint8), spellings.count(b" "))
 
 
 @compiled
@@ -116,6 +111,15 @@ def _key(address: int, length: int) -> np.uint64:
 
 
 @compiled
+def _hashes(spellings: np.ndarray, words: int) -> np.ndarray:
+    address, hashes, position = np.intp(spellings.ctypes.data), np.empty(words, np.uint64), 0
+    for word in range(words):
+        end = _token_end(address, position)
+        hashes[word], position = mix(mix(_key(address + position, end - position))), end + 1
+    return hashes
+
+
+@compiled
 def _same(token: int, spelling: int, length: int) -> bool:
     difference = load_eight_bytes(spelling + length) & uint64(0xFF) ^ uint64(_SPACE)
     for offset in range(0, length - 8, 8):
@@ -133,8 +137,6 @@ def _encode(
     spellings: np.ndarray,
     sizes: np.ndarray,
     add: bool,
-    share: int,
-    shares: int,
 ) -> tuple[int, int]:
     """Encode from `position` until the text ends or the table is full."""
     address, spelled, mask = np.intp(text.ctypes.data), np.intp(spellings.ctypes.data), uint64(len(slots) - 1)
@@ -155,7 +157,7 @@ def _encode(
                 place = (place + uint64(1)) & mask
             if slots[place].key:
                 ids[count] = slots[place].id
-            elif add and (mix(key) & uint64(0xFFFFF)) % uint64(shares) == share:
+            elif add:
                 words, start = sizes[0], sizes[1]
                 if 2 * words >= len(slots) or start + 2 * MAX_TOKEN_BYTES > len(spellings):
                     break

@@ -52,10 +52,11 @@ class Training:
     ) -> None:
         self._settings, self._vocabulary = settings, source.vocabulary
         self._whitening = whitening or Whitening()
-        self._threads, self._checkpoint_seconds = usable_threads(threads), checkpoint_seconds
+        self._checkpoint_seconds = checkpoint_seconds
         words = len(source.vocabulary)
         check_memory(words, settings, memory, 28 * words * settings.dim if start else 0)
         self.trainer = TRAINERS[settings.method](source, settings, lanes or fastest_lanes(), start)
+        self._threads = min(usable_threads(threads), self.trainer.parameters.tiling.blocks)
         self._history, self._checkpoint = History(), None
         # Whether every processor gives these bytes. An earlier release's checkpoint has its own processor's.
         self.repeatable = has_fused_multiply_add()
@@ -79,7 +80,7 @@ class Training:
         """Train to the end. After each pass in `snapshots`, lend the model to `on_snapshot`."""
         history, passes = self._history, self._settings.passes
         with (
-            Team(min(self._threads, self.trainer.parameters.tiling.blocks)) as team,
+            Team(self._threads) as team,
             progress("training", passes) as advance,
             closing(self.trainer.steps(history.costs, team, advance)) as steps,
         ):

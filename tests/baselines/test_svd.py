@@ -1,3 +1,6 @@
+from collections import Counter
+from threading import get_ident
+
 import numpy as np
 import pytest
 from baseline_samples import encode, topical_text
@@ -66,15 +69,21 @@ def test_seed_and_threads_change_nothing_that_matters(counts):
 
 @pytest.mark.parametrize("room", [0, 200_000])
 def test_streamed_rows_give_the_same_bytes_as_cached_ones(counts, monkeypatch, room):
-    reads = []
-    row_blocks = counts.row_blocks
-    monkeypatch.setattr(counts, "row_blocks", lambda first: reads.append(first) or row_blocks(first))
+    reads, row_block = Counter(), counts.row_block
+    monkeypatch.setattr(counts, "row_block", lambda block: reads.update([block]) or row_block(block))
     cached = svd_of(counts, dim=5, transform="sqrt", threads=1)
+    assert set(reads.values()) == {1}
     reads.clear()
     monkeypatch.setattr(svd, "spare_memory", lambda budget, least, purpose: least + room)
     assert np.array_equal(svd_of(counts, dim=5, transform="sqrt", threads=1).matrix, cached.matrix)
-    assert max(reads) < counts.tiling.blocks
-    assert (max(reads) > 0) == (room > 0)
+    assert reads[counts.tiling.blocks - 1] > 1 and (reads[0] == 1) == (room > 0)
+
+
+def test_each_thread_reads_its_own_blocks(counts, monkeypatch):
+    readers, row_block = set(), counts.row_block
+    monkeypatch.setattr(counts, "row_block", lambda block: readers.add(get_ident()) or row_block(block))
+    svd_of(counts, dim=5, transform="sqrt", threads=2)
+    assert readers and get_ident() not in readers
 
 
 def test_a_budget_that_is_too_small_is_refused_with_the_numbers(counts):

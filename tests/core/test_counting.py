@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glove_core import GloveError
-from glove_core.count import stanford
+from glove_core.count import runs, stanford
 from glove_core.count.counting import count_nonzeros, count_shard, weight_unit
 from glove_core.count.rows import Workers
 from glove_core.settings import CountSettings, Machine
@@ -29,11 +29,13 @@ def tight(monkeypatch):
 
     def small(words, machine):
         workers = within(words, machine)
-        return dataclasses.replace(
-            workers, threads=3, band_cells=2 * workers.tiling.slots, fan_in=3, spare=900
-        )
+        return dataclasses.replace(workers, threads=3, band_cells=2 * workers.tiling.slots, spare=900)
 
-    return lambda: monkeypatch.setattr(Workers, "within", small)
+    def tighten():
+        monkeypatch.setattr(Workers, "within", small)
+        monkeypatch.setattr(runs, "_FAN_IN", 3)
+
+    return tighten
 
 
 @pytest.mark.parametrize(

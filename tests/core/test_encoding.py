@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 from core_samples import as_text, encode, lines_of, naive_vocabulary, zipf_lines
@@ -5,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glove_core import GloveError, GloveWarning, tokens
-from glove_core.encode import line_selection, shards
+from glove_core.encode import line_selection, shards, word_choice
 from glove_core.encode import merging as encoding
 from glove_core.text.vocabulary_files import read_vocabulary
 from glove_core.vocabulary import Vocabulary, write_vocabulary
@@ -46,11 +48,39 @@ def test_bytes_do_not_depend_on_shards_or_memory(tmp_path, monkeypatch, options)
     roomy = encode(tmp_path, lines, "roomy", min_count=2, **options)
     monkeypatch.setattr(shards, "_PIECE_BYTES", 5000)
     monkeypatch.setattr(shards, "LARGEST_TABLE_BYTES", 100_000)
-    monkeypatch.setattr(encoding, "LARGEST_TABLE_BYTES", 1_000_000)
-    monkeypatch.setattr(line_selection, "spare_memory", lambda *_: line_selection._LEAST_BYTES // 2 + 20_000)
+    monkeypatch.setattr(word_choice, "LARGEST_SHARE_BYTES", 100_000)
+    monkeypatch.setattr(line_selection, "LARGEST_SHARE_BYTES", 5000)
     tight = encode(tmp_path, lines, "tight", shards=3, min_count=2, **options)
     assert len(shards.open_segments(tmp_path / "tight-0")) > 5
     assert tight.path.read_bytes() == roomy.path.read_bytes()
+
+
+def test_the_shards_are_read_as_often_for_many_shares_as_for_one(tmp_path, monkeypatch):
+    reads, spellings = [], shards.Segment.spellings
+    monkeypatch.setattr(shards.Segment, "spellings", lambda segment: reads.append(1) or spellings(segment))
+    lines = zipf_lines(2000, 50_000)
+    encode(tmp_path, lines, "one", shards=3, drop_repeated_lines=True)
+    for_one = len(reads)
+    for module in word_choice, line_selection:
+        monkeypatch.setattr(module, "LARGEST_SHARE_BYTES", 5000)
+    encode(tmp_path, lines, "many", shards=3, drop_repeated_lines=True)
+    assert len(reads) == 2 * for_one
+
+
+@pytest.mark.parametrize("done", range(1, 4))
+def test_an_interrupted_merge_goes_on_after_its_last_step(tmp_path, monkeypatch, done):
+    steps, lines = ["find_repeats", "select_lines", "choose_words", "_write_tokens"], zipf_lines(300, 500) * 2
+    options = {"shards": 2, "drop_repeated_lines": True, "checkpoints": tmp_path / "kept"}
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(encoding, steps[done], lambda *_: sys.exit())
+        encode(tmp_path, lines, **options)
+    with monkeypatch.context() as patch:
+        for step in steps[:done]:
+            patch.delattr(encoding, step)
+        resumed = encode(tmp_path, lines, **options)
+    whole = encode(tmp_path, lines, "whole", drop_repeated_lines=True)
+    assert resumed.path.read_bytes() == whole.path.read_bytes()
+    assert lines_of(encode(tmp_path, [["a"], ["b"]], "other", **options)) == [["a"], ["b"]]
 
 
 def test_the_table_grows_past_its_first_size(tmp_path):
