@@ -11,7 +11,6 @@ rule train_glove:
         usage=glove_model.folder + "/usage.json",
     log:
         glove_model.log,
-    priority: 1
     threads: glove_model.threads
     resources:
         **glove_model.resources,

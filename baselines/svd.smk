@@ -10,7 +10,6 @@ rule train_svd:
         usage=svd.folder + "/usage.json",
     log:
         svd.log,
-    priority: 1
     threads: svd.threads
     resources:
         **svd.resources,

@@ -11,7 +11,6 @@ rule train_word2vec:
         usage=word2vec.folder + "/usage.json",
     log:
         word2vec.log,
-    priority: 1
     threads: word2vec.threads
     resources:
         **word2vec.resources,

@@ -6,7 +6,7 @@ from .evaluation.commands import compare, evaluate
 from .report.commands import publish, report
 from .speed.commands import speed
 from .steps.commands import step
-from .study.commands import clean, export, forecast, run, verify
+from .study.commands import clean, export, forecast, run, status, verify
 
 
 def main() -> None:
@@ -16,6 +16,7 @@ def main() -> None:
         compare,
         run,
         forecast,
+        status,
         report,
         publish,
         verify,

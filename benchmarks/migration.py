@@ -167,7 +167,7 @@ def earlier_files(row: "Evaluation") -> tuple[list[Path], Path]:
     return [folder / file.name for file in row.vector_files], vocabulary
 
 
-def take_over(table: "RunTable", corpora: "list[Corpus]", snakemake: Callable[..., None]) -> None:
+def take_over(table: "RunTable", corpora: "list[Corpus]", snakemake: Callable[..., object]) -> None:
     """Encodes the corpora again. If the tokens are the same, their counts and models get today's names."""
     snakemake(*(corpus.path(paths.TOKENS) for corpus in corpora))
     kept = []

@@ -4,11 +4,15 @@ A {key} or a {corpus} is a name and a hash of all that shapes the file: the cont
 settings and the recipes. So a file that exists is right, whatever its date.
 """
 
+from collections.abc import Iterable
+from pathlib import Path
+
 ROOT = "results/{study}"
 PUBLISHED = "results/published/{study}"
 PLAN = f"{ROOT}/plan.json"
 UNFINISHED = f"{ROOT}/unfinished"
 LOGS = f"{ROOT}/logs"
+JOURNAL = f"{LOGS}/jobs.json"
 
 # Jobs write their records to the history. Those that the study now asks for are copied to records/.
 HISTORY = ROOT + "/history/{part}/{key}.json"
@@ -35,6 +39,8 @@ STANFORD_COUNTS = f"{COUNTING}/counts.bin"
 MODELS = f"{WORK}/models"
 TIMED_MODEL = WORK + "/timed/{key}"
 FAILURE = "failure.txt"  # in the folder of a trial's model, whose other files are then empty
+MILESTONES = f"{WORK}/milestones"
+MILESTONE = MILESTONES + "/{number}"  # an empty file, for the job that builds the tables so far
 ANSWERS = WORK + "/answers/{key}.answers"
 
 # What a method's rule can read, by the names of docs/baselines.md.
@@ -44,6 +50,11 @@ EXPORTS = {"text", "matrix", "records"}  # those that are written only for such 
 
 # What is kept between runs outside the results, where a dry run may write too.
 STATE = ".snakemake/glove"
+
+
+def with_folders(files: Iterable[str]) -> list[Path]:
+    """A job's outputs, each followed by its folder. A model's job is known by that."""
+    return [path for file in map(Path, files) for path in (file, file.parent)]
 
 
 def model(method: str) -> str:

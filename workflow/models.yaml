@@ -32,6 +32,11 @@ glove-2020:
   kind: tuned
   params: {update_rule: 2020, x_max: 10}
 
+# As `glove fit` would train them on the study's corpus.
+glove-best: {method: glove, label: "GloVe, best preset", kind: tuned, params: {preset: best}}
+sg-best: {method: word2vec, label: "SG, best preset", kind: tuned, params: {architecture: sg, preset: best}}
+cbow-best: {method: word2vec, label: "CBOW, best preset", kind: tuned, params: {architecture: cbow, preset: best}}
+
 # Search spaces, for a study that has a `selection`. Each starts from its preset and from its paper's settings.
 # The amount of training is bounded so that each method's dearest trial takes about as long.
 glove-selected:

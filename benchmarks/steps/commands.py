@@ -9,7 +9,7 @@ def step(context: typer.Context) -> None:
     from glove_core.console import add_command, command_group
 
     from ..tasks.registry import commands
-    from . import corpus, describing, searching
+    from . import corpus, describing, interim, searching
 
     steps = command_group(
         "The steps of a study. Their options change with the rules, so don't build on them.",
@@ -19,6 +19,7 @@ def step(context: typer.Context) -> None:
             describing.describe_corpus,
             searching.propose_trials,
             searching.choose_trial,
+            interim.build_milestone,
         ),
         *commands(),
     )

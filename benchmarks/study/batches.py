@@ -13,6 +13,7 @@ import glove_workflow
 from glove_core.errors import GloveError
 from glove_core.files.download import Source
 
+from .. import paths
 from ..data.checksums import short_hash
 from ..data.sources import Origin, crawl_sample, local_checksums, public_name
 from ..sections import Location
@@ -57,6 +58,9 @@ class Batch:
         """The same on every machine, wherever the files lie."""
         sample = (self.crawl.seed, self.span) if self.crawl else None
         return short_hash(self.names, self.local_hash, self.name, sample)
+
+    def listing(self, study: str) -> Path:
+        return Path(paths.LISTING.format(study=study, key=self.key))
 
     @property
     def downloads(self) -> list[Source]:

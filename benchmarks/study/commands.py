@@ -1,10 +1,10 @@
-"""`glove-bench run`, `forecast`, `verify`, `export` and `clean`."""
+"""`glove-bench run`, `forecast`, `status`, `verify`, `export` and `clean`."""
 
 import json
 import shutil
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -26,6 +26,13 @@ OnlyModels = Annotated[
 OnlyExperiments = Annotated[
     list[str] | None, typer.Option(metavar="NAMES", help="Only these experiments, such as table2,dimension.")
 ]
+OnlyCorpora = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAMES", help="Only what needs no corpus but these, such as wiki2014."),
+]
+DownloadRate = Annotated[
+    str | None, typer.Option(metavar="SIZE", help="Bytes a second, for the forecast.", show_default="50M")
+]
 SkipPublished = Annotated[
     bool, typer.Option("--skip-published", help="Take the records that results/published/ has.")
 ]
@@ -41,7 +48,9 @@ def run(
     slurm: Annotated[bool, typer.Option("--slurm", help="Submit the jobs to Slurm.")] = False,
     only_models: OnlyModels = None,
     only_experiments: OnlyExperiments = None,
+    only_corpora: OnlyCorpora = None,
     skip_published: SkipPublished = False,
+    download_rate: DownloadRate = None,
 ) -> None:
     """Run a study in this folder, or finish one that was interrupted."""
     from ..report.build import summary
@@ -60,9 +69,11 @@ def run(
         "study": str(path),
         "only_models": only_models or [],
         "only_experiments": only_experiments or [],
+        "only_corpora": only_corpora or [],
+        **_given(download_rate=download_rate),
     }
     settings = [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in config.items()]
-    settings.append(f"skip_published={skip_published}")
+    settings += [f"skip_published={skip_published}", "brief=True"]
     # A flag comes last, so that no option above takes a target that follows for its own value.
     command += ["--config", *settings, "--dry-run" if dry_run else "--keep-going"]
     for word in snakemake_options or []:
@@ -71,14 +82,14 @@ def run(
             command += ["--config", *settings, *filter(None, [word.partition("=")[2]])]
         else:
             command.append(word)
-    status = wait_for(command)
-    if status:
-        if status != REFUSED and (root / "plan.json").exists() and not dry_run:
+    code = wait_for(command)
+    if code:
+        if code != REFUSED and (root / "plan.json").exists() and not dry_run:
             raise GloveError(
                 f"the study {name} did not finish; the messages above say why",
                 "The same command goes on from here.",
             )
-        raise SystemExit(status if status > 0 else 128 - status)
+        raise SystemExit(code if code > 0 else 128 - code)
     if not dry_run and (root / "report.html").exists():
         print(summary(root))
         print(f"\nThe results are in {root}. Start with {root / 'report.html'}")
@@ -87,27 +98,41 @@ def run(
 def forecast(
     study: StudyName,
     cores: Cores = None,
+    memory: Annotated[
+        str | None, typer.Option(metavar="SIZE", show_default="this machine's, or 4G a core for a larger one")
+    ] = None,
     only_models: OnlyModels = None,
     only_experiments: OnlyExperiments = None,
+    only_corpora: OnlyCorpora = None,
     skip_published: SkipPublished = False,
+    download_rate: DownloadRate = None,
 ) -> None:
     """Estimate a study's download, disk, peak memory and hours, from rates measured on this machine."""
-    from .file.loading import find_study, load_study
+    from .file.loading import find_study, load_study, read_site
     from .file.schema import RunOptions
     from .forecast.checks import check
     from .forecast.estimate import forecast_text
-    from .forecast.jobs import jobs
+    from .forecast.jobs import milestones_jobs
+    from .forecast.resources import Node
+    from .milestones import milestones
     from .work import Work
 
-    options = RunOptions(
-        only_models=only_models or [], only_experiments=only_experiments or [], skip_published=skip_published
-    )
+    site = read_site(_given(node_memory=memory, download_rate=download_rate))
+    lists = _given(only_models=only_models, only_experiments=only_experiments, only_corpora=only_corpora)
+    options = RunOptions(**lists, skip_published=skip_published)
     work = Work.of(load_study(find_study(study), options))
     if notice := check(work, memory=None, offline=True)[1]:
         print(f"warning: {notice}", file=sys.stderr)
     covers = work.loaded.name if options == RunOptions() else f"this part of {work.loaded.name}"
-    every_job = jobs(work, work.to_make, done_too=True)
-    print(forecast_text(every_job, work.table.methods, cores or usable_threads(), covers))
+    planned, node = milestones(work), Node.of(cores or usable_threads(), site.node_memory)
+    print(forecast_text(covers, planned, milestones_jobs(planned, done_too=True), node, site.download_rate))
+
+
+def status(study: StudyName) -> None:
+    """Say what a study's latest run has finished, what runs, what failed, and about how long is left."""
+    from .status import status_text
+
+    print(status_text(_folder_name(study)))
 
 
 def verify(
@@ -154,11 +179,9 @@ def export(
 
 def clean(study: StudyName) -> None:
     """Delete a study's tokens, counts and vectors. Records, tables and downloads stay."""
-    from .file.loading import find_study, study_name
     from .locking import locked
 
-    is_known = "/" not in study and Path(paths.WORK.format(study=study)).is_dir()
-    name = study if is_known else study_name(find_study(study))
+    name = _folder_name(study)
     work = Path(paths.WORK.format(study=name))
     with locked(name):
         # The sources' listings are tiny, and spare a later run from looking for them again.
@@ -167,3 +190,15 @@ def clean(study: StudyName) -> None:
         for folder in folders:
             shutil.rmtree(folder)
     print(f"Freed {format_size(size)} in {work}")
+
+
+def _folder_name(study: str) -> str:
+    """Of the study's results, which outlive its file."""
+    from .file.loading import find_study, study_name
+
+    is_known = "/" not in study and Path(paths.WORK.format(study=study)).is_dir()
+    return study if is_known else study_name(find_study(study))
+
+
+def _given(**options: object) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}

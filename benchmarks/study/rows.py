@@ -157,6 +157,13 @@ class Row:
     fingerprint: Fingerprint
     unavailable: str | None = None
 
+    # Two plans of a study, with a source and without it, have most of their rows in common.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Row) and (self.part, self.key) == (other.part, other.key)
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
     @property
     def name(self) -> str:
         return f"{self.part}/{self.id}"

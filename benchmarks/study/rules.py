@@ -22,9 +22,10 @@ from .batches import Batch
 from .file.loading import looks_like_a_study
 from .file.validation import suggest
 from .forecast import costs, resources
-from .rows import Counting, Description, Evaluation, Training
+from .interim import interim_file, rows_so_far
+from .rows import Counting, Description, Evaluation, Row, Training
 from .studies import Studies
-from .workarounds import refusing, unwatched
+from .workarounds import local_cores, refusing, unwatched
 
 Wildcards = Any
 Lookup = Callable[[Wildcards], Any]
@@ -82,10 +83,14 @@ class Lookups:
 
     def resources(self, cost: Callable[[Any], Cost], lookup: Lookup) -> dict[str, Callable[..., int]]:
         def runtime(wildcards: Wildcards, threads: int, attempt: int) -> int:
-            return min(resources.minutes(cost(lookup(wildcards)), threads, attempt), self.studies.max_minutes)
+            minutes = resources.minutes(cost(lookup(wildcards)), threads, attempt)
+            return min(minutes, self.studies.site.max_minutes)
+
+        def megabytes(wildcards: Wildcards, threads: int, attempt: int) -> int:
+            return resources.megabytes(cost(lookup(wildcards)), threads, self.studies.node, attempt)
 
         return {
-            "mem_mb": lambda wildcards, attempt: resources.megabytes(cost(lookup(wildcards)), attempt),
+            "mem_mb": megabytes,
             "disk_mb": lambda wildcards: resources.disk_megabytes(cost(lookup(wildcards))),
             "runtime": runtime,
         }
@@ -93,9 +98,8 @@ class Lookups:
     def targets(self, study: str) -> Lookup:
         def files(_: Wildcards) -> list[Path]:
             work = self.studies[study]
-            return [
-                work.root / file for name in asked_for(work.plan) for file in artifacts(work.plan)[name].files
-            ]
+            built = [file for name in asked_for(work.plan) for file in artifacts(work.plan)[name].files]
+            return [*_milestone(study, self.studies.interim_builds(study)), *(work.root / f for f in built)]
 
         return files
 
@@ -117,10 +121,27 @@ class Lookups:
                     raise GloveError(
                         f"the study {wildcards.study} has no experiment {name!r}", suggest(name, known)
                     )
-            rows = work.needed_by(known[name])
+            rows = self.studies.artifact_rows(wildcards.study, known[name])
             return [paths.RECORD.format(study=wildcards.study, part=row.part, id=row.id) for row in rows]
 
         return files
+
+    def milestone_inputs(self, wildcards: Wildcards) -> dict[str, object]:
+        study, number = wildcards.study, int(wildcards.number)
+        reached = self.studies.milestones(study)[:number]
+        return {
+            "interim": interim_file(self.studies[study], reached),
+            "records": self.sources(wildcards, rows_so_far(reached)),
+            "earlier": _milestone(study, number - 1),
+        }
+
+    def timed_cores(self, wildcards: Wildcards) -> int:
+        """Those that a timed job holds: all of this machine's, if it is to run alone."""
+        all_cores = local_cores(self.studies.workflow) if self.is_timed_alone(wildcards) else None
+        return all_cores or self.row(wildcards).timing_threads
+
+    def is_timed_alone(self, wildcards: Wildcards) -> bool:
+        return self.studies[wildcards.study].table.study.timed_alone
 
     def plan_file(self, wildcards: Wildcards) -> Path:
         return self.studies[wildcards.study].plan_file
@@ -130,7 +151,7 @@ class Lookups:
             wildcards.study, self.studies.find(wildcards.study, f"{wildcards.part}/{wildcards.id}")
         )
 
-    def sources(self, wildcards: Wildcards, rows: Iterable[Evaluation]) -> list[Path]:
+    def sources(self, wildcards: Wildcards, rows: Iterable[Row]) -> list[Path]:
         return [self.studies.source(wildcards.study, row) for row in rows]
 
     def checkpoint_seconds(self, wildcards: Wildcards) -> float:
@@ -225,7 +246,7 @@ class Scoring:
                 words += flags_for(counting_usage=_counting_usage(row.training.counting))
             return words + flags_for(whiten=row.whiten or None)
         if row.supplied and row.supplied.batch:
-            listing = paths.LISTING.format(study=wildcards.study, key=row.supplied.batch.key)
+            listing = row.supplied.batch.listing(wildcards.study)
             return flags_for(supplied=listing, member=row.supplied.member) + words
         return words
 
@@ -234,12 +255,9 @@ def listings(batches: Iterable[Batch | None]) -> list[Any]:
     return [ancient(paths.LISTING.replace("{key}", batch.key)) for batch in batches if batch]
 
 
-def each_shard(counting: Counting, pattern: str = paths.COUNTS_SHARD) -> list[str]:
-    """A file for each shard of a large corpus. A small one is counted whole."""
-    shards = costs.count_shards(counting)
-    return (
-        expand(pattern, **counting.wildcards, shard=range(1, shards + 1), shards=shards) if shards > 1 else []
-    )
+def spent_shards(shards: Iterable[str]) -> list[str]:
+    """Those that their gathering job deletes. Snakemake keeps `temp` files while a checkpoint is pending."""
+    return [shard for shard in shards if not shard.endswith(".crawl")]
 
 
 def usage_flags(counting: Counting) -> list[str]:
@@ -250,12 +268,16 @@ def usage_flags(counting: Counting) -> list[str]:
 
 
 def _counting_usage(counting: Counting) -> list[Path | str]:
-    shards = each_shard(counting, paths.usage(paths.COUNTING_SHARD_KEY))
+    shards = costs.each_count_shard(counting, paths.usage(paths.COUNTING_SHARD_KEY))
     return [counting.path(paths.usage(counting.key)), *shards]
 
 
 def table1_flags(row: Description) -> list[str]:
     return ["--targets", *row.table1.targets, *flags_for(probe=row.table1.probes)] if row.table1 else []
+
+
+def _milestone(study: str, number: int) -> list[Path]:
+    return [Path(paths.MILESTONE.format(study=study, number=number))] if number else []
 
 
 def _has_rule(rules: Any, name: str) -> bool:

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
+from glove_baselines import Size
 from glove_baselines.registry import methods
 from glove_core.errors import GloveError
 from glove_core.presets import CorpusSize
@@ -25,6 +26,8 @@ from .file.schema import SELECTING_TASKS, Grid, ModelSpec
 from .rows import Counting, Description, Evaluation, Point, Row, Search, Training
 from .search import SearchPlanner
 from .sources import Sources
+
+_LARGE = Size(tokens=6e9, words=4e5, nonzeros=2.5e9)
 
 
 class RunTable:
@@ -159,7 +162,7 @@ class RunTable:
             point.dim,
             point.seed,
             trained,
-            study.timing_threads if point.timed else None,
+            self._timing_threads if point.timed else None,
             tuple(snapshots),
         )
         scored_by = short_hash(training.id, params, [corpus.identity.id for corpus in point.shared])
@@ -177,6 +180,18 @@ class RunTable:
             params=params,
         )
         return run, training
+
+    @cached_property
+    def _timing_threads(self) -> int:
+        """The study's, or fewer if one of the timed models cannot use so many."""
+        limits = [self.study.timing_threads]
+        for name, grids in self.study.experiments.items():
+            for grid in grids if meaning(name).timed else []:
+                for point in self._points(grid, meaning(name), users_join=False):
+                    training = self.trained(replace(point, timed=False))[1]
+                    if training.method:
+                        limits.append(training.method.cost(_LARGE, training.settings).max_threads)
+        return min(limits)
 
     def _complete(self, name: str, params: Params, dim: int | None, size: CorpusSize = ANY_SIZE) -> Params:
         try:

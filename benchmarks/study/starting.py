@@ -11,15 +11,10 @@ from .. import paths
 from ..data.sources import Listing
 from ..records import Plan
 from ..report.artifacts import artifacts
-from .forecast import resources
-from .forecast.checks import check
-from .forecast.estimate import forecast_text
+from .batches import Batch
+from .forecast.checks import UNREACHABLE, check
 from .forecast.jobs import jobs
-from .rows import Row
 from .work import Work
-
-_LARGE_STUDY_SECONDS = 3600  # of one core
-_CLUSTER_CORES = 32  # for its forecast
 
 
 def checked(work: Work, *, memory: int | None, offline: bool) -> Work:
@@ -48,13 +43,14 @@ def remove_outdated(work: Work) -> None:
         for artifact in artifacts(last).values():
             for file in artifact.files:
                 (work.root / file).unlink(missing_ok=True)
+        shutil.rmtree(paths.MILESTONES.format(study=work.loaded.name), ignore_errors=True)
     shutil.rmtree(paths.UNFINISHED.format(study=work.loaded.name), ignore_errors=True)
 
 
 def follow_moved_files(work: Work) -> None:
     """Gives listings their files' present paths. A listing is named by content, and so outlives a move."""
     for batch in work.table.batches:
-        path = Path(paths.LISTING.format(study=work.loaded.name, key=batch.key))
+        path = batch.listing(work.loaded.name)
         if batch.local and not batch.crawl and path.exists():
             Listing.move(path, batch.origins)
 
@@ -66,12 +62,19 @@ def show_terms(work: Work) -> None:
         say(f"Terms of {url}: {terms}")
 
 
-def show_forecast(work: Work, rows: Iterable[Row], cores: int | None) -> None:
-    """Only a long run gets one."""
-    pending = jobs(work, rows)
-    if sum(resources.seconds(job.cost, 1) for job in pending) > _LARGE_STUDY_SECONDS:
-        covers = f"what this run has to do for {work.loaded.name}"
-        say(forecast_text(pending, work.table.methods, cores or _CLUSTER_CORES, covers))
+def lost_sources(work: Work, failed_outputs: Iterable[str]) -> dict[str, str]:
+    """The side corpora and supplied vectors that these jobs were to fetch. None if any had other work."""
+    table, failed = work.table, set(map(Path, failed_outputs))
+
+    def listings(batches: Iterable[Batch | None]) -> set[Path]:
+        return {batch.listing(work.loaded.name) for batch in batches if batch}
+
+    owned = {corpus.subject: listings(corpus.batches) for corpus in table.corpora}
+    owned |= {data.subject: listings([data.batch]) for data in table.sources.vectors.values()}
+    lost = [subject for subject, files in owned.items() if files & failed]
+    if not table.main or table.main.subject in lost or not failed <= set().union(*owned.values()):
+        return {}
+    return dict.fromkeys(lost, UNREACHABLE)
 
 
 def build_unfinished(work: Work) -> None:

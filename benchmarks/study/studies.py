@@ -5,85 +5,117 @@ import os
 import pickle
 import subprocess
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from glove_core.errors import GloveError
+from glove_core.files.cache import forget_refusals
 from glove_core.machine.resources import usable_threads
 
 from .. import migration, paths
+from ..report.artifacts import Artifact
 from . import failures, starting, workarounds
 from .file.loading import (
     find_study,
     load_study,
-    read_max_minutes,
     read_options,
+    read_site,
     study_files,
     study_name,
 )
+from .forecast.resources import Node
+from .interim import worth_building
 from .launching import snakemake_command, wait_for
 from .locking import locked
+from .milestones import Milestone, milestones
 from .rows import Row, trainings
 from .work import Work
 
 # Snakemake reads the rules again in a cluster's jobs and for `run:`. This variable names the folder in which
 # those find the sources as their run resolved them, so that no edit and no other run can reach them.
 SOURCES_FOLDER = "GLOVE_SOURCES_FOLDER"
-_LOGIN_NODE_CORES = 4
+_LOGIN_NODE_CORES, _NODE_CORES = 4, 32  # of a cluster
 
 
 class Studies:
     def __init__(self, config: dict[str, Any], workflow: workarounds.Workflow) -> None:
         self.workflow, self.files, self.default = workflow, study_files(), "paper"
-        self._work: dict[str, Work] = {}
+        self.planned: dict[str, Work] = {}
+        self._milestones: dict[str, list[Milestone]] = {}
+        self._interim_builds: dict[str, int] = {}
         self._by_key: dict[tuple[str, str], Any] = {}
-        self._asked: set[Row] = set()
+        # What the targets have turned out to need.
+        self.asked_rows: set[Row] = set()
+        self.asked_files: dict[str, set[Path]] = defaultdict(set)
         self._until_exit = ExitStack()
         atexit.register(self._until_exit.close)
-        self._is_job = SOURCES_FOLDER in os.environ and Path(os.environ[SOURCES_FOLDER]).is_dir()
+        self.is_job = SOURCES_FOLDER in os.environ and Path(os.environ[SOURCES_FOLDER]).is_dir()
         with workarounds.refusing():
-            self._options, self.max_minutes = read_options(config), read_max_minutes(config)
-            if not self._is_job:
+            self._options, self.site = read_options(config), read_site(config)
+            if not self.is_job:
                 self._until_exit.enter_context(_sources_folder())
                 if "study" in config:
                     path = find_study(str(config["study"]))
                     self.default = study_name(path)
                     self.files[self.default] = path
 
+    @cached_property
+    def node(self) -> Node:
+        cores = workarounds.given_cores(self.workflow)
+        if cores and (memory := workarounds.limit_local_memory(self.workflow)):
+            return Node(cores, memory)
+        return Node.of(cores or _NODE_CORES, self.site.node_memory)
+
     def __getitem__(self, study: str) -> Work:
-        if study not in self._work:
+        if study not in self.planned:
             with workarounds.refusing():
                 memory = workarounds.limit_local_memory(self.workflow)
-                if self._is_job:
-                    self._work[study] = Work(pickle.loads(_saved(study).read_bytes()))
+                if self.is_job:
+                    self.planned[study] = Work(pickle.loads(_saved(study).read_bytes()))
                 else:
-                    self._work[study] = self._plan(study, memory)
-        return self._work[study]
+                    self.planned[study] = self._plan(study, memory)
+        return self.planned[study]
 
     def find(self, study: str, key: str) -> Any:
         """The batch, shard, corpus, counting, training or row that has this key."""
         if (study, key) not in self._by_key:  # the first time, and whenever a checkpoint has completed rows
-            self._by_key |= {(study, name): thing for name, thing in _by_key(self[study]).items()}
+            for work in dict.fromkeys([self[study], *(each.work for each in self.milestones(study))]):
+                self._by_key = {(study, name): thing for name, thing in _by_key(work).items()} | self._by_key
         if (study, key) not in self._by_key:
             with workarounds.refusing():
                 raise GloveError(f"the study {study} has nothing called {key!r}")
         return self._by_key[study, key]
 
     def source(self, study: str, row: Row) -> Path:
-        """The file from which a row's record is taken. The forecast covers the rows asked for here."""
-        self._asked.add(row)
+        """The file from which a row's record is taken."""
+        self.asked_rows.add(row)
         return self[study].source(row)
 
-    def on_start(self) -> None:
-        for work in self._work.values():
-            asked = [row for row in work.to_make if row in self._asked]
-            starting.show_forecast(work, asked, workarounds.local_cores(self.workflow))
+    def artifact_rows(self, study: str, artifact: Artifact) -> list[Row]:
+        self.asked_files[study].add(self[study].root / artifact.files[0])
+        return self[study].needed_by(artifact)
 
-    def on_error(self) -> None:
-        for work in [] if self._is_job else self._work.values():
-            starting.build_unfinished(work)
+    def milestones(self, study: str) -> list[Milestone]:
+        if study not in self._milestones:
+            self._milestones[study] = milestones(self[study])
+        return self._milestones[study]
+
+    def interim_builds(self, study: str) -> int:
+        """How many milestones end with a build of the tables so far. It holds for the whole run."""
+        if study not in self._interim_builds:
+            self._interim_builds[study] = worth_building(self.milestones(study))
+        return self._interim_builds[study]
+
+    def finish_without(self, study: str, lost: dict[str, str]) -> bool:
+        """Builds what was asked for, less these sources. True if that works."""
+        work = self.planned[study] = self[study].without(lost)
+        _save(work)
+        starting.remove_outdated(work)
+        return self._snakemake(*self.asked_files[study])
 
     def _plan(self, study: str, memory: int | None) -> Work:
         running = workarounds.runs_jobs(self.workflow)
@@ -104,12 +136,14 @@ class Studies:
             failures.forget_hopeless_trials(work)
             starting.follow_moved_files(work)
             starting.show_terms(work)
+            forget_refusals()
         return work
 
-    def _snakemake(self, *arguments: str | Path) -> None:
-        """Runs the rules from within this run, under its lock. A job that fails there will fail here too."""
+    def _snakemake(self, *arguments: str | Path) -> bool:
+        """Runs the rules from within this run, under its lock, and returns whether every job worked."""
         cores = workarounds.local_cores(self.workflow) or min(usable_threads(), _LOGIN_NODE_CORES)
-        subprocess.run([*snakemake_command(), "--cores", str(cores), *arguments], capture_output=True)
+        command = [*snakemake_command(), "--cores", str(cores), *map(str, arguments)]
+        return not subprocess.run(command, capture_output=True).returncode
 
 
 def make(work: Work, targets: list[Path], cores: int, log: Path) -> None:
@@ -117,6 +151,7 @@ def make(work: Work, targets: list[Path], cores: int, log: Path) -> None:
     log.parent.mkdir(parents=True, exist_ok=True)
     with _sources_folder(), log.open("a") as file:
         _save(work)
+        forget_refusals()
         wait_for([*snakemake_command(), "--cores", str(cores), *map(str, targets)], file)
 
 

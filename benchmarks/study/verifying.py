@@ -12,17 +12,19 @@ from ..agreement import Verdict, compare
 from ..records import RunRecord, record_path
 from ..report.formatting import listing
 from . import starting
-from .file.schema import LoadedStudy
+from .file.schema import LoadedStudy, Site
 from .forecast import resources
 from .forecast.checks import check
 from .forecast.estimate import forecast_text
 from .forecast.jobs import jobs
+from .forecast.resources import Node
 from .locking import locked
+from .milestones import Milestone
 from .rows import Evaluation
 from .studies import make
 from .work import Work
 
-_DOWNLOAD_RATE = 10e6  # bytes a second, to weigh a download against training
+_DOWNLOAD_RATE = Site().download_rate
 
 
 def verify_published(loaded: LoadedStudy, cores: int) -> bool:
@@ -39,7 +41,8 @@ def verify_published(loaded: LoadedStudy, cores: int) -> bool:
         check(anew, memory=total_memory(), offline=False, in_full=True)
         starting.follow_moved_files(anew)
         starting.show_terms(anew)
-        print(forecast_text(jobs(anew, rows), work.table.methods, cores, "these rows"))
+        checking = [Milestone("the check", anew, list(rows))]
+        print(forecast_text("these rows", checking, jobs(anew, rows), Node.of(cores), _DOWNLOAD_RATE))
         print(f"The jobs are listed in {log}", flush=True)
         make(work, [anew.source(row) for row in rows], cores, log)
         new = {row: RunRecord.load(anew.source(row)) for row in rows if anew.source(row).exists()}

@@ -115,6 +115,12 @@ class Work:
         had = {*self.published, *self.to_make}
         return [row for row in dict.fromkeys(rows) if row in had]
 
+    def with_needs(self, runs: list[Evaluation], with_main: bool = True) -> list[Row]:
+        """These runs, the searches for their settings, and their corpora's records."""
+        searches = [row.search for row in runs if row.search and row.search not in self.published]
+        trials = [trial for search in searches for trial in search.trials]
+        return list(dict.fromkeys([*runs, *searches, *trials, *self._descriptions(runs, with_main)]))
+
     def why_unavailable(self, row: Row) -> str | None:
         if row in self.published:
             return None
@@ -176,24 +182,31 @@ class Work:
         _check_names(
             "experiment", options.only_experiments, [name for name, rows in table.experiments.items() if rows]
         )
+        _check_names("corpus", options.only_corpora, [*self._corpus_names()])
         runs = [
             row
             for name in options.only_experiments or table.experiments
             for row in table.experiments[name]
-            if not options.only_models or row.run.model in options.only_models
+            if (not options.only_models or row.run.model in options.only_models) and self._is_on_corpora(row)
         ]
         if options.partial and not runs:
-            models, experiments = " or ".join(options.only_models), " or ".join(options.only_experiments)
-            raise GloveError(
-                f"there is no run of {models} in {experiments}", "A part is the runs that match both lists."
-            )
-        searches: list[Search] = [
-            row.search for row in runs if row.search and row.search not in self.published
-        ]
-        trials = [trial for search in searches for trial in search.trials]
-        return list(
-            dict.fromkeys([*runs, *searches, *trials, *self._descriptions(runs, not options.partial)])
-        )
+            lists = {"of": options.only_models, "in": options.only_experiments, "on": options.only_corpora}
+            asked = " ".join(f"{word} {' or '.join(names)}" for word, names in lists.items() if names)
+            raise GloveError(f"there is no run {asked}", "A part is the runs that match every list.")
+        return self.with_needs(runs, with_main=not options.partial)
+
+    def _corpus_names(self) -> dict[str, Corpus]:
+        """The corpora that runs are on, also by the names of those that they stand in for."""
+        named = {corpus.name: corpus for corpus in self.table.corpora}
+        specs = self.table.study.corpora.items()
+        return {name: named[spec.stand_in] for name, spec in specs if spec.stand_in in named} | named
+
+    def _is_on_corpora(self, row: Evaluation) -> bool:
+        """Whether it needs only the corpora that are asked for. A row without one goes with the main one."""
+        if not (names := self.loaded.options.only_corpora):
+            return True
+        needed = {row.point.corpus, *row.shared} if row.point else {self.table.main}
+        return needed <= {self._corpus_names()[name] for name in names}
 
     def _descriptions(self, runs: Iterable[Evaluation], with_main: bool) -> list[Description]:
         corpora = [self.table.main if with_main else None, *(row.point.corpus for row in runs if row.point)]

@@ -13,6 +13,9 @@ from typing import Any
 from glove_core.errors import GloveError
 from glove_core.machine.resources import total_memory
 
+from .forecast.resources import usable
+from .forecast.schedule import CORES
+
 REFUSED = 2  # the exit status when no job has started
 
 Workflow = Any  # the object of that name in a Snakefile
@@ -31,6 +34,17 @@ def local_cores(workflow: Workflow) -> int | None:
     return workflow.cores if runs_jobs(workflow) and workflow.local_exec else None
 
 
+def is_dry_run(workflow: Workflow) -> bool:
+    return workflow.executor_plugin is not None and workflow.dryrun
+
+
+def given_cores(workflow: Workflow) -> int | None:
+    """Those of --cores, also in a dry run. None for a cluster, where there are nodes to count."""
+    if is_dry_run(workflow) and workflow.resource_settings.nodes is None:
+        return workflow.resource_settings.cores
+    return local_cores(workflow)
+
+
 def limit_local_memory(workflow: Workflow) -> int | None:
     """Limits local jobs to this machine's memory unless the user set a limit, and returns it in bytes.
 
@@ -40,9 +54,21 @@ def limit_local_memory(workflow: Workflow) -> int | None:
         return None
     given = workflow.global_resources.get("mem_mb").value
     if given is None:
-        given = int(total_memory() * 0.9) >> 20
+        given = usable(total_memory()) >> 20
         workflow.register_resource("mem_mb", given)
     return int(given) << 20
+
+
+def schedule_with(workflow: Workflow, select: Callable[[Any, Any, dict[str, int]], list[Any]]) -> None:
+    """Lets `select` choose among the ready jobs, given the running ones and the free resources.
+
+    Snakemake finds a scheduler plugin only in a package of its own, and not in an editable install.
+    """
+    scheduler = workflow.scheduler
+    scheduler.resources[CORES] += 1  # with none free it would ask nobody, and a download needs none
+    scheduler._job_selector = lambda ready, _remaining, free, _sizes: select(
+        ready, scheduler.running, free | {CORES: free[CORES] - 1}
+    )
 
 
 def cancel_timers() -> None:

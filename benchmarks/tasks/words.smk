@@ -41,7 +41,6 @@ rule score_trial:
         trial.record,
     log:
         trial.log,
-    priority: 2
     threads: trial.threads
     resources:
         **trial.resources,

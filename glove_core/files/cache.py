@@ -21,6 +21,7 @@ from .output import write_text
 from .transfer import Unavailable
 
 _RECEIPT_VERSION = 1
+_CONNECTIONS = ".connections"
 
 
 @dataclass(frozen=True)
@@ -141,6 +142,16 @@ def lock(target: Path) -> Iterator[None]:
         held.release()
 
 
+def refusal(url: str) -> Path:
+    """A file that is there once a study's job has given up waiting for this host."""
+    return cache_folder() / _CONNECTIONS / f"{urlsplit(url).hostname}.refuses"
+
+
+def forget_refusals() -> None:
+    for path in (cache_folder() / _CONNECTIONS).glob("*.refuses"):
+        path.unlink(missing_ok=True)
+
+
 @contextmanager
 def connection(url: str) -> Iterator[None]:
     """Waits for one of the connections that the host allows. All runs with one cache share them."""
@@ -150,7 +161,7 @@ def connection(url: str) -> Iterator[None]:
             slot.acquire(blocking=False)
         return slot.is_locked
 
-    host, folder = urlsplit(url).hostname or "", cache_folder() / ".connections"
+    host, folder = urlsplit(url).hostname or "", cache_folder() / _CONNECTIONS
     slots = [FileLock(folder / f"{host}.{number}") for number in range(most_connections(host))]
     with suppress(OSError):  # a download reports a cache that cannot be written
         folder.mkdir(parents=True, exist_ok=True)

@@ -12,7 +12,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from ..errors import GloveError
 from ..progress import say
-from .cache import Source, beside, cache_path, connection, lock, relative_path, verify
+from .cache import Source, beside, cache_path, connection, lock, refusal, relative_path, verify
 from .repositories import in_archive
 from .retrying import first_to_work
 from .transfer import Busy, Unavailable, check_address, length, transfer
@@ -120,9 +120,10 @@ def _download(source: Source, failures: dict[str, str], long_run: bool) -> Path 
         requests[address] = partial(_complete, version, url, address, parts[-1])
     if requests:
         say(f"downloading {source.url}" + (f"\nTerms: {source.terms}" if source.terms else ""))
-    if path := first_to_work(requests, failures, parts=parts, long_run=long_run):
-        for part in parts:
-            part.unlink(missing_ok=True)
+    given_up = refusal(source.url) if long_run else None
+    if path := first_to_work(requests, failures, parts=parts, given_up=given_up):
+        for leftover in filter(None, [*parts, given_up]):
+            leftover.unlink(missing_ok=True)
     return path
 
 

@@ -27,11 +27,12 @@ def first_to_work(
     failures: dict[str, str],
     *,
     parts: Sequence[Path] = (),
-    long_run: bool = False,
+    given_up: Path | None = None,
 ) -> Result | None:
     """Send each address its request in turn, and go round again while any of their faults may pass.
 
     `failures` gets each address's fault. `parts` are the files that grow when there is progress.
+    With `given_up` it waits for hours, and then makes that file, which spares the other jobs the same wait.
     """
     from tenacity import Retrying, retry_if_result, wait_exponential
 
@@ -67,12 +68,21 @@ def first_to_work(
         tell = announce if state.upcoming_sleep >= _NOTABLE_PAUSE else say
         tell(f"{causes}; trying again in {state.upcoming_sleep:.0f} s")
 
+    def is_hopeless(state: "RetryCallState") -> bool:
+        if given_up and given_up.exists():
+            return True
+        return stalled_seconds() + state.upcoming_sleep > _longest_stall(faults, long_run=bool(given_up))
+
+    def give_up(_: "RetryCallState") -> None:
+        if given_up:
+            given_up.touch()
+
     return Retrying(
         retry=retry_if_result(lambda result: result is None and bool(left)),
         wait=pause,
-        stop=lambda state: stalled_seconds() + state.upcoming_sleep > _longest_stall(faults, long_run),
+        stop=is_hopeless,
         before_sleep=report,
-        retry_error_callback=lambda _: None,
+        retry_error_callback=give_up,
     )(one_round)
 
 

@@ -7,7 +7,6 @@ checkpoint measure_corpus:
         ancient(paths.SIZE),
     output:
         paths.KEPT_SIZE,
-    priority: 3
     localrule: True
     shell:
         "cp {input:q} {output:q}"
@@ -21,7 +20,6 @@ checkpoint propose_trials:
         paths.history("round"),
     log:
         paths.log("round"),
-    priority: 2
     localrule: True
     params:
         question=lambda w: row_of(w).question.model_dump_json(),
@@ -39,7 +37,6 @@ checkpoint choose_trial:
         paths.history("choice"),
     log:
         paths.log("choice"),
-    priority: 2
     localrule: True
     params:
         skipped=lambda w: row_of(w).first_deciding,

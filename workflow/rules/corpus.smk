@@ -10,8 +10,8 @@ rule fetch_sources:
         listing=paths.LISTING,
     log:
         paths.log("fetch"),
-    priority: 3
     localrule: True
+    threads: 0  # it waits for the network, and must keep no core from training
     resources:
         **lookups.resources(costs.fetching, row_of),
         downloads=1,
@@ -35,7 +35,6 @@ rule encode_shard:
         usage=paths.usage(),
     wildcard_constraints:
         key=r"[^/]+\.\d+of\d+",
-    priority: 3
     resources:
         **lookups.resources(costs.encoding, row_of),
     params:
@@ -66,7 +65,6 @@ rule merge_tokens:
     log:
         job=paths.log("merge", "{corpus}"),
         usage=paths.usage("{corpus}"),
-    priority: 3
     resources:
         **lookups.resources(costs.merging, corpus_of),
     params:
@@ -76,10 +74,11 @@ rule merge_tokens:
             limit=[f"{first + 1}:{most}" for first, most in corpus_of(w).limits.items()],
             drop_repeated_lines=corpus_of(w).drop_repeated_lines,
         ),
+        spent=lambda w, input: study_rules.spent_shards(input.shards),
     shell:
         "glove-bench --log {log.job:q} step merge-tokens {input.shards:q} -o {output.tokens:q} {params.cuts}"
         " --save-vocab {output.vocabulary:q} --save-size {output.sizes:q} --report {log.usage:q}"
-        " --memory {resources.mem_mb}M"
+        " --memory {resources.mem_mb}M && rm -f {params.spent:q}"
 
 
 rule export_text:

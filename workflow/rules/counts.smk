@@ -7,7 +7,6 @@ rule count_shard:
     log:
         job=paths.log("count_shard", paths.COUNTING_SHARD_KEY),
         usage=paths.usage(paths.COUNTING_SHARD_KEY),
-    priority: 2
     threads: lookups.threads(costs.counting_shard, counting_of)
     resources:
         **lookups.resources(costs.counting_shard, counting_of),
@@ -23,22 +22,22 @@ rule count_cooccurrences:
     """Count the co-occurrences in a corpus, or add up the counts of its shards."""
     input:
         tokens=paths.TOKENS,
-        shards=lambda w: study_rules.each_shard(counting_of(w)),
+        shards=lambda w: costs.each_count_shard(counting_of(w)),
     output:
         counts=paths.COUNTS,
     log:
         job=paths.log("count", paths.COUNTING_KEY),
         usage=paths.usage(paths.COUNTING_KEY),
-    priority: 2
     threads: lookups.threads(costs.counting_all, counting_of)
     resources:
         **lookups.resources(costs.counting_all, counting_of),
     params:
         settings=lambda w: as_flags(CountSettings, counting_of(w).settings),
         shards=lambda w, input: flags_for(gather=input.shards),
+        spent=lambda w, input: study_rules.spent_shards(input.shards),
     shell:
         "glove --log {log.job:q} count {input.tokens:q} -o {output.counts:q} {params.settings:q} {params.shards:q}"
-        " --report {log.usage:q} --threads {threads} --memory {resources.mem_mb}M"
+        " --report {log.usage:q} --threads {threads} --memory {resources.mem_mb}M && rm -f {params.spent:q}"
 
 
 rule export_matrix:
@@ -83,7 +82,6 @@ rule describe_corpus:
         paths.history("corpus"),
     log:
         paths.log("corpus"),
-    priority: 2
     threads: lookups.threads(costs.describing, row_of)
     resources:
         **lookups.resources(costs.describing, row_of),

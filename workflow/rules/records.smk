@@ -4,7 +4,6 @@ rule write_plan:
         lookups.plan_file,
     output:
         paths.PLAN,
-    priority: 4
     localrule: True
     shell:
         "cp {input:q} {output:q}"
@@ -19,7 +18,6 @@ rule take_record:
         paths.RECORD,
     wildcard_constraints:
         part="[^/]+",
-    priority: 4
     localrule: True
     shell:
         "cat {input.record:q} > {output:q}"

@@ -46,3 +46,18 @@ rule build_sweep:
         recipe=REPORT_RECIPE,
     shell:
         "glove-bench --log {log:q} report {params.results} -o {params.results} --only {wildcards.experiment}"
+
+
+rule build_milestone:
+    """Build the tables and the report from the first milestones' rows, with later cells marked as to come."""
+    input:
+        unpack(lookups.milestone_inputs),
+    output:
+        touch(paths.MILESTONE),
+    log:
+        paths.log("artifact", "milestone{number}"),
+    localrule: True
+    params:
+        results=paths.ROOT,
+    shell:
+        "glove-bench --log {log:q} step build-milestone {input.interim:q} -o {params.results}"

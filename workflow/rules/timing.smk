@@ -1,15 +1,15 @@
 rule time_training:
-    """Train a model on the clock, for Figure 4. It holds every core and has the lowest priority, to run alone."""
+    """Train a model on the clock, for Figure 4. To run alone, it holds more cores than it uses."""
     input:
         ancient(lambda w: [row_of(w).input(name) for name in dict.fromkeys(["tokens", *row_of(w).reads])]),
     output:
         directory(paths.TIMED_MODEL),
     log:
         paths.log("timed"),
-    priority: -1
-    threads: lambda w: local_cores(workflow) or row_of(w).timing_threads
+    threads: lookups.timed_cores
     resources:
         **lookups.resources(costs.training, row_of),
+        slurm_extra=lambda w: "'--exclusive'" if lookups.is_timed_alone(w) else None,
     params:
         method=lambda w: row_of(w).method_name,
         settings=lambda w: row_of(w).flags,

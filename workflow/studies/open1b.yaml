@@ -62,6 +62,7 @@ ner:
 
 experiments:
   seeds: {models: [svd-l, cbow, sg, glove], corpus: part17m, seed: [1, 2, 3]}
+  engines: {models: [cbow, sg], corpus: part17m, params: {engine: [gensim, tiled]}}
   scale: {corpus: &sizes [part17m, part100m, part250m, open1b]}
   corpus: {models: glove, corpus: *sizes}
   vectors: {models: glove, params: {vectors: [word, context, sum]}}

@@ -74,12 +74,17 @@ corpora:
     credit: Common Crawl
     terms: Common Crawl's terms of use
 
-# Beside the paper's six, whose word2vec is gensim's.
+# The paper's six, with word2vec on tiles, and each method with better settings.
 models:
+  sg: {params: {engine: tiled}}
+  cbow: {params: {engine: tiled}}
   ppmi-svd:
   sg-tuned: {params: {engine: tiled}}
   sg-tuned-sum: {params: {engine: tiled}}
   glove-2020:
+  glove-best:
+  sg-best:
+  cbow-best:
 vectors:
   cbow-100B: {released: word2vec-google-news-300, tables: table3}
 
@@ -88,7 +93,9 @@ similarity: [ws353, mc, rg, scws, rw, simlex]
 ner:
   others: [wikigold, ewt, btc]
 
-timing_threads: all
+# Without subsampling, CBOW can use two threads. Alone on two cores, Figure 4's runs would take days.
+timing_threads: 2
+timed_alone: false
 experiments:
   table2:
     - {}
@@ -103,17 +110,15 @@ experiments:
   corpus: {models: glove, corpus: [wiki2010, wiki2014, gigaword, wiki-news, commoncrawl]}
   iterations: {models: glove, params: {iterations: [1, 2, 3, 4, 5, 10, 15, 20, 25, 50, 75, 100]}}
   negatives:
-    - {models: cbow, params: {engine: tiled, negatives: [1, 3, 5, 7, 10, 15, 20, 25, 30, 40, 50]}}
-    - {models: sg, params: {engine: tiled, negatives: [1, 2, 3, 4, 5, 6, 7, 10, 12, 15, 20]}}
-    # A few points by gensim tie the tiled curves to it.
-    - {models: cbow, params: {negatives: [1, 10]}}
-    - {models: sg, params: {negatives: 1}}
+    - {models: cbow, params: {negatives: [1, 3, 5, 7, 10, 15, 20, 25, 30, 40, 50]}}
+    - {models: sg, params: {negatives: [1, 2, 3, 4, 5, 6, 7, 10, 12, 15, 20]}}
   # The paper varied only the negatives. These have word2vec's usual settings, and go over the text again.
-  passes: {models: [cbow, sg], params: {engine: tiled, negatives: 5, sample: 1.0e-4, epochs: [1, 2, 5, 10]}}
+  passes: {models: [cbow, sg], params: {negatives: 5, sample: 1.0e-4, epochs: [1, 2, 5, 10]}}
   alpha: {models: glove, dim: 100, params: {alpha: [0.75, 1]}}
   x_max: {models: glove, dim: 100, params: {x_max: [10, 100, 1000]}}
   vectors: {models: glove, params: {vectors: [word, context, sum]}}
-  # The paper gives no size for this claim. At this one, `seeds` has the other half of each pair, and the spread.
-  softmax: {models: [cbow, sg], corpus: wiki2014, dim: 100, params: {hierarchical_softmax: [false, true]}}
+  engines: {models: [cbow, sg], corpus: wiki2010, dim: 100, params: {engine: [gensim, tiled]}}
+  # The paper gives no size for this claim. At this one, `engines` has the other half of each pair.
+  softmax: {models: [cbow, sg], corpus: wiki2010, dim: 100, params: {engine: gensim, hierarchical_softmax: [false, true]}}
   scale: {models: [svd-l, glove], corpus: [wiki-news, commoncrawl]}
   ner_negatives: {models: cbow, params: {negatives: [5, 10]}}

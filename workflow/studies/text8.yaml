@@ -10,13 +10,19 @@ corpora:
     format: text
     credit: Wikipedia contributors, prepared by Matt Mahoney
     terms: Those of Wikipedia
+  start: {label: its first 2M tokens, include: text8, max_tokens: 2M}
 
 tokenizer: whitespace
 dim: 50
 window: 15
 models:
+  sg: {params: {engine: tiled}}
+  cbow: {params: {engine: tiled}}
   glove: {params: {iterations: 15, x_max: 10}}
   glove-2020: {params: {iterations: 15}}
 
 ner:
   others: [wikigold, ewt, btc]
+
+experiments:
+  engines: {models: [cbow, sg], corpus: start, params: {engine: [gensim, tiled]}}

@@ -33,8 +33,17 @@ corpora:
     terms: CC BY 2.5
     caveat: About a quarter of Wikinews's paragraphs lack words, mostly names, that its extractor dropped.
 
-models: [svd, svd-s, svd-l, cbow, sg, glove, ppmi-svd, sg-tuned, sg-tuned-sum, glove-2020,
-         glove-selected, sg-selected, cbow-selected, ppmi-svd-selected]
+models:
+  sg: {params: {engine: tiled}}
+  cbow: {params: {engine: tiled}}
+  ppmi-svd:
+  sg-tuned: {params: {engine: tiled}}
+  sg-tuned-sum: {params: {engine: tiled}}
+  glove-2020:
+  glove-selected:
+  sg-selected:
+  cbow-selected:
+  ppmi-svd-selected:
 vectors:
   glove-6B-50d: {released: glove.6B.50d, tables: [table2, table3, table4]}
 
@@ -66,11 +75,12 @@ experiments:
     - {models: cbow, corpus: part17m, params: {engine: [gensim, tiled], negatives: [1, 5, 10, 20, 50]}}
     - {models: sg, corpus: part17m, params: {engine: [gensim, tiled], negatives: [1, 5, 10, 20]}}
   passes:
-    - {models: sg-tuned, corpus: part17m, params: {epochs: [1, 2, 5]}}
-    - {models: sg-tuned, corpus: part17m, params: {engine: tiled, epochs: [1, 2, 5, 10, 20]}}
+    - {models: sg-tuned, corpus: part17m, params: {engine: gensim, epochs: [1, 2, 5]}}
+    - {models: sg-tuned, corpus: part17m, params: {epochs: [1, 2, 5, 10, 20]}}
   alpha: {models: glove, corpus: part17m, dim: 100, params: {alpha: [0.75, 1]}}
   x_max: {models: glove, corpus: part17m, dim: 100, params: {x_max: [10, 100, 1000]}}
   vectors: {models: glove, params: {vectors: [word, context, sum]}}
-  softmax: {models: [cbow, sg], corpus: part17m, dim: 100, params: {hierarchical_softmax: [false, true]}}
+  engines: {models: [cbow, sg], corpus: part17m, dim: 100, params: {engine: [gensim, tiled]}}
+  softmax: {models: [cbow, sg], corpus: part17m, dim: 100, params: {engine: gensim, hierarchical_softmax: [false, true]}}
   scale: {models: [svd-l, glove], corpus: [part17m, wiki100m]}
   ner_negatives: {models: cbow, params: {negatives: [5, 10]}}

@@ -8,6 +8,14 @@ corpora:
     format: wikiextractor
     credit: Wikipedia contributors
     terms: CC BY-SA 3.0
+  part2m: {label: 10% sample, include: wiki17m, sample: 0.1}
+
+models:
+  sg: {params: {engine: tiled}}
+  cbow: {params: {engine: tiled}}
 
 ner:
   others: [wikigold, ewt, btc]
+
+experiments:
+  engines: {models: [cbow, sg], corpus: part2m, dim: 50, params: {engine: [gensim, tiled]}}

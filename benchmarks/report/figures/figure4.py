@@ -111,6 +111,8 @@ def _caption(results: Results, rows: Sequence[Result], data: Sequence[DataRow], 
         f"{describe_training(results, rows, ['iterations', 'negatives'])} "
         f"Threads: {listing(threads) or 'not recorded'}, on {listing(processors)}. The TSV has CPU time too."
     )
+    if not results.plan.config.get("timed_alone", True):
+        caption += " Other jobs shared the machine, each on cores of its own."
     if len(threads) > 1 or len(processors) > 1:
         caption += " The runs differ in threads or processor, so their times cannot be compared."
     return caption

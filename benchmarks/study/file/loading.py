@@ -13,7 +13,7 @@ from glove_baselines.registry import NAME_PATTERN, methods
 from glove_core.errors import GloveError
 
 from ...tasks.registry import TASKS, tasks_of
-from .schema import LoadedStudy, RunOptions
+from .schema import LoadedStudy, RunOptions, Site
 from .validation import Mistake, suggest, validate
 from .yaml_files import Document, Keys, read_yaml
 
@@ -47,7 +47,7 @@ def looks_like_a_study(path: Path) -> bool:
 
 def read_options(config: dict[str, Any]) -> RunOptions:
     """The options in Snakemake's `config`. It may hold a user's keys too, so only a near miss is refused."""
-    known = ["study", "max_minutes", *RunOptions.model_fields]
+    known = ["study", "brief", *Site.model_fields, *RunOptions.model_fields]
     for key in config.keys() - known:
         spelt = str(key).lower().replace("-", "_")
         if nearest := difflib.get_close_matches(spelt, known, n=1, cutoff=_SLIP):
@@ -58,12 +58,13 @@ def read_options(config: dict[str, Any]) -> RunOptions:
         raise GloveError(f"skip_published is {config['skip_published']!r}", "Use true or false.") from None
 
 
-def read_max_minutes(config: dict[str, Any]) -> int:
-    """The longest time that a cluster's queue allows a job."""
-    given = str(config.get("max_minutes", 24 * 60))
-    if not given.isdecimal() or int(given) == 0:
-        raise GloveError(f"max_minutes is {given!r}", "Give a whole number, such as 720.")
-    return int(given)
+def read_site(config: dict[str, Any]) -> Site:
+    try:
+        return Site.model_validate(config)
+    except ValidationError as error:
+        key = str(error.errors()[0]["loc"][0])
+        remedy = "Give a whole number, such as 720." if key == "max_minutes" else "Give a size, such as 50M."
+        raise GloveError(f"{key} is {str(config[key])!r}", remedy) from None
 
 
 def find_study(name_or_path: str) -> Path:

@@ -158,6 +158,7 @@ class Study(_task_keys(list(TASKS))):  # type: ignore[misc]
     experiments: dict[Name, Several[Grid]] = {}
     shards: int | None = Field(None, ge=1, le=1024)
     timing_threads: Annotated[int, Field(ge=1), BeforeValidator(lambda n: _ALL if n == "all" else n)] = 4
+    timed_alone: bool = True
     checkpoint_seconds: float = Field(600.0, ge=0)
 
     @field_serializer("seed")
@@ -175,11 +176,20 @@ class RunOptions(BaseModel):
 
     only_models: Annotated[list[str], BeforeValidator(_as_names)] = []
     only_experiments: Annotated[list[str], BeforeValidator(_as_names)] = []
+    only_corpora: Annotated[list[str], BeforeValidator(_as_names)] = []
     skip_published: Annotated[bool, BeforeValidator(lambda flag: flag or False)] = False
 
     @property
     def partial(self) -> bool:
-        return bool(self.only_models or self.only_experiments)
+        return bool(self.only_models or self.only_experiments or self.only_corpora)
+
+
+class Site(BaseModel):
+    """What Snakemake's --config may say of the place where a study runs."""
+
+    max_minutes: int = Field(default=24 * 60, ge=1)  # the longest that a cluster's queue allows a job
+    node_memory: Bytes | None = None  # of a cluster's node
+    download_rate: Bytes = 50 << 20  # a second
 
 
 class LoadedStudy(BaseModel):

@@ -26,6 +26,7 @@ from ..work import Work
 from .jobs import Job, jobs
 from .resources import least_memory
 
+UNREACHABLE = "its files could not be reached"
 _SUBJECTS_AT_ONCE = 16
 _FILES_SHOWN = 5
 _SMALLER_STUDIES = (
@@ -147,7 +148,7 @@ def _unreachable(work: Work, wanted: set[str]) -> Iterable[Problem]:
         checks = {keys: pool.submit(_missing_files, [batches[k] for k in keys]) for keys in {*asked.values()}}
         for subject, keys in asked.items():
             if details := checks[keys].result():
-                yield Problem(subject, "its files could not be reached", details)
+                yield Problem(subject, UNREACHABLE, details)
 
 
 def _unreadable(work: Work, wanted: set[str]) -> Iterable[Problem]:

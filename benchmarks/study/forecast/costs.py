@@ -16,7 +16,6 @@ from ...tasks.task import Workload
 from ..batches import Batch
 from ..corpora import Corpus, Shard
 from ..rows import Counting, Description, Evaluation, Training
-from .resources import MOST_BUFFER_BYTES
 
 # Measured on English text with a minimum count of 5 and a symmetric window of 10.
 _TOKENS, _WORDS, _NONZEROS = 16.6e6, 72_000, 40e6
@@ -41,6 +40,7 @@ _COPY = 2e-9  # a byte
 # Writing shards and adding them up takes as long again as counting, so it must buy many more cores.
 _COUNT_SHARD_TOKENS = 1_000_000_000
 _MOST_COUNT_SHARDS = 32
+_USUAL_BUFFER_BYTES = 8 << 30
 _USUAL_DIM = 300  # of supplied vectors that do not say
 
 
@@ -56,6 +56,13 @@ def estimated_tokens(corpus: Corpus) -> float:
 def count_shards(counting: Counting) -> int:
     by_size = min(ceil(estimated_tokens(counting.corpus) / _COUNT_SHARD_TOKENS), _MOST_COUNT_SHARDS)
     return counting.corpus.count_shards or max(by_size, 1)
+
+
+def each_count_shard(counting: Counting, pattern: str = paths.COUNTS_SHARD) -> list[str]:
+    """A file for each shard of a large corpus. A small one is counted whole."""
+    if (shards := count_shards(counting)) == 1:
+        return []
+    return [pattern.format(**counting.wildcards, shard=shard + 1, shards=shards) for shard in range(shards)]
 
 
 def size_of(counting: Counting) -> Size:
@@ -191,7 +198,7 @@ def _partial_counts(size: Size, parts: int) -> float:
 
 def _spilled(size: Size, shards: int) -> float:
     """What one shard puts on disk if its text does not fit in memory."""
-    spans = ceil(size.tokens / shards * 10 / MOST_BUFFER_BYTES)
+    spans = ceil(size.tokens / shards * 10 / _USUAL_BUFFER_BYTES)
     return _partial_counts(size, shards * spans) / shards if spans > 1 else 0
 
 

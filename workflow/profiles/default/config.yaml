@@ -1,7 +1,7 @@
 keep-going: true
 rerun-incomplete: true
 show-failed-logs: true
-# It follows the rules' priorities, which put Figure 4's timings last, and needs no solver.
+# It needs no solver. The study's own queue takes its place once the jobs start.
 scheduler: greedy
 # Snakemake's own rate. While jobs wait, it wakes once in this span for every job that has ended.
 # With a span of a few seconds, 500 jobs are enough for that to take a quarter of a core from training.

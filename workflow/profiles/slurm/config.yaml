@@ -8,6 +8,3 @@ max-threads: 32
 latency-wait: 60
 # A job that was killed comes back with more time and memory, and training goes on from its checkpoint.
 retries: 5
-set-resources:
-  time_training:
-    slurm_extra: "'--exclusive'"
