@@ -21,10 +21,12 @@ if TYPE_CHECKING:
     from glove_core.counts import Counts
     from glove_core.tokens import Tokens
 
-_SECONDS_PER_WEIGHT = 8e-10  # for a non-zero, a dimension and an iteration
+# For a non-zero in an iteration, and for each of its dimensions. A floor passes over most cells.
+_CELL, _WEIGHT, _WEIGHT_WITH_FLOOR = 9e-9, 3.9e-10, 8e-11
 # A calibration's tiles are so empty that nearly every cell loads two new rows. A real corpus's share them.
-# Measured on a Xeon, at 18M tokens and 300 dimensions and at 915M and 100.
-_FULL_TILES_SHARE = 0.7
+_FULL_TILES_SHARE = 0.62
+# A model lies in the memory of one socket, which cannot feed many threads. Narrow jobs side by side use all.
+_THREADS, _VERY_LONG = 8, 16 * 3600
 
 
 @dataclass(frozen=True)
@@ -43,12 +45,14 @@ class Params(TrainSettings):
 def cost(size: Size, settings: dict[str, Any]) -> Cost:
     dim, iterations, counts = settings["dim"], settings["iterations"], size.nonzeros * 8
     side = size.words * (dim + 8) * 4 * (1 if settings.get("update_rule") == "row" else 2)
+    weight = (_WEIGHT_WITH_FLOOR if settings.get("floor") else _WEIGHT) * (1 + settings.get("zeros", 0))
+    seconds = size.nonzeros * iterations * (_CELL + dim * weight)
     return Cost(
-        seconds=size.nonzeros * (dim + 10) * iterations * _SECONDS_PER_WEIGHT,
+        seconds=seconds,
         memory=2 * side + size.words * (dim * 4 + 200),
         disk=size.words * dim * 4 * 2,
         buffers=counts,  # for the system's file cache
-        max_threads=64,
+        max_threads=_THREADS if seconds < _VERY_LONG else 2 * _THREADS,
         reading=counts * (1 + iterations),
         scratch=4 * side,  # a checkpoint, and the one that it replaces
     )

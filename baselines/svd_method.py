@@ -7,7 +7,7 @@ from typing import Any
 
 from glove_baselines import Cost, Method, Size
 from glove_baselines.svd_settings import SvdSettings
-from glove_baselines.svd_sizes import BYTES_PER_CELL_IN_HAND, basis_size, solver_bytes
+from glove_baselines.svd_sizes import BLOCK, BYTES_PER_CELL_IN_HAND, basis_size, solver_bytes
 from glove_baselines.usage import write_usage
 from glove_core.console import Output
 from glove_core.fields import same_as
@@ -16,9 +16,10 @@ from glove_core.machine.usage import Meter
 from glove_core.settings import CountSettings, Machine, Weighting
 from glove_core.tiling import Tiling
 
-_SECONDS_PER_WEIGHT = 2.7e-9  # for a non-zero and a dimension, over all passes
-_SECONDS_PER_BASIS_ENTRY = 2.7e-6  # keeping the basis orthogonal, which is most of the work with all columns
-_USUAL_PASSES = 20
+# Seconds in each pass: to multiply a non-zero, to read it if it is not cached, and for an entry of the basis.
+_PRODUCT, _READING, _BASIS_ENTRY = 2.7e-8, 4e-8, 3.5e-8
+_USUAL_CACHE_BYTES = 16 << 30
+_THREADS = 8
 
 
 @dataclass(frozen=True)
@@ -35,15 +36,24 @@ def cost(size: Size, settings: dict[str, Any]) -> Cost:
     in_hand = size.nonzeros / Tiling.for_vocabulary(int(words)).blocks * BYTES_PER_CELL_IN_HAND
     # Only the kept columns are cached. By Zipf's law, they hold at most this share of the cells.
     kept = log1p(max(width, 1)) / log1p(max(words, 1))
+    buffers = size.nonzeros * kept * 10
     return Cost(
-        seconds=size.nonzeros * (dim + 50) * _SECONDS_PER_WEIGHT
-        + width * basis_size(dim) * _SECONDS_PER_BASIS_ENTRY,
+        seconds=seconds(size, width, dim, cached=min(_USUAL_CACHE_BYTES / max(buffers, 1), 1)),
         memory=solver_bytes(width, dim) + words * (dim * 4 + 200) + in_hand,
         disk=words * dim * 4,
-        buffers=size.nonzeros * kept * 10,
-        max_threads=16,
-        reading=size.nonzeros * 8 * _USUAL_PASSES,
+        buffers=buffers + (_THREADS - 1) * (in_hand + 8 * width * BLOCK),
+        max_threads=_THREADS,
+        reading=size.nonzeros * 8 * _passes(dim),
     )
+
+
+def seconds(size: Size, width: int, dim: int, cached: float) -> float:
+    one_pass = size.nonzeros * (_PRODUCT + (1 - cached) * _READING) + width * basis_size(dim) * _BASIS_ENTRY
+    return size.nonzeros * _READING + _passes(dim) * one_pass
+
+
+def _passes(dim: int) -> float:
+    return 7 + dim / 20
 
 
 def svd(counts: Path, output: Output, *, settings: SvdSettings, machine: Machine) -> None:

@@ -25,11 +25,11 @@ if TYPE_CHECKING:
 
 # Seconds for an output of gensim's, most of which go to drawing and fetching its row, and for each weight.
 _GENSIM_OUTPUT, _GENSIM_WEIGHT = 2.2e-7, 5e-10
-# On tiles: to sort and fetch a prediction, and for a weight of its outputs.
-_TILED_PREDICTION, _TILED_WEIGHT = 6e-8, 5.5e-11
-_AVERAGED_WEIGHT = 3.2e-10  # of the rows in CBOW's window
-# With and without subsampling. Without it, the most frequent word's block holds up the other threads.
-_TILED_THREADS = {"sg": (32, 16), "cbow": (8, 2)}
+# On tiles: to sort a prediction, for each weight that it fetches, and for each weight of its outputs.
+_TILED = {"sg": (3.5e-8, 1.3e-10, 1e-10), "cbow": (1e-7, 1.35e-9, 1.25e-10)}
+_AVERAGED_WEIGHT = 3.2e-10  # of the rows in the window of gensim's CBOW
+_THREADS = 8
+_UNSAMPLED_CBOW_THREADS = 2  # on tiles, where its text is cut into only so many blocks
 
 
 @dataclass(frozen=True)
@@ -45,26 +45,25 @@ class Params(EngineSettings):
 
 def _seconds_for_a_token(settings: dict[str, Any], engine: str, outputs: float) -> float:
     neighbours, dim, is_skipgram = settings["window"] + 1, settings["dim"], settings["architecture"] == "sg"
-    if engine == "gensim":
-        prediction = outputs * (_GENSIM_OUTPUT + dim * _GENSIM_WEIGHT)
-    else:
-        prediction = _TILED_PREDICTION + outputs * dim * _TILED_WEIGHT
+    if engine == "tiled":
+        fixed, fetched, weight = _TILED[settings["architecture"]]
+        return (fixed + dim * (fetched + outputs * weight)) * (neighbours if is_skipgram else 1)
+    prediction = outputs * (_GENSIM_OUTPUT + dim * _GENSIM_WEIGHT)
     return neighbours * prediction if is_skipgram else prediction + neighbours * dim * _AVERAGED_WEIGHT
 
 
 def cost(size: Size, settings: dict[str, Any]) -> Cost:
     table, engine = size.words * settings["dim"] * 4, settings.get("engine", "gensim")
-    outputs = log2(size.words + 2) * 0.6 if settings["hierarchical_softmax"] else settings["negatives"] + 1
-    # Of English text, subsampling keeps about half at 1e-4 and a third at 1e-5.
-    kept = min(3.5 * settings["sample"] ** 0.2, 1) if settings["sample"] else 1
+    outputs = log2(size.words + 2) * 0.4 if settings["hierarchical_softmax"] else settings["negatives"] + 1
+    # Of English text, subsampling leaves about two thirds of the work at 1e-4, and two fifths at 1e-5.
+    kept = min(4.2 * settings["sample"] ** 0.2, 1) if settings["sample"] else 1
     tokens = size.tokens * settings["epochs"] * kept
-    sampled, unsampled = _TILED_THREADS[settings["architecture"]]
-    tiled_threads = sampled if settings["sample"] else unsampled
+    is_narrow = (engine, settings["architecture"], settings["sample"]) == ("tiled", "cbow", 0)
     return Cost(
         seconds=tokens * _seconds_for_a_token(settings, engine, outputs),
         memory=table * 4 + size.words * 600,
         disk=table * 2,
-        max_threads=tiled_threads if engine == "tiled" else 12,
+        max_threads=_UNSAMPLED_CBOW_THREADS if is_narrow else _THREADS,
         engine=engine,
         reading=size.tokens * 5 * (settings["epochs"] + 2),
         # Two checkpoints, or gensim's copy of the text.

@@ -60,7 +60,7 @@ def complete(
     """
     if method and method.preset and has_preset(method, params):
         given = params_schema(method.params).model_validate(_without(params, "window"))
-        params = method.preset(given.model_dump(exclude_unset=True), size) | params
+        params = method.preset(given.model_dump(exclude_unset=True) | shared, size) | params
     general: Params = {"window": params["window"]} if "window" in params else {}
     own = _without(params, "window")
     if is_whitened_here(method) and "whiten" in own:

@@ -75,6 +75,7 @@ TABLE: dict[tuple[MethodName, Preset], dict[str, tuple[float, ...]]] = {
 _WHOLE = "window", "iterations", "epochs", "negatives"
 # The last steps stay in word2vec's vectors as noise, so a rate that does not fall must start lower.
 _STEADY_ETA = {"sg": 0.005, "cbow": 0.025}
+_FITTED_DIM = 100
 _FEWEST_WORDS_TO_WHITEN = 5000
 
 
@@ -91,16 +92,20 @@ class CorpusSize(NamedTuple):
         return cls(tokens.total, len(occurring), median(occurring), tokens.dropped)
 
 
-def preset_settings(preset: Preset, method: MethodName, size: CorpusSize, *, steady: bool) -> dict[str, Any]:
+def preset_settings(
+    preset: Preset, method: MethodName, size: CorpusSize, dim: int, *, steady: bool
+) -> dict[str, Any]:
     """What the preset chooses. With `steady` the rate does not fall, so that a later run can add passes."""
     if preset == "classic":
         return {}
     chosen: dict[str, Any] = {name: _at(size.tokens, row) for name, row in TABLE[method, preset].items()}
     # Subsampling must spare the average word, which is far commoner among a few ids than in prose.
     chosen["sample"] = min(max(chosen["sample"], 1 / size.words), 0.5)
+    # Further dimensions hold more noise, which whitening raises.
+    chosen["whiten"] *= min(_FITTED_DIM / dim, 1)
     # A few words fill few dimensions, and whitening would blow up the noise in the others.
     if size.words < _FEWEST_WORDS_TO_WHITEN:
-        chosen.pop("whiten", None)
+        del chosen["whiten"]
     if method != "glove":
         chosen["epochs"] = _epochs(chosen["epochs"], size)
     chosen = {

@@ -101,7 +101,8 @@ class TrainingOptions:
         self._choose(_ANY_SIZE)
 
     def _choose(self, size: CorpusSize, steady: bool = False, names_vectors: bool = False) -> dict[str, Any]:
-        chosen = preset_settings(self.preset, self._method, size, steady=steady)
+        dim = check_range("dim", self._given.get("dim", TrainSettings.dim), 1)
+        chosen = preset_settings(self.preset, self._method, size, dim, steady=steady)
         if self._wants_stanford_s_rule:
             chosen = {name: value for name, value in chosen.items() if name not in ROW_RULE_ONLY}
         if names_vectors:

@@ -9,7 +9,7 @@ import os
 import socket
 import sys
 
-LIBRARIES = "gensim.models pycrfsuite requests scipy.stats seaborn snakemake.cli"
+LIBRARIES = "gensim.models requests scipy.optimize scipy.stats seaborn snakemake.cli"
 PACKAGES = "glove_core", "glove_benchmarks"
 
 

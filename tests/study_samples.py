@@ -20,6 +20,8 @@ import yaml
 
 from glove_benchmarks.study.file.loading import load_study
 from glove_benchmarks.study.forecast.jobs import jobs
+from glove_benchmarks.study.forecast.resources import Node
+from glove_benchmarks.study.forecast.simulation import Speeds, simulate
 from glove_benchmarks.study.rows import trainings
 from glove_benchmarks.study.work import Work
 
@@ -175,6 +177,10 @@ def edit_study(folder, name="tiny", **keys):
 
 def pending(work):
     return jobs(work, work.to_make)
+
+
+def simulated(planned, cores, slowness=1, download_rate=50 << 20):
+    return simulate(planned, Node(cores, cores << 32), Speeds(download_rate, {}, slowness))
 
 
 def stages(work):

@@ -121,7 +121,9 @@ def results(tmp_path_factory):
         put(Path("matrix"), b"".join(matrix[name].tobytes() for name in ("data", "indices", "indptr")))
         sizes = [CorpusSize(10**power, 3**power) for power in range(2, 11)]
         chosen = [
-            preset_settings(preset, method, size, steady=False) for method, preset in TABLE for size in sizes
+            preset_settings(preset, method, size, 300, steady=False)
+            for method, preset in TABLE
+            for size in sizes
         ]
         return {
             "encode": digest("tokens", "vocab"),

@@ -23,7 +23,7 @@ from ..privacy import without_paths
 from ..records import Provenance, Stage
 
 FingerprintJson = Annotated[str, typer.Option(help="What the record is made from, as JSON.")]
-_VERSIONS = ("glove-suite", "numpy", "scipy", "numba", "gensim", "python-crfsuite", "snakemake")
+_VERSIONS = ("glove-suite", "numpy", "scipy", "numba", "gensim", "snakemake")
 
 
 def provenance(listings: Iterable[Path], most_pinned: int = 100) -> Provenance:

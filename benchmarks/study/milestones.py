@@ -1,4 +1,4 @@
-"""A study's rows in order of worth: its tables, then its figures and claims, then what needs a crawl."""
+"""A study's rows in order of worth: its tables, then tuned rows and figures, then what needs a crawl."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -23,11 +23,14 @@ class Milestone:
 def milestones(work: Work) -> list[Milestone]:
     crawls = _side_crawls(work)
     early = work.without({corpus.subject: TO_COME for corpus in crawls})
-    tables = {*early.with_needs([row for name in TABLES for row in early.table.experiments.get(name, [])])}
+    in_tables = [row for name in TABLES for row in early.table.experiments.get(name, [])]
+    tables = {*early.with_needs([row for row in in_tables if row.run.kind not in ("tuned", "selected")])}
     before_crawls = {*early.to_make}
     found = [
         Milestone("the tables", early, [row for row in early.to_make if row in tables]),
-        Milestone("the figures and claims", early, [row for row in early.to_make if row not in tables]),
+        Milestone(
+            "the tuned rows, figures and claims", early, [row for row in early.to_make if row not in tables]
+        ),
         Milestone(
             f"the rows on {listing(corpus.name for corpus in crawls)}",
             work,

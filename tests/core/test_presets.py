@@ -55,7 +55,16 @@ def test_starting_vectors_are_kept_near_by_default():
 
 def test_prose_with_a_cut_vocabulary_keeps_its_passes_and_common_ids_get_few():
     prose, ids = CorpusSize(10**6, 2000, 150, 0.25), CorpusSize(10**6, 2000, 150, 0)
-    assert [preset_settings("best", "cbow", size, steady=False)["epochs"] for size in (prose, ids)] == [35, 4]
+    assert [preset_settings("best", "cbow", size, 100, steady=False)["epochs"] for size in (prose, ids)] == [
+        35,
+        4,
+    ]
+
+
+def test_more_dimensions_are_whitened_less():
+    size = CorpusSize(17_000_000, 70_000)
+    few, fitted, many = (preset_settings("best", "sg", size, dim, steady=False) for dim in (50, 100, 200))
+    assert few == fitted == many | {"whiten": 2 * many["whiten"]} != many
 
 
 def test_a_run_that_starts_anew_names_the_checkpoint_that_it_leaves(tmp_path):
@@ -99,7 +108,7 @@ def test_the_checkpoint_of_a_run_without_a_preset_names_classic():
 @pytest.mark.parametrize("preset", ["fast", "best"])
 def test_more_text_needs_fewer_passes(method, preset):
     sizes = CorpusSize(30, 12, 2, 0), CorpusSize(10**7, 50_000, 14, 0.02), CorpusSize(10**10, 10**6, 150, 0)
-    chosen = [preset_settings(preset, method, size, steady=False) for size in sizes]
+    chosen = [preset_settings(preset, method, size, 100, steady=False) for size in sizes]
     few, some, most = (each["iterations" if method == "glove" else "epochs"] for each in chosen)
     assert few > some > most >= 1
 

@@ -1,3 +1,4 @@
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -5,10 +6,12 @@ import pycrfsuite
 import pytest
 
 from glove_benchmarks.statistics import paired_difference
-from glove_benchmarks.tasks.ner import tagger
 from glove_benchmarks.tasks.ner.embedding import _whiten, find_rows, standardise
+from glove_benchmarks.tasks.ner.entities import entities_of, iob2_tags
 from glove_benchmarks.tasks.ner.evaluation import _TestSet, evaluate_ner
-from glove_benchmarks.tasks.ner.tagger import NerSettings
+from glove_benchmarks.tasks.ner.features import discrete_features
+from glove_benchmarks.tasks.ner.reading import read_sentences
+from glove_benchmarks.tasks.ner.tagger import NerSettings, Tagger
 from glove_core.errors import GloveError, GloveWarning
 from glove_core.vectors.vectors import Vectors
 
@@ -62,10 +65,33 @@ def test_sign_scale_and_axes_change_no_score(world):
     assert others == [plain] * 3
 
 
-def test_every_vector_feature_gets_a_weight_whatever_its_sign():
-    sentences = [tagger.Sentence([word], [tagger.Entity(0, 1, word)]) for word in "ab"]
-    trained = tagger.Tagger(sentences, {"a": np.array([-1.0]), "b": np.array([-2.0])}, NerSettings())
-    assert {label for name, label in trained._crf.info().state_features if ":" in name} == {"B-a", "B-b"}
+@pytest.mark.parametrize("dim", [0, 3])
+def test_it_converges_to_crfsuite_s_tagger(tmp_path, dim):
+    training, tested = (read_sentences(SAMPLE / f"{part}.conll", None) for part in ("train", "test"))
+    words = sorted({token for sentence in training + tested for token in sentence.tokens})[::2]
+    embedding = dict(zip(words, np.random.default_rng(0).normal(size=(len(words), dim)), strict=True))
+    seen = Counter(name for each in training for names in discrete_features(each.tokens) for name in {*names})
+
+    def items(tokens):
+        for position, names in enumerate(discrete_features(tokens)):
+            item = {name: (1 + seen[name] / 1000) ** -0.5 for name in names}
+            for other in range(max(position - 2, 0), min(position + 3, len(tokens))):
+                item |= {f"{other - position} {k}": x for k, x in enumerate(embedding.get(tokens[other], []))}
+            yield item
+
+    options = {"c2": 0.2, "epsilon": 1e-7, "delta": 1e-9, "feature.possible_transitions": True}
+    trainer = pycrfsuite.Trainer(params=options | {"feature.minfreq": -1e30}, verbose=False)
+    for sentence in training:
+        trainer.append(items(sentence.tokens), iob2_tags(sentence))
+    trainer.train(str(tmp_path / "model"))
+    peer = pycrfsuite.Tagger()
+    peer.open(str(tmp_path / "model"))
+
+    ours = Tagger(training, embedding if dim else {}, NerSettings(iterations=500))
+    transitions = peer.info().transitions
+    theirs = [[transitions[a, b] for b in ours._labels] for a in ours._labels]
+    np.testing.assert_allclose(ours._weights.transitions, theirs, atol=0.01)
+    assert ours.tag(tested) == [entities_of(peer.tag(items(each.tokens))) for each in tested]
 
 
 def test_whitened_vectors_are_centred_and_white_even_with_a_dead_dimension():
@@ -157,22 +183,3 @@ def test_a_test_set_with_none_of_the_trained_types_is_refused(world, tmp_path):
     (tmp_path / "genes").write_text("p53 B-GENE\n")
     with pytest.raises(GloveError, match=r"types \(GENE\) are not those"):
         run(None, world[1], others={"genes": tmp_path / "genes"})
-
-
-def test_a_tagger_that_was_not_saved_is_an_error_not_a_crash(world, monkeypatch):
-    def train_into_missing_folder(trainer, path):
-        pycrfsuite.BaseTrainer.train(trainer, path + "/missing/model")
-
-    monkeypatch.setattr(tagger._Trainer, "train", train_into_missing_folder)
-    with pytest.raises(GloveError, match="could not save"):
-        run(None, world[1])
-
-
-def test_ctrl_c_stops_the_training(world, monkeypatch):
-    def interrupt(trainer, message):
-        if "Iteration #2" in message:
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(tagger._Trainer, "message", interrupt)
-    with pytest.raises(KeyboardInterrupt):
-        run(None, world[1])

@@ -143,7 +143,7 @@ def test_a_study_of_the_same_name_lies_over_the_built_in_one():
     study = load_study(path).study
     assert (study.corpora["gigaword"].files[0].at, study.corpora["gigaword"].format) == ("giga", "gigaword")
     assert "svd" not in study.models and "glove" in study.models
-    assert study.models["sg"].params == {"architecture": "sg", "epochs": 3}
+    assert study.models["sg"].params == {"architecture": "sg", "engine": "tiled", "epochs": 3}
 
 
 @pytest.mark.parametrize(

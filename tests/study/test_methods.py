@@ -6,10 +6,9 @@ from pathlib import Path
 
 import pytest
 from core_samples import glove
-from study_samples import models_of, only, pending, put, work_of
+from study_samples import models_of, only, pending, put, simulated, work_of
 
 from glove_benchmarks.parameters import params_schema
-from glove_benchmarks.study.forecast.estimate import forecast
 from glove_core.errors import GloveError
 from glove_core.fields import Settings, as_flags, setting, spread, stated
 
@@ -41,7 +40,7 @@ def test_a_record_fills_in_defaults_and_prices_the_job():
     assert model.settings.items() >= {"rounds": 2, "mode": "plain", "dim": 8}.items()
     assert model.flags == ["--rounds", "2", "--mode", "plain"]
     assert [model.input(name).name for name in model.reads] == ["tokens.txt"]
-    assert forecast(pending(work), 1, {"glove": 1})["own"].seconds == pytest.approx(7200, abs=10)
+    assert simulated(pending(work), 1)[-1].end == pytest.approx(7200, abs=30)
 
 
 @pytest.mark.parametrize(

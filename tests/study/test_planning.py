@@ -15,7 +15,6 @@ from glove_benchmarks.study import commands
 from glove_benchmarks.study.file.loading import BUILT_IN, load_study
 from glove_benchmarks.study.file.schema import RunOptions
 from glove_benchmarks.study.forecast import costs, resources
-from glove_benchmarks.study.forecast.estimate import forecast
 from glove_benchmarks.study.forecast.jobs import jobs
 from glove_benchmarks.study.work import Work
 from glove_core.errors import GloveError
@@ -96,7 +95,8 @@ def test_max_tokens_holds_wherever_its_corpus_is_included(whole, limits):
 
 def test_ids_are_the_same_in_every_process_and_release():
     """Published records are found by them."""
-    work = Work.of(load_study(BUILT_IN / "wiki17m.yaml"))
+    study = put(Path("wiki17m.yaml"), "extends: wiki17m\nmodels: [glove, cbow]\n")
+    work = Work.of(load_study(study))
     assert {"glove-wiki17m-300d-7d170e5cb5", "cbow-wiki17m-50d-52ad69e15c"} <= {
         run.id for run in work.plan.runs
     }
@@ -144,21 +144,22 @@ def test_needs_grow_with_the_input(paper):
     glove = {model.corpus.name: costs.training(model) for model in models}
     small, large = glove["wiki2010"], glove["commoncrawl"]
     assert resources.least_memory(large) > max(2 * resources.least_memory(small), 2_000_000 * 300 * 16)
-    assert resources.seconds(large, 32) > 5 * resources.seconds(small, 32) and resources.threads(large) >= 32
+    assert resources.seconds(large, 32) > resources.seconds(small, 32)
+    assert resources.threads(large) > resources.threads(small) > 1
     assert {resources.threads(job.cost) for job in pending(work_of())} == {1}
 
 
-def test_the_forecast_follows_cores_and_rates(paper):
-    def hours(cores, slowness=1):
-        return forecast(pending(paper), cores, {"glove": slowness})["glove"].seconds
+@pytest.mark.parametrize("name", ["paper", "wiki100m", "open1b", "wiki17m", "text8"])
+def test_a_built_in_study_trains_word2vec_on_tiles_with_gensim_beside_it_on_less_text(name):
+    work = Work.of(load_study(BUILT_IN / f"{name}.yaml"))
+    in_table = [work.completed(row).run for row in work.table.experiments["table2"]]
+    assert {run.params["engine"] for run in in_table if run.method == "word2vec"} == {"tiled"}
+    beside = {(run.model, run.params["engine"], run.corpus) for run in runs(work, "engines")}
+    assert len(beside) == 4 and work.plan.main_corpus not in {corpus for *_, corpus in beside}
 
-    assert hours(8) == pytest.approx(4 * hours(32), rel=0.01) == hours(32, slowness=4)
 
-
-def test_gensim_is_the_default_engine_and_every_run_names_its_own(paper):
-    engines = {run.model: run.params["engine"] for run in runs(paper, "table2") if run.method == "word2vec"}
-    assert engines == {"sg": "gensim", "cbow": "gensim", "sg-tuned": "tiled", "sg-tuned-sum": "tiled"}
-    assert {run.params["engine"] for run in runs(paper, "negatives")} == {"gensim", "tiled"}
+def test_gensim_is_the_default_engine_and_every_run_names_its_own():
+    assert [run.params["engine"] for run in runs(work_of(models=["sg"]), "table2")] == ["gensim"]
     with pytest.raises(GloveError, match="tiled engine has no hierarchical softmax"):
         work_of(models={"sg": {"params": {"engine": "tiled", "hierarchical_softmax": True}}})
 
@@ -172,11 +173,13 @@ def test_a_sweep_over_a_preset_s_parts_counts_again_only_for_those_that_shape_co
 
 
 def test_the_forecast_lists_every_stage(capsys, monkeypatch):
-    monkeypatch.setattr("glove_benchmarks.study.forecast.estimate._SAMPLES", 1)
+    monkeypatch.setattr("glove_benchmarks.study.forecast.calibration._SAMPLES", 1)
     commands.forecast("wiki17m", cores=2)
-    rows = {line.split()[0]: line.split()[1:] for line in capsys.readouterr().out.splitlines()}
-    assert rows.keys() >= {"download", "count", "glove", "word2vec", "svd", "ner", "total"}
-    assert rows["download"][1] == "106.7M" and float(rows["total"][-1]) > float(rows["glove"][-1]) > 0
+    output = capsys.readouterr().out
+    first_words = {line.split()[0] for line in output.splitlines() if line}
+    assert first_words >= {"download", "count", "glove", "word2vec", "svd", "ner"}
+    download, _, hours = re.search(r"^the tables +(\S+) +(\S+) +(\S+)$", output, re.MULTILINE).groups()
+    assert download == "106.7M" and float(hours) > 0
 
 
 def test_the_forecast_s_jobs_are_those_of_the_rows_that_are_asked_for():
@@ -274,10 +277,11 @@ def test_a_job_refuses_a_file_that_has_changed_since_the_run_was_planned():
 
 
 @pytest.mark.parametrize("name", ["wiki100m", "open1b"])
-def test_a_published_study_is_taken_whole_but_for_its_narrower_searches(name):
+def test_a_published_study_is_taken_whole_but_for_its_searches_and_its_other_engine(name):
     Path("results").mkdir()
     Path("results/published").symlink_to(CHECKOUT / "results/published")
     work = Work.of(load_study(BUILT_IN / f"{name}.yaml", RunOptions(skip_published=True)))
     searched = {row for search in work.table.searches.values() for row in (search, *search.trials)}
     searched |= {row for row in work.table.evaluations if row.search}
-    assert {*work.to_make} == searched == {*work.table.rows} - {*work.published}
+    assert searched <= {*work.to_make} == {*work.table.rows} - {*work.published}
+    assert {row.run.method for row in {*work.to_make} - searched} == {"word2vec"}

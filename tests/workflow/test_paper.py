@@ -14,12 +14,14 @@ from glove_benchmarks.report.artifacts import ARTIFACTS
 
 
 def test_the_whole_paper_is_the_default_and_plans_offline(tmp_path):
-    jobs = scheduled(snakemake(tmp_path, "--dry-run", "--quiet", "rules", "--cores", "32"))
+    output = snakemake(tmp_path, "--dry-run", "--quiet", "rules", "--cores", "32")
+    jobs, forecast = scheduled(output), output.partition("Forecast for")[2]
+    assert "on 32 cores" in forecast and re.search(r"the rows on commoncrawl +7\d\d\.\dG", forecast)
     assert {f"build_{name}" for name in ARTIFACTS} - set(jobs) == {
         "build_selection",
         "build_selection_figure",
     }
-    assert jobs["merge_tokens"] == 5 and jobs["time_training"] == 34
+    assert jobs["merge_tokens"] == 5 and jobs["build_milestone"] == 2 and jobs["time_training"] == 29
     assert not (tmp_path / "results").exists() and not (tmp_path / "cache").exists()
 
 
@@ -34,7 +36,10 @@ def test_an_empty_mirror_says_what_to_do(tmp_path):
 LEAN = {
     "models": ["svd-l", "cbow", "glove"],
     "timing_threads": 1,
-    "experiments": dict.fromkeys(["vectors", "softmax", "scale", "ner_negatives", "alpha", "x_max", "passes"])
+    "timed_alone": True,
+    "experiments": dict.fromkeys(
+        ["vectors", "softmax", "scale", "ner_negatives", "alpha", "x_max", "passes", "engines"]
+    )
     | {"table4": {"models": "glove"}},
 }
 
@@ -66,6 +71,37 @@ def test_a_fifth_of_the_requests_fail_and_the_scores_are_the_same(undisturbed, t
     }
 
 
+def test_a_crawl_that_refuses_for_good_holds_up_nothing(tmp_path):
+    crawl = {"commoncrawl": {"crawl": {"files": 4, "file_size": "10K"}}}
+    write_paper_overlay(tmp_path, tmp_path / "hosts", **LEAN | {"corpora": crawl})
+    results, tables_meanwhile = tmp_path / "results/paper", []
+
+    def refuse(path):
+        """Busy until the figures are there, and then for longer than anyone waits."""
+        if not path.startswith("data.commoncrawl.org"):
+            return None
+        if not (results / "work/milestones/2").exists():
+            return 403, {}
+        tables_meanwhile.append(
+            (results / "figures/figure3.png").exists() and (results / "report.html").read_text()
+        )
+        return 403, {"Retry-After": 10**6}
+
+    with hosts(tmp_path / "hosts") as server:
+        server.fault = refuse
+        output = snakemake(tmp_path, **server.variables)
+    assert output.index("reached: the tables") < output.index("reached: the tuned rows, figures and claims")
+    assert len(tables_meanwhile) == 4 and "to come in the last milestone" in tables_meanwhile[0]
+    assert "paper has finished without the corpus commoncrawl" in output
+    assert Plan.load(results / "plan.json").unreachable.keys() == {"corpus/commoncrawl"}
+    page = (results / "report.html").read_text("utf-8")
+    assert "could not be reached" in page and "to come" not in page and "not run yet" not in page
+    assert (
+        len({row["corpus"] for row in read_tsv(results / "figures/figure3.tsv") if row["source"] != "paper"})
+        == 4
+    )
+
+
 def test_a_side_corpus_that_is_gone_empties_its_own_cells(tmp_path):
     write_paper_overlay(tmp_path, tmp_path / "mirror", **LEAN)
     shutil.rmtree(tmp_path / "mirror/dumps.wikimedia.org")
@@ -91,6 +127,7 @@ def test_without_licences(undisturbed):
         for name in ARTIFACTS.keys() - {"selection", "selection_figure"}
         for file in ARTIFACTS[name].files
     )
+    assert "reached: the tables" in output and "to come" not in (results / "report.html").read_text("utf-8")
     assert "wet.paths.gz: Common Crawl's terms of use" in output
     plan = Plan.load(results / "plan.json")
     assert "; short of its target of 42B tokens)" in (results / "report.html").read_text("utf-8")
@@ -108,14 +145,13 @@ def test_without_licences(undisturbed):
     assert 90 * 60 <= tokens["commoncrawl"] <= 90 * 61  # one of the two files is all repeats
     assert not [path for path in (results / "work/shards").rglob("*") if path.suffix != ".crawl"]
 
-    running, started = set(), []
+    running = set()
     for rule, job, finished in re.findall(
         r"rule (\w+):\n(?:    .*\n)*?    jobid: (\d+)|Finished jobid: (\d+)", output
     ):
         running = {entry for entry in running if entry[1] != finished} | ({(rule, job)} if rule else set())
-        started.append(rule)
-        assert len(running) == 1 or "time_training" not in dict(running), "a timed job had company"
-    assert not any(rule.startswith("train_") for rule in started[started.index("time_training") :])
+        working = [name for name, _ in running if name != "fetch_sources"]
+        assert len(working) == 1 or "time_training" not in working, "a timed job had company"
 
 
 def test_with_licensed_sources(tmp_path):

@@ -113,7 +113,7 @@ experiments:
     - {models: cbow, params: {negatives: [1, 3, 5, 7, 10, 15, 20, 25, 30, 40, 50]}}
     - {models: sg, params: {negatives: [1, 2, 3, 4, 5, 6, 7, 10, 12, 15, 20]}}
   # The paper varied only the negatives. These have word2vec's usual settings, and go over the text again.
-  passes: {models: [cbow, sg], params: {negatives: 5, sample: 1.0e-4, epochs: [1, 2, 5, 10]}}
+  passes: {models: [cbow, sg], params: {negatives: 5, sample: 1.0e-4, epochs: [1, 2, 4]}}
   alpha: {models: glove, dim: 100, params: {alpha: [0.75, 1]}}
   x_max: {models: glove, dim: 100, params: {x_max: [10, 100, 1000]}}
   vectors: {models: glove, params: {vectors: [word, context, sum]}}

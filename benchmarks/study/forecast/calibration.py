@@ -12,9 +12,9 @@ from glove_core.progress import showing_progress
 from glove_core.settings import CountSettings, Machine
 
 from ...tasks.analogy.task import SECONDS_PER_PRODUCT
-from . import costs
 
 _SAMPLE_WORDS, _SAMPLE_TOKENS, _SAMPLE_LINE = 30_000, 200_000, 100
+_SAMPLE_SECONDS = 0.047  # to encode it, on the machine that the costs are from
 _SAMPLES = 5
 
 
@@ -46,7 +46,7 @@ def measure_slowness(methods: Mapping[str, Method | None]) -> dict[str, list[flo
         slowness = defaultdict(list)
         # In turns, so that a slow moment spoils one sample of each and not all of one.
         for _ in range(_SAMPLES):
-            slowness["text"].append(_seconds(lambda: encode(text)) / (_SAMPLE_TOKENS * costs.ENCODE))
+            slowness["text"].append(_seconds(lambda: encode(text)) / _SAMPLE_SECONDS)
             slowness["products"].append(
                 2 * _seconds(lambda: matrix @ matrix) / (1500**3 * SECONDS_PER_PRODUCT)
             )

@@ -22,7 +22,8 @@ _TOKENS, _WORDS, _NONZEROS = 16.6e6, 72_000, 40e6
 _VOCABULARY_GROWTH = 0.55
 _NONZERO_GROWTH = 0.7  # fits wiki100m, open1b and their samples. The paper's section 3.2 has 0.8
 
-_MANY_WORDS = 500_000
+_COUNTING_THREADS, _BAND_BYTES = 8, 1 << 30  # and what those threads sum their rows in
+_MORE_WHEN_THINNED = 1.35  # non-zeros, since subsampling brings rarer words together
 
 _TOKENS_PER_BYTE = 0.17
 _PACKING = {".gz": 2.6, ".zip": 3.0, ".zst": 3.0, ".bz2": 3.5, ".xz": 3.7}
@@ -31,10 +32,13 @@ _TEXT_SHARE = {"mediawiki": 0.27, "wet": 0.5, "gigaword": 0.9}
 # CCNet found 70% of a crawl's text repeated, and Dolma kept 15.8% of it after steps like ours.
 _UNREPEATED_WEB = 0.3
 
-# Seconds of one core of a recent server, for a unit of work.
-_EXTRACT = 3e-7  # a byte of MediaWiki XML
-ENCODE = 4e-7  # a token
-_COUNT = 1.2e-8  # a token and a place in its window
+# Seconds of one core for a unit of work. docs/performance.md says how each was measured.
+_EXTRACT = 1.4e-7  # a byte of MediaWiki XML
+_ENCODE = 5.8e-7  # a token
+_FIND_REPEATS, _SELECT, _RENUMBER = 1.7e-8, 8e-9, 1e-8  # a token
+_MERGE_WORD = 3e-7  # a distinct word of a shard
+_COUNT_TOKEN, _COUNT_PLACE = 2.5e-8, 7.5e-9  # a token, and each place in its window
+_ADD_CELL = 2.5e-8  # of a shard of counts
 _COPY = 2e-9  # a byte
 
 # Writing shards and adding them up takes as long again as counting, so it must buy many more cores.
@@ -73,13 +77,12 @@ def size_of(counting: Counting) -> Size:
         tokens, words = measured["tokens"], measured["words"]
     else:
         tokens = estimated_tokens(corpus)
-        words = min(
-            _WORDS * (tokens / _TOKENS * 5 / corpus.min_count) ** _VOCABULARY_GROWTH, corpus.max_vocab
-        )
+        words = min(_distinct_words(tokens, corpus.min_count), corpus.max_vocab)
     pairs = tokens * counting.window / 10 * (1 if counting.symmetric else 0.55)
-    return Size(
-        tokens, words, min(_NONZEROS * (pairs / _TOKENS) ** _NONZERO_GROWTH, words**2 / 2 + 1, pairs * 20)
-    )
+    nonzeros = _NONZEROS * (pairs / _TOKENS) ** _NONZERO_GROWTH
+    if counting.options.get("sample"):
+        nonzeros *= _MORE_WHEN_THINNED
+    return Size(tokens, words, min(nonzeros, words**2 / 2 + 1, pairs * 20))
 
 
 def fetching(batch: Batch) -> Cost:
@@ -88,34 +91,44 @@ def fetching(batch: Batch) -> Cost:
 
 def encoding(shard: Shard) -> Cost:
     tokens, is_dump = _shard_tokens(shard), shard.text["format"] == "mediawiki"
-    seconds = _unpacked_bytes(shard) * _EXTRACT if is_dump else tokens / shard.sample**0.5 * ENCODE
+    seconds = _unpacked_bytes(shard) * _EXTRACT if is_dump else tokens / shard.sample**0.5 * _ENCODE
     return Cost(seconds, disk=tokens * 4, buffers=tokens * 8, reading=shard.batch.size)
 
 
 def merging(corpus: Corpus) -> Cost:
-    size, encoded = size_of(Counting(corpus, window=1)), sum(map(_shard_tokens, corpus.shards))
-    kept = size.tokens * 4  # bytes of the lines that are kept, which limits make it copy
-    cost = Cost(size.tokens / 8 * ENCODE, size.words * 600, kept, 2 * kept, reading=encoded * 8)
-    if not corpus.drop_repeated_lines:
-        return replace(cost, scratch=kept) if corpus.limits else cost
-    scratch = kept + encoded * 0.8  # and a hash of every line, of which the web has one in ten tokens
-    return replace(
-        cost,
-        seconds=cost.seconds + encoded / 8 * ENCODE,
-        memory=cost.memory + encoded / 80,
-        reading=encoded * 12 + scratch * 4,
-        scratch=scratch,
+    size, shards = size_of(Counting(corpus, window=1)), list(map(_shard_tokens, corpus.shards))
+    encoded, words = sum(shards), sum(_distinct_words(tokens, min_count=0.5) for tokens in shards)
+    drops, selects = corpus.drop_repeated_lines, corpus.drop_repeated_lines or bool(corpus.limits)
+    kept, lines = size.tokens * 4, encoded / 10 if drops else 0  # the web has a line for ten tokens
+    return Cost(
+        merging_seconds(encoded, size.tokens, words, drops=drops, selects=selects),
+        memory=size.words * 600 + lines / 8,
+        disk=kept,
+        buffers=2 * kept,
+        reading=encoded * (12 if drops else 8) + (kept if selects else 0),
+        # The lines' hashes go before the lines that are kept are copied.
+        scratch=max(16 * lines - kept, kept if selects else 0),
     )
+
+
+def merging_seconds(encoded: float, kept: float, words: float, *, drops: bool, selects: bool) -> float:
+    """From the shards' tokens, those of them that are kept, and the sum of the shards' distinct words."""
+    for_a_token = (_FIND_REPEATS if drops else 0) + (_SELECT if selects else 0)
+    return encoded * for_a_token + words * _MERGE_WORD + kept * _RENUMBER
 
 
 def counting_shard(counting: Counting) -> Cost:
     size, shards = size_of(counting), count_shards(counting)
     tokens = size.tokens / shards
-    disk = size.nonzeros * 8 if shards == 1 else _partial_counts(size, shards) / shards
-    cost = Cost(
-        tokens * counting.window * _COUNT, size.words * 400, disk, tokens * 60, 16, reading=tokens * 8
+    return Cost(
+        _counting_seconds(tokens, counting.window),
+        memory=size.words * 400,
+        disk=size.nonzeros * 8 if shards == 1 else _partial_counts(size, shards) / shards,
+        buffers=_BAND_BYTES + tokens * 16,
+        max_threads=_COUNTING_THREADS,
+        reading=tokens * 8,
+        scratch=_spilled(size, shards),
     )
-    return replace(cost, scratch=_spilled(size, shards))
 
 
 def counting_all(counting: Counting) -> Cost:
@@ -123,15 +136,23 @@ def counting_all(counting: Counting) -> Cost:
     size, shards = size_of(counting), count_shards(counting)
     if shards == 1:
         return counting_shard(counting)
-    cost = Cost(size.nonzeros * 2 * _COUNT, size.words * 400, size.nonzeros * 8, size.tokens * 60, 16)
-    # Each shard is checked and then read. With a large vocabulary, some are added up on disk first.
-    scratch = size.nonzeros * 12 if size.words > _MANY_WORDS else 0
-    return replace(cost, reading=2 * _partial_counts(size, shards), scratch=scratch)
+    return Cost(
+        adding_seconds(size, shards),
+        memory=size.words * 400,
+        disk=size.nonzeros * 8,
+        buffers=_BAND_BYTES + size.nonzeros,
+        max_threads=_COUNTING_THREADS,
+        reading=2 * _partial_counts(size, shards),  # each shard is checked and then read
+    )
+
+
+def adding_seconds(size: Size, shards: int) -> float:
+    return _partial_counts(size, shards) / 12 * _ADD_CELL
 
 
 def exporting_text(corpus: Corpus) -> Cost:
     tokens = size_of(Counting(corpus, window=1)).tokens
-    return Cost(tokens / 2 * ENCODE, disk=tokens * 6, reading=tokens * 8)
+    return Cost(tokens / 3 * _ENCODE, disk=tokens * 6, reading=tokens * 8)
 
 
 def exporting_counts(counting: Counting) -> Cost:
@@ -146,14 +167,14 @@ def exporting_matrix(counting: Counting) -> Cost:
 def describing(row: Description) -> Cost:
     """The cost of a corpus's record. For the main corpus, up to half the text is counted again."""
     size = size_of(row.counting)
-    seconds, memory = size.tokens * row.counting.window * _COUNT, size.words * 400
+    seconds, memory = _counting_seconds(size.tokens, row.counting.window), size.words * 400
     if not row.table1:
-        return Cost(seconds / 100, memory, max_threads=16)
+        return Cost(seconds / 100, memory, max_threads=_COUNTING_THREADS)
     return Cost(
         seconds,
         memory + size.nonzeros / 2,
-        buffers=size.tokens * 40,
-        max_threads=16,
+        buffers=_BAND_BYTES + size.tokens * 8,
+        max_threads=_COUNTING_THREADS,
         reading=size.tokens * 8 + size.nonzeros * 16,
         scratch=_spilled(size, 2),
     )
@@ -189,6 +210,14 @@ def _words(row: Evaluation) -> float:
     if row.supplied.released and not batch.local:
         return RELEASED[row.supplied.released].words
     return batch.size / (row.run.dim or _USUAL_DIM) / 4
+
+
+def _distinct_words(tokens: float, min_count: float) -> float:
+    return float(_WORDS * (tokens / _TOKENS * 5 / min_count) ** _VOCABULARY_GROWTH)
+
+
+def _counting_seconds(tokens: float, window: int) -> float:
+    return tokens * (_COUNT_TOKEN + window * _COUNT_PLACE)
 
 
 def _partial_counts(size: Size, parts: int) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from glove_core.errors import GloveError, warn
-from glove_core.progress import progress, say
+from glove_core.progress import say
 from glove_core.text.tables import FileOptions
 from glove_core.vectors.vectors import Vectors
 
@@ -35,12 +35,7 @@ class _TestSet:
     names: dict[str, str]  # the name to score each entity type under
 
     def tally(self, tagger: Tagger) -> dict[str, np.ndarray]:
-        predictions = []
-        with progress(f"NER on {self.dataset} {self.subset}", len(self.sentences)) as advance:
-            for sentence in self.sentences:
-                predictions.append(tagger.tag(sentence.tokens))
-                advance(1)
-        return tally(self.sentences, predictions, self.names)
+        return tally(self.sentences, tagger.tag(self.sentences), self.names)
 
 
 def evaluate_ner(

@@ -1,19 +1,22 @@
-"""A linear-chain CRF over discrete features and a five-word window of vectors, trained by CRFsuite."""
+"""A linear-chain CRF over discrete features and a five-word window of vectors, trained by L-BFGS.
 
-import tempfile
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from pathlib import Path
+Its loss is CRFsuite's. That library would take each number of each token's vectors as a feature of its own,
+where here a word's vector is multiplied once for all its tokens.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
-import pycrfsuite
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
-from glove_core.errors import GloveError
-from glove_core.files.output import scratch_folder
-from glove_core.machine.resources import spare_memory
 from glove_core.progress import progress
 
+from .crf import Chains
 from .entities import Entity, Sentence, entities_of, iob2_tags
 from .features import discrete_features
 
@@ -21,13 +24,7 @@ _WINDOW = range(-2, 3)
 # A feature seen this often has the value 1/sqrt(2), and commoner ones less. Left at 1, a few very common
 # features dominate the curvature and slow L-BFGS down, and they have evidence to spare.
 _COMMON = 1000
-_BYTES_PER_VALUE = 16
-_CRFSUITE_OPTIONS = {
-    # CRFsuite drops a feature whose values sum to less than this, which at 0 is half of an embedding.
-    "feature.minfreq": -1e30,
-    "feature.possible_transitions": True,
-    "num_memories": 20,
-}
+_REMEMBERED_STEPS = 10  # of L-BFGS
 
 
 class NerSettings(NamedTuple):
@@ -38,70 +35,111 @@ class NerSettings(NamedTuple):
     iterations: int = 50  # of L-BFGS
 
 
+class _Text(NamedTuple):
+    """Some sentences. Each matrix has a row for each token."""
+
+    chains: Chains
+    discrete: csr_array  # a column for each feature
+    nearby: csr_array  # a column for each word with a vector, at each place in the window
+
+
+class _Weights(NamedTuple):
+    """Each has a column for each label."""
+
+    discrete: np.ndarray
+    vectors: np.ndarray  # for each dimension, at each place in the window
+    transitions: np.ndarray
+
+
 class Tagger:
     """A CRF, trained when it is made. `embedding` maps words to standardised vectors, and may be empty."""
 
     def __init__(
         self, sentences: Sequence[Sentence], embedding: Mapping[str, np.ndarray], settings: NerSettings
     ) -> None:
-        seen = Counter(name for s in sentences for names in discrete_features(s.tokens) for name in names)
-        # CRFsuite looks up every name of every token, so short names save time.
-        self._discrete = {
-            name: (b"%x" % number, (1 + count / _COMMON) ** -0.5)
-            for number, (name, count) in enumerate(seen.items())
-        }
-        self._embedding = {word: (settings.size * vector).tolist() for word, vector in embedding.items()}
-        dim = max(map(len, embedding.values()), default=0)
-        self._vector_names = [[b"%x:%x" % (k, slot) for k in range(dim)] for slot in range(len(_WINDOW))]
-        covered = sum(token in embedding for sentence in sentences for token in sentence.tokens)
-        values = seen.total() + covered * len(_WINDOW) * dim
-        spare_memory(None, _BYTES_PER_VALUE * values, f"NER with {dim}-dimensional vectors")
-        del seen
+        self._rows = {word: row for row, word in enumerate(embedding)}
+        self._vectors = settings.size * np.array([*embedding.values()]) if embedding else np.zeros((0, 0))
+        self._columns: dict[str, int] = defaultdict(count().__next__)
+        seen = self._occurrences(sentences, self._columns.__getitem__)
+        self._columns = dict(self._columns)
+        self._values = (1 + seen.sum(axis=0) / _COMMON) ** -0.5
+        self._labels, gold = np.unique([tag for s in sentences for tag in iob2_tags(s)], return_inverse=True)
+        # With one thread the last bits, and so the scores, don't depend on the number of cores.
+        with threadpool_limits(1):
+            self._weights = self._fit(self._text(sentences, seen), gold, settings)
 
-        self._crf = pycrfsuite.Tagger()
-        with scratch_folder(Path(tempfile.gettempdir()) / "glove-ner") as folder:
-            self._train(sentences, settings, folder / "model")
-            _check_saved(folder / "model")
-            self._crf.open(str(folder / "model"))
+    def tag(self, sentences: Sequence[Sentence]) -> list[list[Entity]]:
+        text = self._text(sentences, self._occurrences(sentences, self._columns.get))
+        with threadpool_limits(1):
+            labels = text.chains.best_labels(self._scores(text, self._weights), self._weights.transitions)
+        ends = np.cumsum([len(sentence.tokens) for sentence in sentences])
+        return [entities_of(tags.tolist()) for tags in np.split(self._labels[labels], ends[:-1])]
 
-    def tag(self, tokens: Sequence[str]) -> list[Entity]:
-        return entities_of(self._crf.tag(self._items(tokens)))
+    def _fit(self, text: _Text, gold: np.ndarray, settings: NerSettings) -> _Weights:
+        labels, followers = len(self._labels), text.chains.followers
+        right, right_moves = np.eye(labels)[gold], np.zeros((labels, labels))
+        np.add.at(right_moves, (gold[followers - 1], gold[followers]), 1)
+        # A discrete feature has a weight only for the labels that it was seen with.
+        used = np.flatnonzero(text.discrete.T @ right)
+        discrete = np.zeros((text.discrete.shape[1], labels))
 
-    def _train(self, sentences: Sequence[Sentence], settings: NerSettings, model: Path) -> None:
-        trainer = _Trainer(
-            params={**_CRFSUITE_OPTIONS, "c2": settings.c2, "max_iterations": settings.iterations}
+        def unpacked(flat: np.ndarray) -> _Weights:
+            discrete.flat[used] = flat[: len(used)]
+            others = flat[len(used) :].reshape(-1, labels)
+            return _Weights(discrete, others[:-labels], others[-labels:])
+
+        def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+            weights = unpacked(flat)
+            scores = self._scores(text, weights)
+            log_partition, chances, moves = text.chains.expectations(scores, weights.transitions)
+            errors = chances - right
+            by_word = (text.nearby.T @ errors).reshape(len(self._vectors), len(_WINDOW) * labels)
+            parts = (text.discrete.T @ errors).take(used), self._vectors.T @ by_word, moves - right_moves
+            value = log_partition - np.vdot(scores, right) - np.vdot(weights.transitions, right_moves)
+            return value + settings.c2 * flat @ flat, np.concatenate(
+                parts, axis=None
+            ) + 2 * settings.c2 * flat
+
+        start = np.zeros(len(used) + (self._vectors.shape[1] * len(_WINDOW) + labels) * labels)
+        options = {"maxiter": settings.iterations, "maxcor": _REMEMBERED_STEPS}
+        with progress("NER training", settings.iterations) as advance:
+            found = minimize(
+                loss, start, method="L-BFGS-B", jac=True, callback=lambda _: advance(1), options=options
+            )
+        return unpacked(found.x)
+
+    def _scores(self, text: _Text, weights: _Weights) -> np.ndarray:
+        labels = len(self._labels)
+        by_word = self._vectors @ weights.vectors.reshape(-1, len(_WINDOW) * labels)
+        return text.discrete @ weights.discrete + text.nearby @ by_word.reshape(-1, labels)
+
+    def _occurrences(self, sentences: Sequence[Sentence], column: Callable[[str], int | None]) -> csr_array:
+        """A 1 for each discrete feature of each token, less those that have no column."""
+        rows = [
+            [found for found in map(column, dict.fromkeys(names)) if found is not None]
+            for sentence in sentences
+            for names in discrete_features(sentence.tokens)
+        ]
+        return _ones_at(rows, len(self._columns))
+
+    def _text(self, sentences: Sequence[Sentence], occurrences: csr_array) -> _Text:
+        nearby = [
+            [
+                self._rows[tokens[position + offset]] * len(_WINDOW) + place
+                for place, offset in enumerate(_WINDOW)
+                if 0 <= position + offset < len(tokens) and tokens[position + offset] in self._rows
+            ]
+            for tokens in (sentence.tokens for sentence in sentences)
+            for position in range(len(tokens))
+        ]
+        return _Text(
+            Chains([len(sentence.tokens) for sentence in sentences]),
+            (occurrences * self._values).tocsr(),
+            _ones_at(nearby, len(self._rows) * len(_WINDOW)),
         )
-        with progress("NER features", len(sentences)) as advance:
-            for sentence in sentences:
-                trainer.append(self._items(sentence.tokens), iob2_tags(sentence))
-                advance(1)
-        with progress("NER training", settings.iterations) as trainer.advance:
-            trainer.train(str(model))
-
-    def _items(self, tokens: Sequence[str]) -> Iterator[dict[bytes, float]]:
-        vectors = [self._embedding.get(token) for token in tokens]
-        for position, names in enumerate(discrete_features(tokens)):
-            item = dict(filter(None, map(self._discrete.get, names)))
-            for offset, vector_names in zip(_WINDOW, self._vector_names, strict=True):
-                if 0 <= position + offset < len(tokens) and (vector := vectors[position + offset]):
-                    item.update(zip(vector_names, vector, strict=True))
-            yield item
 
 
-class _Trainer(pycrfsuite.BaseTrainer):
-    advance: Callable[[float], None]
-
-    def message(self, message: str) -> None:
-        if message.startswith("***** Iteration"):
-            self.advance(1)
-
-
-def _check_saved(model: Path) -> None:
-    """Refuse a model that is not the size its header states. CRFsuite would ignore that, and then crash."""
-    saved = model.read_bytes() if model.is_file() else b""
-    if saved[:4] != b"lCRF" or int.from_bytes(saved[4:8], "little") != len(saved):
-        raise GloveError(
-            "CRFsuite could not save the tagger",
-            "Free some space there, or set TMPDIR.",
-            path=model.parent.parent,
-        )
+def _ones_at(rows: list[list[int]], width: int) -> csr_array:
+    columns = np.array([column for row in rows for column in row], np.int32)
+    starts = np.cumsum([0, *map(len, rows)])
+    return csr_array((np.ones(len(columns)), columns, starts), shape=(len(rows), width))

@@ -35,7 +35,7 @@ _FLAGS = {
         list[str] | None, typer.Option(metavar="NAME|FILE", help="wikigold, ewt, btc or a file. Repeatable.")
     ],
 }
-_SECONDS_PER_BYTE = 6e-5  # of training data, with vectors of 50 dimensions
+_SECONDS_PER_BYTE = 9e-6  # of training data
 _SPLITS = ("train", "dev", "test")
 
 
@@ -101,9 +101,8 @@ def scorer(options: FileOptions, **flags: Any) -> Scorer:
 
 def cost(work: Workload) -> Cost:
     training = work.set_bytes[0] * 2 / 3
-    width = work.dim / 50 if work.words else 0.4
-    fits = 6 if work.options["search"] else 1
-    return Cost(training * width * fits * _SECONDS_PER_BYTE, memory=training * 600 * width)
+    fits = 9 if work.options["search"] else 1
+    return Cost(training * fits * _SECONDS_PER_BYTE, memory=training * 250)
 
 
 TASK = Task(
@@ -111,7 +110,7 @@ TASK = Task(
     title="named entities",
     part="ner",
     table="table4",
-    recipe=3,
+    recipe=4,
     metric=Metric(
         name="entity F1", axis="Entity F1", caption="Entity F1", subset="test", other_subsets=("dev",)
     ),
