@@ -20,6 +20,7 @@ from .file.schema import RunOptions
 from .starting import say
 
 _SECONDS_BETWEEN_LINES = 5
+_NOTICES = "Nothing to be done", "Will exit after", "Terminating processes"  # of Snakemake's, that are shown
 
 
 class Entry(BaseModel):
@@ -104,11 +105,9 @@ def show_only_problems(logger: logging.Logger) -> None:
     """Keeps the listings of jobs and of failed commands off standard error. Snakemake's log has them."""
 
     def is_problem(record: logging.LogRecord) -> bool:
-        is_listing = (
-            getattr(record, "event", None) == LogEvent.JOB_ERROR
-            or "CalledProcessError" in record.getMessage()
-        )
-        return record.levelno >= logging.ERROR and not is_listing
+        message = record.getMessage()
+        is_listing = getattr(record, "event", None) == LogEvent.JOB_ERROR or "CalledProcessError" in message
+        return (record.levelno >= logging.ERROR and not is_listing) or message.startswith(_NOTICES)
 
     for handler in logger.handlers:
         if isinstance(handler, logging.StreamHandler) and handler.stream is sys.stderr:

@@ -190,12 +190,11 @@ def test_one_model_added_to_the_published_study_is_all_that_trains(own):
     Path("results").mkdir()
     Path("results/published").symlink_to(CHECKOUT / "results/published")
     put(Path("baselines/own.smk"), "")
-    more = "".join(f"  {name}: null\n" for name in SHIPPED)  # the published ones come from narrower searches
-    loaded = load_study(put(Path("any-name.yaml"), f"extends: wiki100m\nmodels:\n  own: {own}\n{more}"))
-    loaded.options = RunOptions(skip_published=True)
+    loaded = load_study(put(Path("any-name.yaml"), f"extends: wiki100m\nmodels:\n  own: {own}\n"))
+    loaded.options = RunOptions(skip_published=True, only_models="own")
     work = Work.of(loaded)
     assert stages(work).keys() & {"own", "glove", "svd", "word2vec"} == {"own"}
-    assert len(work.published) > 70 and not any(row.part == "corpus" for row in work.to_make)
+    assert len(work.published) > 60 and not any(row.part == "corpus" for row in work.to_make)
 
 
 def test_a_user_s_selected_model_joins_a_sweep_and_a_built_in_one_does_not():

@@ -17,6 +17,7 @@ from study_samples import put
 from glove_benchmarks.data.sources import Listing
 from glove_core.errors import GloveError
 from glove_core.files import download, retrying, transfer
+from glove_core.files.cache import forget_refusals
 from glove_core.files.download import Source, cache_path, fetch, probe
 from glove_core.files.repositories import bundle
 from glove_core.vectors.released import RELEASED
@@ -165,3 +166,22 @@ def test_a_twin_with_no_checksum_does_not_vouch_for_a_damaged_copy(server):
     put(cache_path(source), b"cut short")
     with pytest.raises(GloveError, match="it has 9 bytes"):
         fetch(source)
+
+
+def test_a_study_waits_for_a_host_once_and_not_once_for_each_file(server, monkeypatch):
+    first, second, third = (server.offer(f"data.commoncrawl.org/{name}") for name in "abc")
+    elsewhere = server.offer("host.invalid/a")
+    monkeypatch.setenv("GLOVE_PATIENCE", "0.2")
+    server.fault = lambda _: (403, {})
+    for source in first, second:
+        server.requests.clear()
+        with pytest.raises(GloveError, match="403"):
+            fetch(source, long_run=True)
+        assert (len(server.requests) > 1) == (source is first)
+
+    monkeypatch.delenv("GLOVE_PATIENCE")
+    script(server, (503, {}))
+    assert fetch(elsewhere, long_run=True)
+    forget_refusals()  # as a study's next run does
+    script(server, (403, {}))
+    assert fetch(third, long_run=True)
