@@ -20,7 +20,7 @@ _DATASETS = {
 }
 # BATS's subsets, by the first letter of a relation's name.
 BATS_TYPES = {"I": "inflectional", "D": "derivational", "E": "encyclopedic", "L": "lexicographic"}
-_QUESTIONS = 20_000  # about as many as Google's set has
+_PRODUCTS = 3000  # for each number of the vectors, on Google's set, whose questions share their words
 SECONDS_PER_PRODUCT = 4e-11  # a multiplication in a matrix product, and its share of finding the best answer
 
 
@@ -34,7 +34,7 @@ def read(paths: Sequence[Path], options: FileOptions | None) -> object:
 
 
 def cost(work: Workload) -> Cost:
-    products = work.words * work.dim * _QUESTIONS * (2 if work.sensitivity else 1)
+    products = work.words * work.dim * _PRODUCTS * (2 if work.sensitivity else 1)
     return Cost(products * SECONDS_PER_PRODUCT, max_threads=8, engine="products")
 
 
