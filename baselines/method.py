@@ -7,7 +7,7 @@ from typing import Any, Literal
 from glove_core.limits import check_choice, wrong_argument
 
 # What a rule can read. docs/baselines.md describes each.
-Input = Literal["tokens", "text", "vocabulary", "counts", "matrix", "records"]
+Input = Literal["tokens", "text", "vocabulary", "counts", "matrix", "records", "queries"]
 Windows = Literal["any", "symmetric", "none"]
 # The study gives these to every model, so they are no method's parameters.
 SHARED = ("dim", "seed", "window", "symmetric")

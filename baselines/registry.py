@@ -20,8 +20,19 @@ def rule_files() -> dict[str, Path]:
 
 def methods() -> dict[str, Method | None]:
     """Each rule's name, with the Method that is declared beside it, or None where there is none."""
-    declarations = _files("_method.py")
-    return {name: _read(declarations[name]) if name in declarations else None for name in rule_files()}
+    declarations, found = _files("_method.py"), dict[str, Method | None]()
+    for name, rule in rule_files().items():
+        declaration = declarations.get(name)
+        # A user's rule with a built-in method's name is another method, unless it runs on that one's flags.
+        if declaration and declaration.parent == BUILT_IN != rule.parent and not asks_for(rule, "flags"):
+            declaration = None
+        found[name] = _read(declaration) if declaration else None
+    return found
+
+
+def asks_for(rule: Path, attribute: str) -> bool:
+    """Whether a rule file's code names this attribute of `baseline(NAME)`."""
+    return bool(re.search(rf"^[^#\n]*\w\.{attribute}\b", rule.read_text("utf-8"), re.MULTILINE))
 
 
 def _files(ending: str) -> dict[str, Path]:

@@ -29,6 +29,11 @@ if TYPE_CHECKING:
     from .study.runs import RunTable
 
 _RECIPE = 1  # of every stage and method in both releases
+_LABELS = {
+    "SG": "Skip-gram",
+    "SG, tuned (w)": "Skip-gram, 5 passes",
+    "SG, tuned (w + c)": "Skip-gram, 5 passes, w + c",
+}
 
 
 def upgraded_plan(plan: Plan, folder: Path) -> Plan:
@@ -45,13 +50,17 @@ def upgraded_plan(plan: Plan, folder: Path) -> Plan:
     corpora = [corpus.name for corpus in plan.corpora if not corpus.unavailable]
     changes = {
         "version": 3,
-        "runs": [run for id, run in runs.items() if id not in losers],
+        "runs": [_relabelled(run) for id, run in runs.items() if id not in losers],
         "experiments": {
             name: [id for id in ids if id not in losers] for name, ids in plan.experiments.items()
         },
         "sources": {f"corpus/{name}": Identity(id=name) for name in corpora},
     }
     return plan.model_copy(update=changes)
+
+
+def _relabelled(run: Run) -> Run:
+    return run.model_copy(update={"label": _LABELS.get(run.label, run.label)}) if run.kind != "user" else run
 
 
 def unmarked_records(table: "RunTable", folder: Path, plan: Plan) -> "dict[Row, Path]":

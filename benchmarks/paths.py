@@ -36,6 +36,7 @@ COUNTING = f"{WORK}/counts/{COUNTING_KEY}"
 COUNTS = f"{COUNTING}/counts"
 MATRIX = f"{COUNTING}/counts.npz"
 STANFORD_COUNTS = f"{COUNTING}/counts.bin"
+QUERIES = WORK + "/queries/{key}.txt"
 MODELS = f"{WORK}/models"
 TIMED_MODEL = WORK + "/timed/{key}"
 FAILURE = "failure.txt"  # in the folder of a trial's model, whose other files are then empty

@@ -109,6 +109,7 @@ class Run(BaseModel, frozen=True):
     seed: int | None = None
     params: dict[str, JsonValue] = {}  # those of its method
     stated_tokens: int | None = None  # what the makers of supplied vectors trained on
+    trained_on: str | None = None  # for a user's model that does not read the study's text
     paper_row: str | None = None  # the quoted row that supplied vectors fill, such as "HPCA" or "CBOW*"
     changes: list[str] = []  # the settings that differ from the built-in model's, or that were selected
 
@@ -260,6 +261,7 @@ class RunRecord(Record):
     digest: str | None = None  # of the vectors as they were scored
     repeatable: bool = False  # their training gives the same bytes on every processor
     vocabulary: int | None = None
+    queries: int = 0  # words beyond those, which it has for the test sets' sake
     passes: float | None = None
     cost: list[float] = []
     # For a trial: its settings as the search gave them, why it has no scores if it failed, and how many items

@@ -10,6 +10,8 @@ from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
 MAIN_PROTOCOL = "paper"
 # The protocol that a task's models are compared by, on the items that several corpora all cover.
 COMMON_PROTOCOL = "common"
+# Plain cosine on every pair of words, with 0 for one that a model has no vector for.
+ALL_PAIRS = "all-pairs"
 _UNDEFINED = np.iinfo(np.int16).min
 
 

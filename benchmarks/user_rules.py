@@ -10,7 +10,7 @@ from glove_baselines.registry import BUILT_IN, rule_files
 
 from .data.checksums import checksums, short_hash
 
-_OURS = ("glove", "svd", "word2vec")  # in a checkout, a user's rule lies beside these
+_OURS = ("fasttext", "glove", "svd", "word2vec")  # in a checkout, a user's rule lies beside these
 _DIRECTIVE = re.compile(r"^(?P<indent>[ \t]+)(?P<name>\w+):.*\n(?:(?P=indent)[ \t].*\n)*", re.MULTILINE)
 _DOCSTRING = re.compile(r'^(rule \w+:\n)\s+""".*?"""\n', re.MULTILINE | re.DOTALL)
 _QUOTED = re.compile(r"""["']([^"'\n]{1,200})["']""")

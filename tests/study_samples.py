@@ -86,6 +86,19 @@ def tagged(seed):
     )
 
 
+def sentence_pairs():
+    return "".join(
+        f"{' '.join(WORDS[n : n + 4])}\t{' '.join(WORDS[n + gap : n + gap + 4])}\t{5 - gap / 2}\n"
+        for n in range(0, 30, 6)
+        for gap in range(1, 8)
+    )
+
+
+def labelled_texts():
+    rng = random.Random(2)
+    return "".join(f"{n % 2} {' '.join(rng.sample(WORDS[n % 2 * 15 :][:25], 4))}\n" for n in range(200))
+
+
 def vector_text(dim=8):
     rows = np.random.default_rng(0).normal(size=(len(WORDS), dim)).round(3)
     return "".join(f"{word} {' '.join(map(str, row))}\n" for word, row in zip(WORDS, rows, strict=True))
@@ -128,6 +141,7 @@ def write_paper_overlay(folder, mirror, **keys):
     for path in wet_files:  # all alike, so all but one are repeats
         put(mirror / "data.commoncrawl.org" / path, gzip.compress(text_samples.wet(pages(4, 90))))
     files = {"google": questions(), "ws353": pairs(), "train": tagged(1), "dev": tagged(2), "test": tagged(3)}
+    files |= {"stsb": sentence_pairs(), "sst2": labelled_texts()}
     at = {name: f"https://sets.invalid/{name}" for name in [*files, "vectors"]}
     for name, content in (files | {"vectors": vector_text()}).items():
         put(mirror / "sets.invalid" / name, content)
@@ -140,6 +154,8 @@ def write_paper_overlay(folder, mirror, **keys):
             "commoncrawl": {"crawl": {"files": 2, "file_size": "10K"}},
         },
         "dim": 8,
+        "sentences": {"name": "stsb", "file": at["stsb"]},
+        "classification": {"name": "sst2", "file": at["sst2"]},
         "vectors": {"cbow-100B": {"file": {"at": at["vectors"], "about": "3K"}}},
         "analogy": {"name": "google", "file": at["google"]},
         "similarity": {"name": "ws353", "file": at["ws353"]},

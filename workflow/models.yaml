@@ -2,7 +2,7 @@
 
 # The paper's: the 2014 update rule, and one pass of word2vec without subsampling.
 glove: {method: glove, label: GloVe, kind: paper}
-sg: {method: word2vec, label: SG, kind: paper, params: {architecture: sg}}
+sg: {method: word2vec, label: Skip-gram, kind: paper, params: {architecture: sg}}
 cbow: {method: word2vec, label: CBOW, kind: paper, params: {architecture: cbow}, ner_params: {negatives: 5}}
 svd: {method: svd, label: SVD, kind: paper}
 svd-s: {method: svd, label: SVD-S, kind: paper, params: {transform: sqrt}}
@@ -11,12 +11,12 @@ svd-l: {method: svd, label: SVD-L, kind: paper, params: {transform: log}}
 # Published settings, taken without a search: Levy, Goldberg and Dagan (2015), with word2vec's five passes.
 sg-tuned:
   method: word2vec
-  label: SG, tuned (w)
+  label: Skip-gram, 5 passes
   kind: tuned
   params: {architecture: sg, negatives: 15, sample: 1.0e-5, epochs: 5}
 sg-tuned-sum:
   method: word2vec
-  label: SG, tuned (w + c)
+  label: Skip-gram, 5 passes, w + c
   kind: tuned
   params: {architecture: sg, negatives: 15, sample: 1.0e-5, epochs: 5, vectors: sum}
 ppmi-svd:
@@ -33,9 +33,12 @@ glove-2020:
   params: {update_rule: 2020, x_max: 10}
 
 # As `glove fit` would train them on the study's corpus.
-glove-best: {method: glove, label: "GloVe, best preset", kind: tuned, params: {preset: best}}
-sg-best: {method: word2vec, label: "SG, best preset", kind: tuned, params: {architecture: sg, preset: best}}
-cbow-best: {method: word2vec, label: "CBOW, best preset", kind: tuned, params: {architecture: cbow, preset: best}}
+glove-best: {method: glove, label: "GloVe, preset", kind: tuned, params: {preset: best}}
+sg-best: {method: word2vec, label: "Skip-gram, preset", kind: tuned, params: {architecture: sg, preset: best}}
+cbow-best: {method: word2vec, label: "CBOW, preset", kind: tuned, params: {architecture: cbow, preset: best}}
+
+# With its usual settings. It also has vectors for words that it has not seen.
+fasttext: {method: fasttext, label: fastText}
 
 # Search spaces, for a study that has a `selection`. Each starts from its preset and from its paper's settings.
 # The amount of training is bounded so that each method's dearest trial takes about as long.
@@ -60,7 +63,7 @@ glove-selected:
     whiten: {from: 0, to: 1}
 sg-selected:
   method: word2vec
-  label: SG
+  label: Skip-gram
   params: {architecture: sg, engine: tiled}
   start: [{preset: best}, {}]
   select:

@@ -58,14 +58,15 @@ def read_flags(
     named = {task.name: flags[task.name] for task in WORD_TASKS if flags[task.name]}
     if default and not named and not scorers:
         named = {task.name: task.paper_sets for task in WORD_TASKS}
-    sets = {
-        task: {
-            label: TASKS[task].read(TASKS[task].locate(name), options_of(name, word_options))
-            for label, name in labelled(names).items()
-        }
-        for task, names in named.items()
+    return {task: read_named(TASKS[task], names, word_options) for task, names in named.items()}, scorers
+
+
+def read_named(task: Task, names: Sequence[str], options: FileOptions) -> dict[str, Any]:
+    """The built-in sets and the files of these names, by their labels."""
+    return {
+        label: task.read(task.locate(name), options_of(name, options))
+        for label, name in labelled(names).items()
     }
-    return sets, scorers
 
 
 def _share_options(options: FileOptions, flags: Flags) -> tuple[FileOptions, FileOptions]:

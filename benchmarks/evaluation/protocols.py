@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ..scores import MAIN_PROTOCOL
+from ..scores import ALL_PAIRS, MAIN_PROTOCOL
 
 ProtocolName = Literal[
     "paper", "gensim", "cosine", "columns", "raw", "unknown-wrong", "3cosmul", "question-words", "top-30000"
@@ -34,6 +34,7 @@ _CHANGES: dict[str, dict] = {
     "columns": {"normalisation": "columns"},
     "raw": {"normalisation": "none"},
     "unknown-wrong": {"unknown": "wrong"},
+    ALL_PAIRS: {"normalisation": "rows", "unknown": "wrong"},
     "3cosmul": {"objective": "3cosmul"},
     "question-words": {"question_words": "allowed"},
     "top-30000": {"top": 30_000},

@@ -11,7 +11,7 @@ from glove_core.machine.resources import usable_threads
 from glove_core.vectors.vectors import Vectors
 
 from ..coverage import warn_if_few_known
-from ..scores import COMMON_PROTOCOL, MAIN_PROTOCOL, Score
+from ..scores import ALL_PAIRS, COMMON_PROTOCOL, MAIN_PROTOCOL, Score
 from ..tasks.analogy.questions import Questions
 from ..tasks.analogy.scoring import answer_questions
 from ..tasks.registry import TASKS
@@ -25,7 +25,8 @@ from .set_answers import SetAnswers
 Items = Questions | Pairs
 WordSets = Mapping[str, Mapping[str, Items]]  # by task, and then by name
 
-_PAIRED_PROTOCOLS = (COMMON_PROTOCOL, "cosine", "3cosmul")  # the report tests differences by these too
+# The report tests differences by these too.
+_PAIRED_PROTOCOLS = (COMMON_PROTOCOL, "cosine", "3cosmul", ALL_PAIRS)
 
 
 def evaluate_words(
@@ -34,6 +35,7 @@ def evaluate_words(
     *,
     model: str,
     vocabulary: Sequence[str] | None = None,
+    with_queries: Vectors | None = None,
     sensitivity: bool = False,
     common: Collection[str] | None = None,
     threads: int | None = None,
@@ -43,9 +45,15 @@ def evaluate_words(
 
     Items and candidates come from `vocabulary`. `sensitivity` adds a row for each set under each other
     protocol, and `common` adds rows for the items made of its words. `answers_path` keeps the answers.
+    `with_queries` has further words, which count where every item is scored.
     """
     protocols = {task: _protocols(task, sensitivity) for task in sets}
     answers = answer_items(vectors, sets, protocols, vocabulary=vocabulary, threads=threads)
+    if with_queries:
+        on_all = {task: [one for one in own if one.unknown == "wrong"] for task, own in protocols.items()}
+        asked = {task: named for task, named in sets.items() if on_all[task]}
+        answers = [one for one in answers if one.protocol.unknown != "wrong"]
+        answers += answer_items(with_queries, asked, on_all, threads=threads)
     if common is not None:
         shared = Lexicon(Vectors(list(common), np.empty((len(common), 0))), "lower")
         for one in answers.copy():
@@ -75,6 +83,8 @@ def without(items: Items, others: Iterable[Items]) -> Items:
 def _protocols(task: str, sensitivity: bool) -> list[Protocol]:
     metric = TASKS[task].metric
     others = metric.alternatives if sensitivity else [metric.protocol]
+    if sensitivity and task == "similarity":
+        others = [*others, ALL_PAIRS]
     return [protocol(name, task) for name in dict.fromkeys([MAIN_PROTOCOL, *others])]
 
 

@@ -14,7 +14,7 @@ from ..tasks.registry import TASKS
 from ..tasks.task import Task
 
 # Raise it whenever the same records give other bytes, so that finished studies rebuild their artifacts.
-REPORT_RECIPE = 8
+REPORT_RECIPE = 9
 
 
 @dataclass(frozen=True)
@@ -105,6 +105,18 @@ ARTIFACTS = {
     "figure2": _figure("figure2", "Draw Figure 2: analogy accuracy by dimension and window."),
     "figure3": _figure("figure3", "Draw Figure 3: analogy accuracy by corpus."),
     "figure4": _figure("figure4", "Draw Figure 4: analogy accuracy by training time."),
+    "timings": Artifact(
+        "Draw every timed curve, by time and by passes, beside the paper's.",
+        "figures.figure4:timings",
+        _figure_files("timings"),
+        FIGURE_EXPERIMENTS["figure4"],
+    ),
+    "overview": Artifact(
+        "Draw each method's score on each task, at the width of a paper's column.",
+        "figures.overview:chart",
+        _figure_files("overview"),
+        (*TABLES, "seeds"),
+    ),
     "counts": _figure("counts", "Draw the power law of the counts, and the growth of non-zero cells."),
     "claims": Artifact(
         "Give each of the paper's claims a verdict, with its rule and evidence.",
@@ -153,4 +165,5 @@ def asked_for(plan: Plan) -> list[str]:
     for figure, experiments in FIGURE_EXPERIMENTS.items():
         asked[figure] = any(map(plan.experiments.get, experiments))
         asked |= dict.fromkeys(experiments, False)  # the figure shows them
+    asked["timings"] = asked["figure4"]
     return [name for name in artifacts(plan) if asked.get(name, True)]

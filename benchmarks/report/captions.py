@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ..records import Run
 from .formatting import listing, sentence, setting_text, size, value_text
-from .labels import has_own_window
+from .labels import has_own_window, short_label
 from .results import Result, Results, distinct
 from .trials import describe_trials, development_sets, edge_note
 
@@ -40,7 +40,7 @@ def describe_corpus(results: Results, name: str) -> str:
 
 def describe_training(results: Results, rows: Sequence[Result], omit: Sequence[str] = ()) -> str:
     """A caption's sentences on what the rows were trained on, and how the paper's models were."""
-    trained = [row.run for row in rows if row.run.corpus and not row.is_discrete]
+    trained = [row.run for row in rows if row.run.corpus and not row.run.trained_on]
     if not trained:
         return ""
     corpora = listing(describe_corpus(results, name) for name in distinct(run.corpus for run in trained))
@@ -60,9 +60,28 @@ def describe_tuning(rows: Sequence[Result]) -> str:
     described = []
     for run in (row.run for row in rows if row.run.kind == "tuned"):
         names = _STATED[run.method][1] if run.method in _STATED else {key: key for key in run.params}
+        if "preset" in run.params:
+            names = {key: key for key in ("window", *run.params)}
         if facts := _facts([run], names):
             described.append(sentence(f"{run.label}: {'; '.join(facts)}"))
     return " ".join(distinct(described))
+
+
+def describe_own(rows: Sequence[Result]) -> list[str]:
+    """A note with every setting of each model that the study defines itself."""
+    notes = []
+    for run in (row.run for row in rows if row.run.kind == "user" or row.run.trained_on):
+        source = (
+            f"Trained on {run.trained_on.rstrip('.')}, and not on the study's text. "
+            if run.trained_on
+            else ""
+        )
+        stated = {name: value for name, value in run.settings.items() if name not in ("corpus", "seed")}
+        facts = "; ".join(
+            f"{name} {setting_text(name, value)}" for name, value in stated.items() if value is not None
+        )
+        notes.append(sentence(f"{short_label(run)}: {source}{facts}"))
+    return distinct(notes)
 
 
 def describe_selection(results: Results, rows: Sequence[Result]) -> str:
@@ -71,15 +90,15 @@ def describe_selection(results: Results, rows: Sequence[Result]) -> str:
     if not runs:
         return ""
     described = [
-        f"Selected rows have the best of {describe_trials(results)}, by the development sets "
+        f"Rows that are called tuned have the best of {describe_trials(results)}, by the development sets "
         f"{development_sets(results)}."
     ]
     for run in (run for run in runs if run.changes):
         facts = "; ".join(f"{name} {setting_text(name, run.setting(name))}" for name in run.changes)
-        names = _STATED[run.method][1] if run.method in _STATED else {}
+        names = _STATED[run.method][1] if run.method in _STATED else {key: key for key in run.params}
         if fixed := _facts([run], {key: name for key, name in names.items() if key not in run.changes}):
             facts += f" (not searched: {'; '.join(fixed)})"
-        described += [sentence(f"{run.label}: {facts}"), edge_note(results, run.model) or ""]
+        described += [sentence(f"{short_label(run)}: {facts}"), edge_note(results, run.model) or ""]
     return " ".join(filter(None, distinct(described)))
 
 

@@ -21,21 +21,25 @@ def report(
         list[str] | None,
         typer.Option(metavar="MODELS", help="Write the tasks' tables with these rows, such as glove,sg."),
     ] = None,
+    sets: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAMES", help="Write one bare table of these sets, such as google,ws353."),
+    ] = None,
     bare: Annotated[
         bool,
         typer.Option("--bare", help="Write the tasks' tables as LaTeX tabulars of the measured values."),
     ] = False,
 ) -> None:
     """Build tables, figures, claims and report.html from a study's stored results, finished or not."""
-    if rows or bare:
+    if rows or sets or bare:
         from .tables.excerpts import write_excerpts
 
-        write_excerpts(results, output, _names(rows), _names(only), bare)
+        write_excerpts(results, output, _names(rows), _names(only), _names(sets), bare)
     else:
         from .build import build
 
         build(results, output, _names(only))
-    say(f"Wrote {output if only or rows or bare else output / 'report.html'}")
+    say(f"Wrote {output if only or rows or sets or bare else output / 'report.html'}")
 
 
 def publish(

@@ -32,13 +32,13 @@ def span(low: float | None, high: float | None, spec: str = ".1f") -> str:
     return f"{low:{spec}}{' to ' if low < 0 else '–'}{high:{spec}}"
 
 
-def listing(items: Iterable[object]) -> str:
+def listing(items: Iterable[object], word: str = "and") -> str:
     *most, last = [str(item) for item in items] or [""]
     if not most:
         return last
     if any(", " in item for item in [*most, last]):
-        return f"{'; '.join(most)}; and {last}"
-    return f"{', '.join(most)} and {last}"
+        return f"{'; '.join(most)}; {word} {last}"
+    return f"{', '.join(most)} {word} {last}"
 
 
 def sentence(text: str) -> str:

@@ -1,13 +1,29 @@
 """What a row or a curve is called: its model, and what tells it from the paper's and from others."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from ..records import Run
 from .formatting import setting_text
 from .results import Result, distinct
 
-_KINDS = {"tuned": "tuned", "selected": "selected", "user": "user's", "supplied": "supplied"}
-_CURVES = {"glove": "GloVe", "cbow": "CBOW", "sg": "Skip-gram", "sg-tuned": "Skip-gram"}
+_WORD2VEC = {"sg": "Skip-gram", "cbow": "CBOW"}
+_SVDS = {"none": "SVD", "sqrt": "SVD-S", "log": "SVD-L", "ppmi": "PPMI-SVD"}
+
+
+def is_tuned(run: Run) -> bool:
+    return run.kind in ("tuned", "selected")
+
+
+def family(run: Run) -> str:
+    """The method that a run stands for, whatever its settings. A user's model is a method of its own."""
+    is_built_in = run.kind in ("paper", "changed", "tuned") or run.model.endswith("-selected")
+    names = {
+        "glove": "GloVe",
+        "word2vec": _WORD2VEC.get(str(run.params.get("architecture"))),
+        "svd": _SVDS.get(str(run.params.get("transform"))),
+    }
+    return (names.get(run.method) if is_built_in else None) or run.label
 
 
 def has_own_window(run: Run) -> bool:
@@ -15,16 +31,24 @@ def has_own_window(run: Run) -> bool:
     return run.window is not None and ("window" in run.changes or "preset" in run.params)
 
 
+def short_label(run: Run) -> str:
+    return f"{run.label}, tuned" if run.kind == "selected" and "tuned" not in run.label.lower() else run.label
+
+
 def row_label(run: Run, also: Sequence[str] = (), shown: Collection[str] = ()) -> str:
-    """A run's label, with how it departs from the paper. The `shown` settings stand beside it anyway."""
-    # A selected model's settings are in a note. Its window stands here, since the other rows share theirs.
-    changes = [] if run.kind == "selected" else run.changes
-    if has_own_window(run):
-        changes = [*changes, "window"]
-    marks = [_KINDS.get(run.kind), "tiled" if run.params.get("engine") == "tiled" else None]
-    marks = [mark for mark in marks if mark and mark not in run.label.lower()]
-    marks += [_stated(run, name) for name in changes if name != "engine" and name not in shown]
-    return f"{run.label} ({', '.join(distinct([*marks, *also]))})" if marks or also else run.label
+    """A run's label, with how it departs from the usual model, but for the settings `shown` beside it."""
+    changes = [] if run.kind == "selected" else run.changes  # those are in a note
+    marks = distinct([*(_stated(run, name) for name in changes if name not in ("engine", *shown)), *also])
+    return f"{short_label(run)} ({', '.join(marks)})" if marks else short_label(run)
+
+
+def own_labels(rows: Sequence[Result]) -> dict[str, str]:
+    """By run: the study's own label, unless two rows would then look alike."""
+    full, short = told_apart(rows, ["dim"]), [short_label(row.run) for row in rows]
+    return {
+        row.run.id: label if short.count(label) == 1 else full[row.run.id]
+        for row, label in zip(rows, short, strict=True)
+    }
 
 
 def settings(run: Run) -> str:
@@ -66,19 +90,23 @@ def told_apart(rows: Sequence[Result], shown: Collection[str] = ()) -> dict[str,
         for row in own:
             also = [row.corpus.label if n == "corpus" and row.corpus else _stated(row.run, n) for n in needed]
             labels[row.run.id] = row_label(row.run, also, shown)
-    return labels
+    owners = {(labels[row.run.id], row.run.model) for row in rows}
+    shared = {label for label, uses in Counter(label for label, _ in owners).items() if uses > 1}
+    return labels | {
+        row.run.id: f"{labels[row.run.id]} ({row.run.model})" for row in rows if labels[row.run.id] in shared
+    }
 
 
-def curve_name(result: Result) -> str:
-    """The name of its curve in Figure 4."""
-    run, engine = result.run, result.setting("engine")
-    name = _CURVES.get(run.model, run.label)
-    marks = [engine, "subsampled" if result.setting("sample") else None, _KINDS.get(run.kind)]
+def curve_name(result: Result, also: Sequence[str] = ()) -> str:
+    """The name of its curve in Figure 4, with the settings in `also`."""
+    run = result.run
+    marks = [result.setting("engine"), "subsampled" if result.setting("sample") else None]
     along = ("iterations", "negatives", "epochs", "engine", "sample")
-    marks += [_stated(run, setting) for setting in run.changes if setting not in along]
-    return f"{name} ({', '.join(filter(None, marks))})" if any(marks) else name
+    marks += ["tuned" if is_tuned(run) else None]
+    marks += [_stated(run, setting) for setting in [*run.changes, *also] if setting not in along]
+    return f"{family(run)} ({', '.join(distinct(marks))})" if any(marks) else family(run)
 
 
 def _stated(run: Run, name: str) -> str:
     value = run.setting(name)
-    return "tiled" if (name, value) == ("engine", "tiled") else f"{name} {setting_text(name, value)}"
+    return str(value) if name == "engine" else f"{name} {setting_text(name, value)}"

@@ -21,10 +21,11 @@ class Gap:
     spread: float | None = None  # None where neither model was repeated
     paired: bool = False
     p: float | None = None
+    fails_correction: bool = False  # for the number of tests in a table that has both rows
 
     def against(self, margin: float = 0.0) -> int:
         """1 if the gap is above `margin` beyond the noise, -1 if it is below, and 0 if that is not known."""
-        if abs(self.value - margin) <= (self.spread or 0.0):
+        if abs(self.value - margin) <= (self.spread or 0.0) or (self.fails_correction and not margin):
             return 0
         if self.low > margin:
             return 1
@@ -41,6 +42,8 @@ class Gap:
         noise = [span(self.low, self.high) if math.isfinite(self.low) else "no interval"]
         if self.spread is not None:
             noise.append(f"seeds {self.spread:.1f}")
+        if self.fails_correction:
+            noise.append("not after its table's correction")
         return f"{self.value:+.1f} ({'; '.join(noise)})"
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from ..statistics import holm
+from .labels import is_tuned
 from .noise import Gap, Noise
 from .results import Measure, Result
 
@@ -30,7 +31,6 @@ class Standing:
 
     best: Result
     level: list[Result]  # those that cannot be told from it
-    next: Result | None  # the highest of the rest
 
 
 class PairwiseTests:
@@ -57,20 +57,29 @@ class PairwiseTests:
         if not all(pair.gap.paired for pair in pairs):
             return None
         behind = [other for other, pair in zip(others, pairs, strict=True) if pair.is_clear]
-        return Standing(best, [row for row in others if row not in behind], behind[0] if behind else None)
+        return Standing(best, [row for row in others if row not in behind])
 
-    def bold(self, measure: Measure) -> set[str]:
-        standings = filter(None, (self.standing(group, measure) for group in self.groups))
-        return {row.run.id for standing in standings for row in (standing.best, *standing.level)}
+    def outcome(self, a: Result, b: Result, measure: Measure) -> int | None:
+        """1 if a is clearly ahead, -1 if b is, and else 0. None if the table has no such test."""
+        if not (pair := self._by_rows.get((frozenset((a.run.id, b.run.id)), measure))):
+            return None
+        if not pair.is_clear:
+            return 0
+        return pair.gap.against() if pair.first.run.id == a.run.id else -pair.gap.against()
+
+    def standings(self, measure: Measure) -> list[Standing]:
+        return [standing for group in self.groups if (standing := self.standing(group, measure))]
 
 
 def _competing(rows: Sequence[Result]) -> list[list[Result]]:
-    """The groups of rows that compete: those of one corpus and dimension, and the row with no vectors."""
+    """The groups of rows that compete: those of one corpus and dimension, which are all tuned or all not."""
     rivals = [row for row in rows if row.record or row.is_waiting]
     discrete = [row for row in rivals if row.is_discrete]
     groups: dict[object, list[Result]] = {}
     for row in rivals:
         if not row.is_discrete:
-            groups.setdefault((row.run.corpus or row.tokens, row.run.dim), []).append(row)
+            text = row.run.trained_on or row.run.corpus or row.tokens
+            groups.setdefault((text, row.run.dim, is_tuned(row.run)), []).append(row)
     # Supplied vectors that beat nothing but discrete features have won no comparison of vectors.
-    return [group + discrete for group in groups.values() if group[1:] or (discrete and len(groups) == 1)]
+    contested = [group for group in groups.values() if group[1:] or (discrete and len(groups) == 1)]
+    return [group if is_tuned(group[0].run) else group + discrete for group in contested]

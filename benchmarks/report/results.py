@@ -42,6 +42,8 @@ class Result:
 
     @property
     def tokens(self) -> int | None:
+        if self.run.trained_on:
+            return None
         return self.corpus_record.tokens if self.corpus_record else self.run.stated_tokens
 
     @property

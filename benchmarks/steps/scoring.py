@@ -1,11 +1,11 @@
 """What the tasks' steps share: the vectors, the sets and the record."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -20,6 +20,7 @@ from ..data.encodings import stated_encoding
 from ..data.sources import Listing, on_disk
 from ..records import Fingerprint, Run, RunRecord
 from ..scores import Score
+from ..tasks.task import SetScorer, Task
 from .provenance import provenance, read_usage, total, warnings_of
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ class Scored:
     fingerprint: str = setting("", "What the record is made from, as JSON.")
     vectors: list[Path] | None = setting(None, "Trained vectors. Several files are added up.")
     vocabulary: Path | None = setting(None, "The words that trained vectors must have.")
+    queries: Path | None = setting(None, "Other words that they may have.")
     usage: Path | None = setting(None, "What their training took.")
     counting_usage: list[Path] | None = setting(None, "What the counts took, for a trial.")
     whiten: float = setting(0.0, "The power with which trained vectors are whitened.")
@@ -47,13 +49,29 @@ class Scored:
         return Run.model_validate_json(self.run)
 
     def load(self) -> "Vectors | None":
-        from glove_core import read_vectors
+        """Trained vectors come with the shared vocabulary alone."""
+        from glove_core import Vectors, read_vectors
 
         if self.supplied:
             return read_vectors(Listing.load(self.supplied).paths()[0], member=self.member)
-        if self.vectors and self.vocabulary and self.described.dim:
-            return read_trained(self.vectors, self.vocabulary, self.described.dim, self.whiten)
-        return None
+        if not (vectors := self.with_queries) or not self.queries:
+            return vectors
+        assert self.vocabulary
+        shared = len(read_words(self.vocabulary))
+        return Vectors(vectors.words[:shared], vectors.matrix[:shared])
+
+    @cached_property
+    def with_queries(self) -> "Vectors | None":
+        """The trained vectors, and after them any that their rule wrote for the sets' unknown words."""
+        if not (self.vectors and self.vocabulary and self.described.dim):
+            return None
+        queries = self.queries.read_text("utf-8").split() if self.queries else []
+        return read_trained(self.vectors, self.vocabulary, self.described.dim, self.whiten, queries)
+
+    def on_each_set(self, task: Task, sets: list[Path], score: SetScorer) -> RunRecord:
+        meter, vectors = Meter(), self.load()
+        scores = task.scorer_of(read_sets(task, sets), score)(vectors, self.described.model)
+        return self.record(vectors, scores, sets, task.name, meter)
 
     def record(
         self, vectors: "Vectors | None", scores: list[Score], sets: list[Path], stage: str, meter: Meter
@@ -79,8 +97,12 @@ class Scored:
         )
 
 
-def read_trained(files: list[Path], vocabulary: Path, dim: int, power: float = 0) -> "Vectors":
+def read_trained(
+    files: list[Path], vocabulary: Path, dim: int, power: float = 0, queries: Sequence[str] = ()
+) -> "Vectors":
     """The sum of the files' vectors, held to the contract of docs/baselines.md, and perhaps whitened."""
+    import numpy as np
+
     from glove_baselines.contract import check_vectors
     from glove_core import Vectors, read_vectors
     from glove_core.text.vocabulary_files import read_vocabulary
@@ -92,11 +114,12 @@ def read_trained(files: list[Path], vocabulary: Path, dim: int, power: float = 0
     vectors, shared = read_vectors(files[0]), read_vocabulary(vocabulary, verbatim=True)
     for path in files[1:]:
         vectors = Vectors(vectors.words, vectors.matrix + read_vectors(path).matrix)
-    vectors = check_vectors(vectors, shared.words, dim, path=files[0])
+    answered = {*vectors.words}.intersection(queries).difference(shared.words)
+    vectors = check_vectors(vectors, [*shared.words, *sorted(answered)], dim, path=files[0])
     if not power:
         return vectors
     matrix = vectors.matrix.copy()
-    whiten(matrix, shared.counts, power)
+    whiten(matrix, np.pad(shared.counts, (0, len(answered))), power)
     return Vectors(vectors.words, matrix)
 
 
@@ -111,6 +134,12 @@ def read_words(vocabulary: Path) -> list[str]:
     from glove_core.text.vocabulary_files import read_vocabulary
 
     return read_vocabulary(vocabulary, verbatim=True).words
+
+
+def read_sets(task: Task, sets: list[Path] | None) -> dict[str, Any]:
+    listings = [Listing.load(path) for path in sets or []]
+    options = file_options(listings)
+    return {each.name: task.read(each.paths(), options[each.paths()[0]]) for each in listings}
 
 
 def file_options(listings: Iterable[Listing]) -> dict[Path, FileOptions]:

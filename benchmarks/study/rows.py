@@ -21,6 +21,7 @@ from ..search.proposing import Question
 from ..search.space import Edges
 from ..sections import Params
 from ..steps.recipes import RECIPES
+from .batches import Batch
 from .corpora import Corpus
 from .file.schema import Table1Spec
 from .sources import Data
@@ -63,6 +64,21 @@ class Counting:
 
 
 @dataclass(frozen=True, eq=False)
+class Queries:
+    """The words of the study's analogy and similarity sets."""
+
+    sets: list[Data]
+    keep_case: bool
+
+    @cached_property
+    def key(self) -> str:
+        return short_hash([data.batch.key for data in self.sets if data.batch], self.keep_case)
+
+    def batches(self, task: str) -> list[Batch | None]:
+        return [data.batch for data in self.sets if data.task == task]
+
+
+@dataclass(frozen=True, eq=False)
 class Training:
     method_name: str
     method: Method | None  # a rule alone declares nothing
@@ -73,6 +89,7 @@ class Training:
     params: Params
     timing_threads: int | None  # set if it trains on the clock
     snapshots: tuple[int, ...] = ()  # the points at which a timed training saves vectors
+    queries: Queries | None = None  # if its rule asks for them
 
     @property
     def corpus(self) -> Corpus:
@@ -84,7 +101,9 @@ class Training:
 
     @property
     def reads(self) -> list[str]:
-        return list(self.method.reads if self.method else paths.CORPUS_INPUTS | paths.COUNTS_INPUTS)
+        if self.method:
+            return list(self.method.reads)
+        return [*paths.CORPUS_INPUTS, *paths.COUNTS_INPUTS, *(["queries"] if self.queries else [])]
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -111,6 +130,8 @@ class Training:
         recipes["train"] = self.method.recipe if self.method else 0
         if self.rule_hash:
             recipes["rule"] = self.rule_hash
+        if self.queries:
+            recipes["queries"] = self.queries.key
         return recipes
 
     @cached_property
@@ -129,6 +150,8 @@ class Training:
         return Path(pattern.format(study=self.corpus.study, key=self.key))
 
     def input(self, name: str) -> Path:
+        if self.queries and name == "queries":
+            return Path(paths.QUERIES.format(study=self.corpus.study, key=self.queries.key))
         return self.counting.input(name)
 
     def _named(self, *shaping: object) -> str:

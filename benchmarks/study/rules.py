@@ -170,6 +170,7 @@ class Baseline:
         self.vectors, self.benchmark = f"{self.folder}/vectors", f"{self.folder}/benchmark.tsv"
         self.tokens, self.text, self.vocabulary = map(self._input, ("tokens", "text", "vocabulary"))
         self.counts, self.matrix, self.records = map(self._input, ("counts", "matrix", "records"))
+        self.queries = self._input("queries")
         self.threads = lookups.threads(costs.training, lookups.row)
         self.resources = lookups.resources(costs.training, lookups.row)
         self.checkpoint_seconds = unwatched(lookups.checkpoint_seconds)
@@ -213,7 +214,8 @@ class Scoring:
         row = self._completed(wildcards)
         if training := row.training:
             files = [training.folder] if training.timing_threads else row.vector_files
-            return [*files, ancient(str(training.input("vocabulary")))]
+            lists = ["vocabulary", "queries"] if training.queries else ["vocabulary"]
+            return [*files, *(ancient(str(training.input(name))) for name in lists)]
         return listings([row.supplied.batch] if row.supplied else [])
 
     def sets(self, task: str) -> Lookup:
@@ -242,6 +244,8 @@ class Scoring:
         if row.training:
             vocabulary, usage = row.training.input("vocabulary"), f"{row.training_file('usage')}.json"
             words += flags_for(vectors=row.vector_files, vocabulary=vocabulary, usage=usage)
+            if row.training.queries:
+                words += flags_for(queries=row.training.input("queries"))
             if row.part == "trial" and row.training.method and "count" in row.training.recipes:
                 words += flags_for(counting_usage=_counting_usage(row.training.counting))
             return words + flags_for(whiten=row.whiten or None)

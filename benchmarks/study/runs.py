@@ -23,7 +23,7 @@ from .batches import Batch
 from .corpora import Corpus
 from .file.loading import built_in_models
 from .file.schema import SELECTING_TASKS, Grid, ModelSpec
-from .rows import Counting, Description, Evaluation, Point, Row, Search, Training
+from .rows import Counting, Description, Evaluation, Point, Queries, Row, Search, Training
 from .search import SearchPlanner
 from .sources import Sources
 
@@ -113,7 +113,8 @@ class RunTable:
             name for name in (study.models if grid.models is None else grid.models) if name in study.models
         ]
         users = [name for name, model in study.models.items() if model.kind == "user"]
-        joining = [name for name in users if users_join and name not in named and name not in self._built_in]
+        searched = [name for name, model in self._built_in.items() if "select" in model]
+        joining = [name for name in users if users_join and name not in (*named, *searched)]
         corpora = [self.sources.corpus(name) for name in grid.corpus] or [self.main]
         task = tasks_of(experiment.part)[0]
         dims = grid.dim or [task.dim(getattr(study, task.name)) or study.dim]
@@ -164,6 +165,7 @@ class RunTable:
             trained,
             self._timing_threads if point.timed else None,
             tuple(snapshots),
+            self._queries if self._asks_for_queries(model.method) else None,
         )
         scored_by = short_hash(training.id, params, [corpus.identity.id for corpus in point.shared])
         run = Run(
@@ -178,8 +180,18 @@ class RunTable:
             symmetric=symmetric if training.has_window else None,
             seed=point.seed,
             params=params,
+            trained_on=model.trained_on,
         )
         return run, training
+
+    def _asks_for_queries(self, name: str) -> bool:
+        method = self.methods.get(name)
+        return "queries" in method.reads if method else name in self.sources.querying_rules
+
+    @cached_property
+    def _queries(self) -> Queries:
+        sets = [data for task in SELECTING_TASKS for data in self.sources.usable_sets(task)]
+        return Queries(sets, self.study.keep_case or self.study.tokenizer == "whitespace")
 
     @cached_property
     def _timing_threads(self) -> int:

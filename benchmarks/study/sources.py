@@ -7,6 +7,7 @@ from itertools import product
 from math import ceil
 from pathlib import Path
 
+from glove_baselines.registry import asks_for
 from glove_core.errors import GloveError
 from glove_core.fields import declared
 from glove_core.files.repositories import bundle
@@ -67,6 +68,7 @@ class Sources:
         ]
         self.vectors = {name: self._supplied(name) for name in self._study.vectors}
         self.rules = {method: rule_hash(path) for method, path in user_rules().items()}
+        self.querying_rules = {method for method, path in user_rules().items() if asks_for(path, "queries")}
         if mistakes := [*self._mistakes, *self._clashes()]:
             raise GloveError("\n".join(mistakes))
 

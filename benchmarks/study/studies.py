@@ -177,6 +177,7 @@ def _by_key(work: Work) -> dict[str, object]:
     found: list[Any] = [*table.rows, *table.batches, *table.corpora, *models.values()]
     found += [row.round for row in table.evaluations if row.round]
     found += [model.counting for model in models.values()]
+    found += [model.queries for model in models.values() if model.queries]
     found += [row.counting for row in table.descriptions.values()]
     shards = {key: shard for corpus in table.corpora for key, shard in corpus.keyed_shards.items()}
     return {each.key: each for each in found} | {row.name: row for row in table.rows} | shards

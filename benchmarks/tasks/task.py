@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 # From vectors, or None for the row that has none, and the model's name.
 Scorer = Callable[["Vectors | None", str], list[Score]]
+# From vectors, the model's name, a set's name, and what the task's `read` made of it.
+SetScorer = Callable[["Vectors", str, str, Any], Score]
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,16 @@ class Task:
     @property
     def table_number(self) -> int:
         return int(self.table.removeprefix("table"))
+
+    @staticmethod
+    def scorer_of(sets: Mapping[str, Any], score: SetScorer) -> Scorer:
+        """For a task that scores each of its sets apart, and has no row without vectors."""
+
+        def scorer(vectors: "Vectors | None", model: str) -> list[Score]:
+            assert vectors is not None
+            return [score(vectors, model, name, items) for name, items in sets.items()]
+
+        return scorer
 
     def locate(self, name: str) -> list[Path]:
         """The files of a built-in set, which are fetched if need be, or a user's own file."""

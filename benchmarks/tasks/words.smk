@@ -52,3 +52,20 @@ rule score_trial:
     shell:
         "glove-bench --log {log:q} step score-trial -o {output:q} {params.sets:q} {params.tests:q}"
         " --tried {params.tried:q} --threads {threads} {params.model:q}"
+
+
+rule export_queries:
+    """List the words of the study's test sets, for a method that has vectors for words that it has not seen."""
+    input:
+        analogy=lambda w: study_rules.listings(row_of(w).batches("analogy")),
+        similarity=lambda w: study_rules.listings(row_of(w).batches("similarity")),
+    output:
+        paths.QUERIES,
+    log:
+        paths.log("queries"),
+    params:
+        sets=lambda w, input: flags_for(
+            analogy=input.analogy, similarity=input.similarity, keep_case=row_of(w).keep_case
+        ),
+    shell:
+        "glove-bench --log {log:q} step export-queries -o {output:q} {params.sets:q}"

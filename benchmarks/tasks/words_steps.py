@@ -9,13 +9,13 @@ import typer
 
 from glove_core.console import Output
 from glove_core.errors import GloveError
+from glove_core.files.output import write_text
 from glove_core.machine.resources import usable_threads
 from glove_core.machine.usage import Meter
 from glove_core.progress import say
 
-from ..data.sources import Listing
 from ..privacy import without_paths
-from ..steps.scoring import Scored, Sets, file_options, read_words
+from ..steps.scoring import Scored, Sets, read_sets, read_words
 from .registry import TASKS
 
 if TYPE_CHECKING:
@@ -46,13 +46,25 @@ def score_words(
         {"analogy": _items("analogy", analogy), "similarity": _items("similarity", similarity)},
         model=scored.described.model,
         # Vectors that were not trained here are scored over their own words, as their makers scored them.
+        with_queries=scored.with_queries if scored.queries else None,
         vocabulary=None if scored.supplied else vectors.words,
         sensitivity=sensitivity,
         common=set.intersection(*shared) if shared else None,
         threads=threads,
         answers_path=answers,
     )
-    scored.record(vectors, scores, [*(analogy or []), *(similarity or [])], "evaluate", meter).save(output)
+    record = scored.record(vectors, scores, [*(analogy or []), *(similarity or [])], "evaluate", meter)
+    record.queries = len(scored.with_queries or vectors) - len(vectors)
+    record.save(output)
+
+
+def export_queries(
+    output: Output, analogy: Sets = None, similarity: Sets = None, keep_case: bool = False
+) -> None:
+    """List the words of the sets, for a method that has vectors for words that it has not seen."""
+    sets = [*_items("analogy", analogy).values(), *_items("similarity", similarity).values()]
+    words = {word if keep_case else word.lower() for items in sets for item in items.words for word in item}
+    write_text(output, "".join(f"{word}\n" for word in sorted(words) if len(word.split()) == 1))
 
 
 def score_trial(
@@ -98,9 +110,7 @@ def score_trial(
 
 
 def _items(task: str, sets: list[Path] | None) -> "dict[str, Items]":
-    listings = [Listing.load(path) for path in sets or []]
-    options = file_options(listings)
-    return {each.name: TASKS[task].read(each.paths(), options[each.paths()[0]]) for each in listings}
+    return read_sets(TASKS[task], sets)
 
 
-COMMANDS = [score_words, score_trial]
+COMMANDS = [score_words, score_trial, export_queries]

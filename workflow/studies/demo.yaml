@@ -26,6 +26,10 @@ timing_threads: 2
 models:
   glove: {params: {iterations: 25}}
   ppmi-svd:
+  # What `glove fit` would train. The paper's settings need far more text.
+  glove-best:
+  sg-best:
+  cbow-best:
 
 analogy:
   - {name: google, file: "package:gensim/test/test_data/questions-words.txt"}

@@ -92,6 +92,8 @@ analogy: google
 similarity: [ws353, mc, rg, scws, rw, simlex]
 ner:
   others: [wikigold, ewt, btc]
+sentences: stsb
+classification: [sst2, trec]
 
 # Without subsampling, CBOW can use two threads. Alone on two cores, Figure 4's runs would take days.
 timing_threads: 2

@@ -1,6 +1,7 @@
 """The verdict on each of the paper's 22 testable claims, and claims.md and claims.tsv."""
 
 from collections import Counter
+from itertools import count
 from string import ascii_lowercase
 
 from ..escaping import markdown
@@ -12,10 +13,10 @@ from .verdicts import Check, Claim, Judgement, Part, Verdict
 
 METHOD = (
     "One score is ahead of another if the 95% interval of their difference is above zero and the difference "
-    "is larger than the spread over seeds. A claim fails if any part is reversed by the same standard. "
-    "Otherwise it holds if every part does, holds in part if some do, and is inconclusive if none does. Only "
-    "models with the paper's settings count. An aside is the nearest test that the study allows, and decides "
-    "nothing. Accuracy is on the Google analogies. "
+    "is larger than the spread over seeds. Two rows of one table must also pass that table's corrected test. "
+    "A claim fails if any part is reversed by the same standard. Otherwise it holds if every part does, "
+    "holds in part if some do, and is inconclusive if none does. Only models with the paper's settings "
+    "count. An aside is a nearby test, and decides nothing. Accuracy is on the Google analogies. "
     "Evidence reads: first vs second score, difference (interval; spread over seeds, where it was measured)."
 )
 NO_CLAIMS = "The study does not compare itself with the paper, so it tests none of its claims."
@@ -52,9 +53,8 @@ def waiting_note(judgements: dict[Claim, Judgement]) -> str:
 def lettered(claim: Claim, found: Judgement) -> dict[str, Part]:
     """The claim's parts, named 7a, 7b and so on. A claim with a single part lists none."""
     parts = found.parts if len(found.parts) > 1 else []
-    return {
-        "aside" if p.is_aside else f"{claim.number}{ascii_lowercase[at]}": p for at, p in enumerate(parts)
-    }
+    letters, numbers = iter(ascii_lowercase), count(1)
+    return {f"aside {next(numbers)}" if p.is_aside else f"{claim.number}{next(letters)}": p for p in parts}
 
 
 def _parts_text(claim: Claim, found: Judgement) -> list[str]:

@@ -220,7 +220,7 @@ def negatives_peak(check: Check) -> None:
 @claim(
     20,
     "For the same corpus, vocabulary, window and training time, GloVe beats word2vec, sooner and in the end.",
-    "GloVe is ahead of the best point of each of Figure 4's other curves, both within the time that the "
+    "GloVe is ahead of the best point of each curve of one-pass word2vec, both within the time that the "
     "point took, counting included, and at its last iteration. It is behind in that time only if it is "
     "still behind at its next snapshot.",
 )
@@ -256,13 +256,17 @@ def glove_is_sooner_and_better(check: Check) -> None:
         # The curves may cross between two snapshots, which are far apart.
         return min(compare(later[0], best), 0) if later and outcome < 1 else outcome
 
+    def in_the_end(best: Result) -> int:
+        return compare(snapshots[-1], best)
+
     def against_all(test: Callable[[Result], int], experiment: str) -> int:
         return all_of(map(test, best_points(experiment)))
 
+    # More passes tune word2vec, and GloVe here is untuned, so they decide nothing.
     for experiment, rival in ("negatives", "one pass of word2vec"), ("passes", "word2vec with more passes"):
-        check.part(f"In the same time, GloVe beats {rival}.", partial(against_all, in_its_time, experiment))
-        in_the_end = partial(compare, snapshots[-1])
-        check.part(f"In the end, GloVe beats {rival}.", partial(against_all, in_the_end, experiment))
+        for when, test in ("In the same time", in_its_time), ("In the end", in_the_end):
+            statement = f"{when}, GloVe beats {rival}."
+            check.part(statement, partial(against_all, test, experiment), aside=experiment == "passes")
     check.evidence.append(
         "Time compares implementations as much as methods. "
         "The tiled engine is built as this GloVe is, and gensim is not."
@@ -272,19 +276,18 @@ def glove_is_sooner_and_better(check: Check) -> None:
 @claim(
     21,
     "Negative sampling usually beats hierarchical softmax.",
-    "Negative sampling is ahead for each architecture. A win for each side is inconclusive.",
+    "Negative sampling is ahead for each architecture.",
 )
-def negatives_beat_softmax(check: Check) -> int:
-    outcomes = []
-    for softmax in check.runs("softmax", hierarchical_softmax=True):
+def negatives_beat_softmax(check: Check) -> None:
+    with_softmax = check.runs("softmax", hierarchical_softmax=True)
+    require(with_softmax)
+    for softmax in with_softmax:
         architecture = softmax.setting("architecture")
         sampled = check.run("softmax", architecture=architecture, hierarchical_softmax=False)
         gap = check.gap(
             f"{sampled.run.label}, negative sampling vs hierarchical softmax", sampled, softmax, OVERALL
         )
         check.part(f"It does for {sampled.run.label}.", gap.against)
-        outcomes.append(gap.against())
-    return 0 if {1, -1} <= set(outcomes) else all_of(outcomes)
 
 
 @claim(

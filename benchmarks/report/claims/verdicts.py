@@ -1,7 +1,7 @@
 """The parts that the rules for claims are made of."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
 
@@ -12,6 +12,7 @@ from ..formatting import listing, size
 from ..labels import row_label
 from ..noise import Gap, Noise, seed_groups
 from ..results import Measure, Result, Results, distinct
+from ..tables.task_table import task_tables
 
 OVERALL = Measure("analogy", "google")
 SEMANTIC = OVERALL._replace(subset="semantic")
@@ -105,12 +106,19 @@ class Check:
         gap = self.noise.gap(a, b, measure, measure_b)
         if gap is None:
             raise UntestedError(f"There are no scores for: {label}.")
+        if measure_b is None and gap.against() and self._in_its_table(a, b, measure) == 0:
+            gap = replace(gap, fails_correction=True)
         self.evidence.append(
             f"{label}: {a.value(measure):.1f} vs {b.value(measure_b or measure):.1f}, {gap}."
         )
         for result in (a, b):
             self.cite(result.run.id, result.tokens)
         return gap
+
+    def _in_its_table(self, a: Result, b: Result, measure: Measure) -> int | None:
+        """What the task's table says of these two, so that no verdict rests on a lead that it denies."""
+        tables = (table for table in task_tables(self.results) if table.task.name == measure.task)
+        return next((table.tests.outcome(a, b, measure) for table in tables), None)
 
     def cite(self, source: str, tokens: int | None) -> None:
         self._tokens[source] = tokens

@@ -3,6 +3,7 @@
 import io
 import textwrap
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from functools import cached_property
 from typing import Any
 
 import matplotlib.style
-import pandas as pd
+import numpy as np
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -19,17 +20,30 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from PIL import Image
 
 from ..escaping import one_line
-from ..results import Measure, Result, Results
+from ..labels import family
+from ..results import Measure, Result, Results, distinct
 from ..tables.formats import to_tsv
 from ..tables.table import DataRow
 
 # Okabe and Ito's colours, which stay distinct under every common kind of colour blindness.
-COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
+METHOD_COLOURS = {
+    "GloVe": "#0072B2",
+    "Skip-gram": "#D55E00",
+    "CBOW": "#009E73",
+    "PPMI-SVD": "#E69F00",
+    "SVD-L": "#CC79A7",
+    "SVD-S": "#56B4E9",
+    "SVD": "#8a8f98",
+}
+_OTHER_COLOURS = ["#882255", "#332288", "#999933", "#117733", "#661100", "#000000"]  # Paul Tol's
+SUBSET_COLOURS = {"overall": "#3b3f46", "semantic": "#8c6bb1", "syntactic": "#a6761d"}
 MARKERS = ["o", "s", "^", "D", "v", "P", "X"]
 DASHES = ["-", "--", ":", "-."]
 GREY = "#6b7280"
 OURS, THEIRS = "this run", "paper"
 SUBSETS = {"overall": "all", "semantic": "semantic", "syntactic": "syntactic"}
+
+Style = dict[str, Any]
 
 _DPI = 150
 _STYLE = {
@@ -97,7 +111,9 @@ class Chart:
         figure = Figure(figsize=self.size, dpi=_DPI, layout=layout)
         self.draw(figure)
         if self.caveat:
-            figure.suptitle(self.caveat, x=0.005, ha="left", fontsize=9, color=GREY)
+            figure.suptitle(
+                textwrap.fill(self.caveat, int(15 * self.size[0])), x=0.005, ha="left", fontsize=8, color=GREY
+            )
         # Laid out once: saving would do it again for each format, and takes twice as long then.
         layout.execute(figure)
         figure.set_layout_engine(None)
@@ -146,26 +162,41 @@ def accuracy(result: Result, measure: Measure) -> dict[str, object]:
     return {"accuracy": score.value, **fields, "tokens": result.tokens, "run": result.run.id}
 
 
-def palette(names: Sequence[str], choices: Sequence[str] = COLOURS) -> dict[str, str]:
+def palette(names: Sequence[str], choices: Sequence[str]) -> dict[str, str]:
     return {name: choices[place % len(choices)] for place, name in enumerate(names)}
 
 
-def lines(axes: Axes, rows: Sequence[DataRow], x: str, colours: Mapping[str, str], **style: Any) -> None:
-    """Accuracy against `x`: a line for each series, in a band where it has intervals."""
-    markers = palette(list(colours), MARKERS)
-    frame = pd.DataFrame(rows).dropna(subset=x).sort_values(x, kind="stable")
-    for name, colour in colours.items():
-        points = frame[frame["series"] == name]
-        if points.empty:
-            continue
-        options = {"marker": markers[name] if len(points) < 30 else "", "markeredgewidth": 0} | style
-        sns.lineplot(
-            points, x=x, y="accuracy", estimator=None, color=colour, legend=False, ax=axes, **options
-        )
-        axes.lines[-1].set_label(one_line(name))
-        if "low" in points and points["low"].notna().all():
-            band = (points[end].astype(float) for end in (x, "low", "high"))
-            axes.fill_between(*band, color=colour, alpha=0.11, linewidth=0)
+def method_colours(results: Results) -> dict[str, str]:
+    """The colour that each method has in every figure."""
+    others = distinct(family(run) for run in results.plan.runs if family(run) not in METHOD_COLOURS)
+    return METHOD_COLOURS | palette(others, _OTHER_COLOURS)
+
+
+def series_styles(methods: Mapping[str, str], results: Results) -> dict[str, Style]:
+    """From each series' method to its style. Those of one method differ in their dashes and markers."""
+    colours, styles, seen = method_colours(results), {}, Counter[str]()
+    for series, method in methods.items():
+        marker = MARKERS[(list(colours).index(method) + seen[method]) % len(MARKERS)]
+        styles[series] = {
+            "color": colours[method],
+            "marker": marker,
+            "linestyle": DASHES[seen[method] % len(DASHES)],
+        }
+        seen[method] += 1
+    return styles
+
+
+def lines(
+    axes: Axes, rows: Sequence[DataRow], x: str, styles: Mapping[str, Style], y: str = "accuracy"
+) -> None:
+    """A line through each series' rows in their order, with their intervals. A missing value breaks it."""
+    for name, style in styles.items():
+        points = select(rows, series=name)
+        xs, ys, lows, highs = (np.array([p.get(key) for p in points], float) for key in (x, y, "low", "high"))
+        if np.isfinite(xs + ys).any():
+            drawn: Style = style if len(points) < 30 else style | {"marker": ""}
+            axes.plot(xs, ys, **drawn, markeredgewidth=0, label=one_line(name))
+            axes.fill_between(xs, lows, highs, color=style["color"], alpha=0.11, linewidth=0)
     axes.set_ylabel("Accuracy (%)")
 
 

@@ -13,7 +13,7 @@ from ..powerlaw import PowerLaw, growth_law, rank_law
 from ..results import Results
 from ..tables.table import DataRow
 from . import charts
-from .charts import COLOURS, Chart
+from .charts import GREY, Chart
 
 _TITLE = "Counts: The power law, and the growth of non-zeros"
 
@@ -59,9 +59,9 @@ def _draw_law(
     axes: Axes, points: Sequence[tuple[float, float]], law: PowerLaw, claimed: float | None
 ) -> None:
     xs, ys = zip(*(point for point in points if min(point) > 0), strict=True)
-    sns.scatterplot(x=xs, y=ys, color=COLOURS[0], s=16, linewidth=0, label="measured", ax=axes, zorder=3)
+    sns.scatterplot(x=xs, y=ys, color=GREY, s=16, linewidth=0, label="measured", ax=axes, zorder=3)
     ends = [min(xs), max(xs)]
-    axes.plot(ends, [law.at(x) for x in ends], color=COLOURS[1], label=f"fit: slope {law.exponent:.2f}")
+    axes.plot(ends, [law.at(x) for x in ends], color="black", label=f"fit: slope {law.exponent:.2f}")
     if claimed is not None:
         middle = (ends[0] * ends[1]) ** 0.5
         theirs = [law.at(middle) * (x / middle) ** claimed for x in ends]

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from ..results import Results
 from ..tables.table import DataRow
-from .charts import COLOURS, GREY, OURS, THEIRS, Chart, select
+from .charts import GREY, METHOD_COLOURS, OURS, THEIRS, Chart, select
 
 _PAPER = (100.0, 0.75)
 
@@ -32,7 +32,11 @@ def chart(results: Results) -> Chart:
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         for source, (x_max, _) in curves.items():
-            style = {"color": COLOURS[0], "lw": 3} if source == OURS else {"color": "black", "ls": "--"}
+            style = (
+                {"color": METHOD_COLOURS["GloVe"], "lw": 3}
+                if source == OURS
+                else {"color": "black", "ls": "--"}
+            )
             points = pd.DataFrame(select(data, source=source))
             sns.lineplot(points, x="x", y="weight", label=labels[source], estimator=None, ax=axes, **style)
             axes.axvline(x_max, color=GREY, linestyle=":", linewidth=1)

@@ -1,6 +1,7 @@
 """Figure 2: analogy accuracy against dimension and window size."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -16,24 +17,30 @@ from ..measures import dataset_title
 from ..results import Measure, Result, Results, distinct
 from ..tables.table import DataRow
 from . import charts
-from .charts import DASHES, GREY, OURS, SUBSETS, THEIRS, Chart, select
+from .charts import DASHES, GREY, MARKERS, OURS, SUBSET_COLOURS, SUBSETS, THEIRS, Chart, select
 
 _TITLE = "Figure 2: Accuracy by dimension and window"
-_PANELS: dict[str, tuple[str, str, str]] = {
-    "2a": ("dimension", "(a) Symmetric window", "Dimension"),
-    "2b": ("window", "(b) Symmetric window", "Window size"),
-    "2c": ("window", "(c) Left-only window", "Window size"),
+_PANELS: dict[str, tuple[str, str]] = {
+    "2a": ("(a) Symmetric window", "Dimension"),
+    "2b": ("(b) Symmetric window", "Window size"),
+    "2c": ("(c) Left-only window", "Window size"),
 }
 
 
 def chart(results: Results) -> Chart:
     dataset = charts.analogy_set(results)
     dimensions, windows = results.finished("dimension"), results.finished("window")
-    data = _points("2a", dimensions, "dim", dataset)
-    data += _points("2b", [r for r in windows if r.run.symmetric is not False], "window", dataset)
-    data += _points("2c", [r for r in windows if r.run.symmetric is False], "window", dataset)
+    planned = _points("2a", results.rows("dimension"), "dim", dataset)
+    planned += _points(
+        "2b", [r for r in results.rows("window") if r.run.symmetric is not False], "window", dataset
+    )
+    planned += _points(
+        "2c", [r for r in results.rows("window") if r.run.symmetric is False], "window", dataset
+    )
+    data = [point for point in planned if "accuracy" in point]
     if not data:
         return charts.empty_chart("figure2", _TITLE, results.why_empty("dimension", "window"))
+    panels = distinct(point["panel"] for point in data)
     sources = {OURS: f"This run, {listing(distinct(size(r.tokens) for r in dimensions + windows))} tokens"}
     caption = f"Accuracy on the {dataset_title(dataset)} analogies, with 95% bands."
     caption += " (a) " + (
@@ -58,36 +65,41 @@ def chart(results: Results) -> Chart:
         strips = figure.subfigures(len(sources), squeeze=False)[:, 0]
         for strip, (source, heading) in zip(strips, sources.items(), strict=True):
             strip.suptitle(heading, x=0.005, ha="left", fontweight="bold", fontsize=11)
-            row = strip.subplots(1, 3)
-            row[2].sharey(row[1])
-            for axes, (panel, (experiment, title, label)) in zip(row, _PANELS.items(), strict=True):
-                if points := select(data, source=source, panel=panel):
-                    _draw_panel(axes, points, dashes)
-                    axes.set(title=title, xlabel=label)
-                else:
-                    charts.explain(axes, f"{title}: {results.why_empty(experiment)}")
+            row = dict(zip(panels, strip.subplots(1, len(panels), squeeze=False)[0], strict=True))
+            if {"2b", "2c"} <= row.keys():
+                row["2c"].sharey(row["2b"])
+            for panel, axes in row.items():
+                _draw_panel(
+                    axes, select(planned if source == OURS else data, source=source, panel=panel), dashes
+                )
+                axes.set(title=_PANELS[panel][0], xlabel=_PANELS[panel][1])
         key = {line.get_label(): line for axes in figure.axes[::-1] for line in axes.lines[::-1]}
         key = {name: key[name] for name in SUBSETS if name in key}
         if len(dashes) > 1:
             key |= {one_line(model): Line2D([], [], color=GREY, ls=dash) for model, dash in dashes.items()}
         figure.legend(key.values(), map(str, key), loc="outside lower center", ncols=6)
 
-    return Chart("figure2", _TITLE, caption, data, (10, 3.2 * len(sources)), draw, results.caveat)
+    return Chart(
+        "figure2", _TITLE, caption, data, (1 + 3 * len(panels), 3.2 * len(sources)), draw, results.caveat
+    )
 
 
 def _points(panel: str, rows: Sequence[Result], setting: str, dataset: str) -> list[DataRow]:
     labels = told_apart(rows, [setting])
     return [
         {"source": OURS, "panel": panel, "model": labels[r.run.id], "series": series, "x": r.setting(setting)}
-        | fields
+        | charts.accuracy(r, Measure("analogy", dataset, subset))
         for series, subset in SUBSETS.items()
         for r in rows
-        if (fields := charts.accuracy(r, Measure("analogy", dataset, subset)))
     ]
 
 
 def _draw_panel(axes: Axes, points: Sequence[DataRow], dashes: dict[str, str]) -> None:
-    colours = charts.palette(list(SUBSETS))
+    markers = charts.palette(list(SUBSETS), MARKERS)
     for model in distinct(point["model"] for point in points):
-        charts.lines(axes, select(points, model=model), "x", colours, linestyle=dashes.get(model, "-"))
+        styles = {
+            name: {"color": colour, "marker": markers[name], "linestyle": dashes.get(model, "-")}
+            for name, colour in SUBSET_COLOURS.items()
+        }
+        charts.lines(axes, sorted(select(points, model=model), key=itemgetter("x")), "x", styles)
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))

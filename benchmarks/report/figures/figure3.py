@@ -19,7 +19,7 @@ from ..measures import dataset_title
 from ..results import Measure, Results, distinct
 from ..tables.table import DataRow
 from . import charts
-from .charts import OURS, SUBSETS, THEIRS, Chart, select
+from .charts import OURS, SUBSET_COLOURS, SUBSETS, THEIRS, Chart, select
 
 _TITLE = "Figure 3: Accuracy by corpus"
 
@@ -62,7 +62,7 @@ def chart(results: Results) -> Chart:
         for axes, (source, title) in zip(row, sources.items(), strict=True):
             _draw_bars(axes, select(data, source=source))
             axes.set(title=title, xlabel="", ylabel="Accuracy (%)")
-        key = [Patch(color=colour, label=name) for name, colour in charts.palette(list(SUBSETS)).items()]
+        key = [Patch(color=colour, label=name) for name, colour in SUBSET_COLOURS.items()]
         figure.legend(handles=key, loc="outside lower center", ncols=3)
 
     return Chart("figure3", _TITLE, caption, data, (2 + 0.9 * sum(widths), 4), draw, results.caveat)
@@ -71,8 +71,7 @@ def chart(results: Results) -> Chart:
 def _draw_bars(axes: Axes, points: Sequence[DataRow]) -> None:
     frame = pd.DataFrame(points)
     frame["place"] = frame.groupby(["corpus", "size"], sort=False).ngroup()
-    colours = charts.palette(list(SUBSETS))
-    style = {"palette": colours, "saturation": 1, "width": 0.81, "errorbar": None, "legend": False}
+    style = {"palette": SUBSET_COLOURS, "saturation": 1, "width": 0.81, "errorbar": None, "legend": False}
     sns.barplot(
         frame, x="place", y="accuracy", hue="series", hue_order=list(SUBSETS), dodge=True, ax=axes, **style
     )

@@ -8,10 +8,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ..escaping import one_line
+from ..labels import family
 from ..results import Results, distinct
 from ..trials import Trial, describe_trials, development_sets, trials_of
 from . import charts
-from .charts import Chart
+from .charts import Chart, Style
 
 _TITLE = "Selection: Development scores by trial and by processor time"
 _SHOWN_SPREAD = 10  # points below the worst model's best. A far worse trial would squeeze the others
@@ -32,15 +33,16 @@ def chart(results: Results) -> Chart:
     if not data:
         return charts.empty_chart("selection", _TITLE, "No trial has a score.")
     stages = [[p for p in data if p["final"] == is_final] for is_final in distinct(p["final"] for p in data)]
-    colours = charts.palette(list(labels.values()))
+    methods = {label: family(results.trials(model)[0].run) for model, label in labels.items()}
+    styles, is_timed = charts.series_styles(methods, results), any(point["cpu_seconds"] for point in data)
 
     def draw(figure: Figure) -> None:
-        rows = figure.subplots(len(stages), 2, sharey="row", squeeze=False)
-        for (by_trial, by_time), points in zip(rows, stages, strict=True):
-            _draw_stage(by_trial, by_time, points, colours)
+        rows = figure.subplots(len(stages), 1 + is_timed, sharey="row", squeeze=False)
+        for row, points in zip(rows, stages, strict=True):
+            _draw_stage(row, points, styles)
             corpus = one_line(results.corpus_label(points[0]["corpus"]))
-            by_trial.set_title(f"Best so far: {corpus}")
-            by_time.set_title(f"Best for the time: {corpus}")
+            for axes, title in zip(row, ("Best so far", "Best for the time"), strict=False):
+                axes.set_title(f"{title}: {corpus}")
         figure.legend(*rows[0][0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
 
     caption = (
@@ -71,38 +73,34 @@ def _point(trial: Trial, stage: Sequence[Trial]) -> Point:
     }
 
 
-def _draw_stage(by_trial: Axes, by_time: Axes, points: list[Point], colours: dict[str, str]) -> None:
-    markers = charts.palette(list(colours), charts.MARKERS)
+def _draw_stage(row: Sequence[Axes], points: list[Point], styles: dict[str, Style]) -> None:
+    """The first panel is by trial. A second, if there is one, is by time."""
     bests = {point["series"]: point["best_so_far"] for point in points}
     points = [point for point in points if point["objective"] >= min(bests.values()) - _SHOWN_SPREAD]
-    for name, colour in colours.items():
+    for name, style in styles.items():
         if not (own := [point for point in points if point["series"] == name]):
             continue
-        line: dict[str, Any] = {"color": colour, "marker": markers[name], "drawstyle": "steps-post"}
-        dots: dict[str, Any] = {
-            "color": colour,
-            "marker": markers[name],
+        line: Style = style | {"drawstyle": "steps-post"}
+        dots: Style = {
+            "color": style["color"],
+            "marker": style["marker"],
             "s": 14,
             "alpha": 0.4,
             "linewidths": 0,
         }
-        by_trial.scatter(*_columns(own, "trial", "objective"), **dots)
+        row[0].scatter(*_columns(own, "trial", "objective"), **dots)
         gains = [at for at, point in enumerate(own) if point["objective"] == point["best_so_far"]]
-        by_trial.plot(
+        row[0].plot(
             *_columns(own, "trial", "best_so_far"), **line, markevery=gains, label=" " + one_line(name)
         )
-        timed = sorted(
-            (point for point in own if point["cpu_seconds"]), key=lambda point: point["cpu_seconds"]
-        )
-        by_time.scatter(*_columns(timed, "cpu_seconds", "objective"), **dots)
-        by_time.plot(*_columns([p for p in timed if p["on_frontier"]], "cpu_seconds", "objective"), **line)
-    by_trial.set(xlabel="Trial", ylabel="Development score")
-    by_trial.xaxis.set_major_locator(MaxNLocator(integer=True))
+        if timed := sorted((p for p in own if p["cpu_seconds"]), key=lambda point: point["cpu_seconds"]):
+            row[1].scatter(*_columns(timed, "cpu_seconds", "objective"), **dots)
+            row[1].plot(*_columns([p for p in timed if p["on_frontier"]], "cpu_seconds", "objective"), **line)
+    row[0].set(xlabel="Trial", ylabel="Development score")
+    row[0].xaxis.set_major_locator(MaxNLocator(integer=True))
     if any(point["cpu_seconds"] for point in points):
-        by_time.set_xlabel("Processor seconds")
-        charts.log_scale(by_time, "x", lambda seconds: f"{seconds:,g}")
-    else:
-        charts.explain(by_time, "No time was recorded. A rule records it with a benchmark directive.")
+        row[1].set_xlabel("Processor seconds")
+        charts.log_scale(row[1], "x", lambda seconds: f"{seconds:,g}")
 
 
 def _columns(points: list[Point], *names: str) -> list[list[float]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import ceil, log
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -13,17 +14,22 @@ from matplotlib.lines import Line2D
 from ...tasks.registry import TASKS
 from ..escaping import one_line
 from ..formatting import size
-from ..labels import told_apart, varied
+from ..labels import family, told_apart, varied
 from ..measures import measure_title
 from ..results import Result, Results, distinct
 from ..tables.formats import table_files
 from ..tables.sweep import describe, measures_of, shown_setting, table
 from ..tables.table import DataRow, Table
-from . import charts
-from .charts import COLOURS, DASHES, MARKERS, Chart, select
+from . import charts, scale
+from .charts import Chart, Style, select
 
 _ACROSS = 3  # panels
-_Style = dict[str, Any]
+_AXES = {
+    "dim": "Dimension",
+    "x_max": "Count at which the weight levels off",
+    "eta": "Learning rate",
+    "model": "",
+}
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,8 @@ class Sweep:
 
 
 def sweep(results: Results, name: str) -> Sweep:
-    return Sweep(table(results, name), _chart(results, name))
+    is_by_size = name == "scale" and "corpus" in varied(results.rows(name))
+    return Sweep(table(results, name), scale.chart(results) if is_by_size else _chart(results, name))
 
 
 def _chart(results: Results, name: str) -> Chart:
@@ -62,7 +69,8 @@ def _chart(results: Results, name: str) -> Chart:
     series, panels = distinct(point["series"] for point in data), distinct(point["dataset"] for point in data)
     across, down = min(len(panels), _ACROSS), ceil(len(panels) / _ACROSS)
     width = max(3.5 * across, 6)
-    styles = _styles({name: next(row for row in rows if labels[row.run.id] == name) for name in series})
+    methods = {labels[row.run.id]: family(row.run) for row in rows}
+    styles = charts.series_styles({name: methods[name] for name in series}, results)
     in_a_line = max(1, int(width * 13 / (6 + max(map(len, series)))))
 
     def draw(figure: Figure) -> None:
@@ -73,7 +81,9 @@ def _chart(results: Results, name: str) -> Chart:
             measure = measures[panel]
             axes.set(
                 title=one_line(measure_title(measure)),
-                xlabel="tokens" if by_size else one_line(axis),
+                xlabel="Tokens"
+                if by_size
+                else one_line(_AXES.get(axis, axis.replace("_", " ").capitalize())),
                 ylabel=TASKS[measure.task].metric.axis,
             )
             key |= {str(line.get_label()): line for line in axes.lines}
@@ -97,46 +107,26 @@ def _on_a_log_scale(rows: Sequence[Result]) -> dict[str, float]:
     return {name: (value - least) / (most - least) * (len(logs) - 1) for name, value in logs.items()}
 
 
-def _styles(series: dict[str, Result]) -> dict[str, _Style]:
-    """Each line's style. A selected model's is that of the model that it tunes, but dashed and hollow."""
-    models = {name: row.run.model for name, row in series.items()}
-    only_line = {model: name for name, model in models.items() if list(models.values()).count(model) == 1}
-    tunes = {
-        only_line[f"{model}-selected"]: name
-        for model, name in only_line.items()
-        if f"{model}-selected" in only_line
-    }
-    styles: dict[str, _Style] = {
-        name: {
-            "color": COLOURS[number % len(COLOURS)],
-            "marker": MARKERS[number % len(MARKERS)],
-            "linestyle": DASHES[number // len(COLOURS) % len(DASHES)],
-        }
-        for number, name in enumerate(name for name in series if name not in tunes)
-    }
-    hollow = {"linestyle": "--", "markerfacecolor": "white"}
-    return {name: styles[tunes[name]] | hollow if name in tunes else styles[name] for name in series}
-
-
 def _draw_panel(
     axes: Axes,
     points: Sequence[DataRow],
-    styles: dict[str, _Style],
+    styles: dict[str, Style],
     places: dict[str, float],
     shown: list[str],
 ) -> None:
     """The lines stand a little apart, so that their bars can be seen."""
     for number, (name, style) in enumerate(styles.items()):
-        if own := select(points, series=name):
+        if own := {point["x"]: point for point in select(points, series=name)}:
             shift = 0.25 * ((number + 0.5) / len(styles) - 0.5)
-            xs = [places[str(point["x"])] + shift for point in own]
+            xs = [place + shift for place in places.values()]
             ys, lows, highs = (
-                [float(str(p[end] or p["value"])) for p in own] for end in ("value", "low", "high")
+                np.array([own.get(tick, {}).get(end) for tick in places], float)
+                for end in ("value", "low", "high")
             )
             axes.plot(xs, ys, **style, label=" " + one_line(name))
             axes.vlines(xs, lows, highs, style["color"], linewidth=1, alpha=0.5)
     names = [textwrap.shorten(one_line(tick), 24, placeholder="…") or tick[:24] for tick in shown]
     crowded = len(names) * (1 + max(map(len, names))) > 36
-    slant: _Style = {"rotation": 45, "ha": "right"} if crowded else {}
+    slant: Style = {"rotation": 45, "ha": "right"} if crowded else {}
     axes.set_xticks(list(places.values()), names, **slant)
     axes.set_xlim(-0.4, len(names) - 0.6)

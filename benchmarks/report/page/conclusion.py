@@ -1,16 +1,12 @@
-"""What the report opens with: which models lead on what and by how much, and how many claims hold."""
-
-from collections import Counter
-from collections.abc import Iterator, Sequence
+"""The few sentences that the report opens with."""
 
 from ..claims.judging import tally
 from ..claims.verdicts import Claim, Judgement, Verdict
-from ..formatting import listing, span
-from ..measures import is_whole_set, measure_title
-from ..pairwise import Standing
-from ..results import Measure, Result, Results
-from ..tables.table import Cell, Panel, Row
-from ..tables.task_table import TaskTable, task_tables
+from ..formatting import listing, size
+from ..labels import family
+from ..results import Results
+from ..standings import Lineup
+from ..tables.task_table import task_tables
 
 _VERBS = {
     Verdict.HOLDS: ("holds", "hold"),
@@ -21,12 +17,20 @@ _VERBS = {
 }
 
 
-def conclusion(results: Results, judgements: dict[Claim, Judgement]) -> tuple[list[str], Panel | None]:
-    sentences, rows = [], []
-    for task_table in task_tables(results):
-        if standings := dict(_standings(results, task_table)):
-            sentences.append(_leaders(task_table, standings))
-            rows += [_row(task_table, measure, standing) for measure, standing in standings.items()]
+def conclusion(results: Results, judgements: dict[Claim, Judgement]) -> list[str]:
+    lineups = [lineup for table in task_tables(results) if (lineup := Lineup(table)).means]
+    if not lineups:
+        return []
+    methods = {family(row.run) for lineup in lineups for row in lineup.rows if row.run.corpus}
+    corpus = results.corpus(results.plan.main_corpus)
+    trained = f" on {size(corpus.tokens)} tokens of text" if corpus else ""
+    done = {0: "scores vectors that were trained elsewhere", 1: "trains one method"}
+    sentences = [f"This study {done.get(len(methods), f'trains {len(methods)} methods')}{trained}."]
+    as_in_paper = all(row.run.follows_paper for lineup in lineups for row in lineup.rivals(tuned=False))
+    untuned = "With the paper's settings" if as_in_paper else "Without tuning"
+    for tuned, opening in (False, untuned), (True, "Once tuned"):
+        if leaders := _leaders(lineups, tuned):
+            sentences.append(f"{opening}, {leaders}.")
     if judgements and results.plan.findings:
         counts = tally(judgements)
         parts = [
@@ -35,48 +39,21 @@ def conclusion(results: Results, judgements: dict[Claim, Judgement]) -> tuple[li
             if counts[verdict]
         ]
         sentences.append(f"Of the paper's {len(judgements)} claims, {listing(parts)}.")
-    columns = ["Best", "Cannot be told from it", "Its lead over the best of the rest"]
-    return sentences, Panel("", "Set", columns, rows) if rows else None
+    return sentences
 
 
-def _standings(results: Results, task_table: TaskTable) -> Iterator[tuple[Measure, Standing]]:
-    """The standing on each whole test set, among the main corpus's rows."""
-
-    def is_main(group: Sequence[Result]) -> tuple[bool, int]:
-        return group[0].run.corpus == results.plan.main_corpus, len(group)
-
-    if group := max(task_table.tests.groups, key=is_main, default=None):
-        for measure in task_table.tested:
-            if is_whole_set(measure) and (standing := task_table.tests.standing(group, measure)):
-                yield measure, standing
-
-
-def _leaders(task_table: TaskTable, standings: dict[Measure, Standing]) -> str:
-    task, labels = task_table.task.title, task_table.labels
-    alone: dict[str, list[str]] = {}
-    for measure, standing in standings.items():
-        if standing.next and not standing.level:
-            lead = (standing.best.value(measure) or 0) - (standing.next.value(measure) or 0)
-            alone.setdefault(standing.best.run.id, []).append(
-                f"{measure_title(measure)} by {lead:.1f} points"
-            )
-    text = [f"{labels[id]} leads {listing(leads)}." for id, leads in alone.items()]
-    decided = [standing for standing in standings.values() if standing.next]
-    if not decided:
-        return f"On {task}, no model can be told from the best."
-    if len(alone) != 1 or sum(map(len, alone.values())) < len(standings):
-        tops = Counter(row.run.id for each in standings.values() for row in (each.best, *each.level))
-        most = [labels[id] for id, count in tops.items() if count == max(tops.values())]
-        sets = f"{max(tops.values())} of the {len(standings)} sets" if len(standings) > 1 else "the one set"
-        text.append(f"{listing(most)} {'are' if most[1:] else 'is'} best, or level with the best, on {sets}.")
-    return f"On {task}: {' '.join(text)}"
-
-
-def _row(task_table: TaskTable, measure: Measure, standing: Standing) -> Row:
-    labels, best, lead = task_table.labels, standing.best, Cell()
-    if standing.next and (gap := task_table.noise.gap(best, standing.next, measure)):
-        lead = Cell(f"{gap.value:.1f} over {labels[standing.next.run.id]}", span(gap.low, gap.high))
-    level = listing(labels[row.run.id] for row in standing.level) if standing.next else "every other model"
-    return Row(
-        measure_title(measure), [Cell(labels[best.run.id], f"{best.value(measure):.1f}"), Cell(level), lead]
-    )
+def _leaders(lineups: list[Lineup], tuned: bool) -> str:
+    """One method leads, or two together. More that cannot be told apart are no leaders."""
+    led: dict[tuple[str, ...], list[str]] = {}
+    for lineup in (each for each in lineups if each.rivals(tuned)):
+        rivals = lineup.rivals(tuned)
+        tops = (rivals[:count] for count in (1, 2) if count < len(rivals))
+        leaders = next((top for top in tops if lineup.lead(top, rivals[len(top) :])), [])
+        led.setdefault(tuple(sorted(family(row.run) for row in leaders)), []).append(lineup.table.task.title)
+    undecided = led.pop((), [])
+    clauses = [
+        f"{listing(names)} {'lead' if names[1:] else 'leads'} on {listing(on)}" for names, on in led.items()
+    ]
+    if undecided:
+        clauses.append(f"no method clearly leads on {listing(undecided, 'or')}")
+    return ", and ".join(filter(None, [", ".join(clauses[:-1]), *clauses[-1:]]))

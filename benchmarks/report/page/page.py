@@ -18,11 +18,12 @@ from ..claims import judging
 from ..figures.charts import THEIRS, Chart
 from ..formatting import size
 from ..labels import row_label, settings
-from ..measures import metric_notes, tables_of
+from ..measures import tables_of
 from ..results import Result, Results, distinct
 from ..tables import differences, scores, selection
 from ..tables.formats import to_tsv
 from ..tables.table import Cell, Panel, Row
+from ..tables.task_table import task_tables
 from ..warnings import collect_warnings
 from .conclusion import conclusion
 
@@ -60,10 +61,13 @@ def _page(results: Results) -> str:
     provenances = [corpus.provenance for corpus in results.corpora()]
     provenances += [result.record.provenance for result in planned.values() if result.record]
     machines = distinct(map(_machine, provenances))
-    asked, tasks = asked_for(plan), shown_tasks(plan)
-    tables = ["table1"] if plan.main_corpus else []
-    tables += [task.table for task in tasks if plan.experiments.get(task.table)]
+    asked, compared = asked_for(plan), [table for table in task_tables(results) if table.rows]
+    tables = [make("table1", results)] if plan.main_corpus else []
+    tables += [table.table(tuned=False) for table in compared]
+    tuned = [table.table(tuned=True) for table in compared]
     more = [differences.table(results), scores.seeds_table(results), scores.sensitivity_table(results)]
+    figures = {name: make(name, results) for name in asked if name in FIGURES}
+    overview, search = figures.pop("overview"), figures.pop("selection_figure", None)
     template = environment.from_string(package.joinpath("page.html").read_text(encoding="utf-8"))
     return template.render(
         style=package.joinpath("page.css").read_text(encoding="utf-8"),
@@ -76,12 +80,14 @@ def _page(results: Results) -> str:
         tally=judging.tally(judgements),
         claims=judging,
         conclusion=conclusion(results, judgements),
-        task_tables=tables_of(tasks),
-        metric_notes=metric_notes(tasks),
+        overview=overview,
         warnings=collect_warnings(results),
-        tables=[make(name, results) for name in tables],
-        more_tables=[table for table in [selection.table(results), *more] if table.panels],
-        charts=[make(name, results) for name in asked if name in FIGURES],
+        tables=[table for table in tables if table.panels or not any(each.panels for each in tuned)],
+        more_tables=[table for table in more if table.panels],
+        charts=list(figures.values()),
+        tuned=[table for table in tuned if table.panels],
+        search=search,
+        trials=selection.table(results),
         sweeps=[make(name, results) for name in asked if name not in ARTIFACTS],
         costs=_costs(results),
         runs=runs,
@@ -116,7 +122,7 @@ def _points(chart: Chart) -> Panel | None:
     rows = [
         Row(
             str(point[first]),
-            [cell(point[n], point["run"] if n in ("accuracy", "y") else None) for n in names],
+            [cell(point[n], point["run"] if n in ("accuracy", "value", "y") else None) for n in names],
         )
         for point in measured
     ]

@@ -6,12 +6,9 @@ import textwrap
 from collections.abc import Sequence
 
 from ...console_tables import plain_table
-from ..escaping import latex, markdown, one_line, spreadsheet
-from .table import Cell, DataRow, Panel, Row, Table
-
-_SHRINK_TO_FIT = (
-    r"\ifdefined\resizebox\ifdim\wd0>\linewidth\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi\usebox0"
-)
+from ..escaping import markdown, one_line, spreadsheet
+from .latex import to_latex
+from .table import Cell, DataRow, Panel, Table
 
 
 def table_files(table: Table) -> list[bytes]:
@@ -57,65 +54,9 @@ def to_markdown(table: Table) -> str:
 
 
 def _markdown_cell(cell: Cell) -> str:
-    text = f"**{markdown(cell.text)}**" if cell.winner else markdown(cell.text)
+    mark = "**" if cell.winner else "*" if cell.level else ""
+    text = f"{mark}{markdown(cell.text)}{mark}"
     return f"{text} <sub>{markdown(cell.detail)}</sub>" if cell.detail else text
-
-
-def to_latex(table: Table) -> str:
-    """A float for each panel."""
-    lines = [r"% Needs \usepackage{booktabs}. With graphicx too, a wide table shrinks to fit."]
-    caption = " ".join(filter(None, [table.title.split(": ", 1)[-1] + ".", table.caveat, table.caption]))
-    panels: Sequence[Panel | None] = table.panels or [None]
-    for panel in panels:
-        lines += [r"\begin{table*}[tp]", r"\centering"]
-        if panel is panels[0]:
-            lines += [rf"\caption{{{latex(caption)}}}", r"\smallskip"]
-        lines.append(r"\scriptsize\setlength{\tabcolsep}{3pt}")
-        if panel:
-            if panel.title:
-                lines.append(rf"{latex(panel.title)}\par\smallskip")
-            lines += [r"\sbox0{%", *_tabular(panel), "}", _SHRINK_TO_FIT]
-        if panel is panels[-1] and table.notes:
-            lines += [r"\par\smallskip\raggedright", *(rf"{latex(note)}\par" for note in table.notes)]
-        lines.append(r"\end{table*}")
-    return "\n".join(lines) + "\n"
-
-
-def to_bare_tabular(panel: Panel) -> str:
-    """The measured values alone: no float, caption, intervals, coverage or numbers of the paper."""
-    rows = [
-        Row(row.label, [Cell(cell.text, winner=cell.winner) for cell in row.cells[: panel.ours]])
-        for row in panel.rows
-        if row.measured
-    ]
-    return "\n".join(_tabular(Panel("", panel.corner, panel.columns[: panel.ours], rows))) + "\n"
-
-
-def _tabular(panel: Panel) -> list[str]:
-    def line(cells: Sequence[str]) -> str:
-        return " & ".join(cells) + r" \\"
-
-    width, ours = 1 + len(panel.columns), 1 + panel.ours
-    lines = [rf"\begin{{tabular}}{{l{'r' * len(panel.columns)}}}", r"\toprule"]
-    if panel.quoted:
-        groups = [
-            rf"\multicolumn{{{ours - 1}}}{{c}}{{This run}}",
-            rf"\multicolumn{{{panel.quoted}}}{{c}}{{Paper}}",
-        ]
-        lines += [line(["", *groups]), rf"\cmidrule(lr){{2-{ours}}}\cmidrule(lr){{{ours + 1}-{width}}}"]
-    lines.append(line([latex(title) for title in (panel.corner, *panel.columns)]))
-    for section, rows in panel.sections:
-        lines.append(r"\midrule")
-        if section:
-            lines.append(line([rf"\multicolumn{{{width}}}{{l}}{{\emph{{{latex(section)}}}}}"]))
-        for row in rows:
-            texts = [rf"\textbf{{{latex(c.text)}}}" if c.winner else latex(c.text) for c in row.cells]
-            lines.append(line([latex(row.label), *texts]))
-            if any(cell.detail for cell in row.cells):
-                details = [rf"{{\tiny {latex(c.detail)}}}" if c.detail else "" for c in row.cells]
-                lines[-1] += "[-2pt]"
-                lines.append(line(["", *details]) + "[2pt]")
-    return [*lines, r"\bottomrule", r"\end{tabular}"]
 
 
 def to_console(table: Table) -> str:
@@ -126,14 +67,14 @@ def to_console(table: Table) -> str:
             blocks.append(one_line(panel.title))
         blocks.append(textwrap.indent(_console_panel(panel), "  "))
     if any(cell.winner for panel in table.panels for row in panel.rows for cell in row.cells):
-        blocks.append("  * the best, and all that cannot be told from it")
+        blocks.append("  * the best, ~ cannot be told from it")
     return "\n".join(blocks + [f"  {one_line(note)}" for note in table.console_notes])
 
 
 def _console_panel(panel: Panel) -> str:
     header = [panel.corner, *panel.columns]
     rows = [
-        [row.label, *(f"*{cell.text}" if cell.winner else cell.text for cell in row.cells)]
+        [row.label, *(("*" if cell.winner else "~" if cell.level else "") + cell.text for cell in row.cells)]
         for row in panel.rows
         if any(cell.text for cell in row.cells[: panel.ours])
     ]

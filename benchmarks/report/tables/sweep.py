@@ -6,7 +6,7 @@ from ...tasks.task import Task
 from ..artifacts import shown_tasks
 from ..captions import describe_training
 from ..formatting import sentence, setting_text
-from ..labels import told_apart, varied
+from ..labels import short_label, told_apart, varied
 from ..measures import main_measures, measure_title
 from ..results import Measure, Result, Results
 from .table import Cell, DataRow, Panel, Row, Table, setting_columns
@@ -42,6 +42,8 @@ def _on_common_items(results: Results, name: str, task: Task) -> bool:
 def shown_setting(result: Result, setting: str) -> str:
     if setting == "corpus" and result.corpus:
         return result.corpus.label
+    if setting == "model":
+        return short_label(result.run)
     return setting_text(setting, result.setting(setting))
 
 
@@ -52,8 +54,7 @@ def table(results: Results, name: str) -> Table:
     for row in rows:
         cells = [Cell(shown_setting(row, setting)) for setting in settings]
         cells += [
-            measured_cell(row, row.score(measure), False, first_score(rows, measure))
-            for measure in scored.values()
+            measured_cell(row, row.score(measure), first_score(rows, measure)) for measure in scored.values()
         ]
         lines.append(Row(labels[row.run.id], cells))
         values = row.run.model_dump(include={"model", "label", "kind"}) | {"label": labels[row.run.id]}
@@ -65,7 +66,7 @@ def table(results: Results, name: str) -> Table:
         sentence(f"No result (–): {why}") for why in dict.fromkeys(row.why_missing for row in rows) if why
     ]
     panels = [Panel("", "Model", columns, lines)] if rows else []
-    caption = f"{describe(results, name)} Small figures are 95% intervals."
+    caption = f"{describe(results, name)} With each value is its 95% interval."
     return Table(name, f"Experiment: {name}", caption, panels, notes, data, results.caveat)
 
 

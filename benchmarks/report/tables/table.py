@@ -13,6 +13,7 @@ class Cell:
     detail: str = ""  # the small print: an interval or a rank
     winner: bool = False
     run: str | None = None  # the id of the run that was measured
+    level: bool = False  # it cannot be told from the winner
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Row:
     label: str
     cells: list[Cell]
     section: str = ""  # a heading over this row and the next ones that share it
-    measured: bool = True  # False for quoted rows and coverage, which a bare table leaves out
+    measured: bool = True  # False for quoted rows and coverage
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,6 @@ class Panel:
     columns: list[str]
     rows: list[Row]
     quoted: int = 0  # how many columns, always the last ones, hold the paper's numbers
-    suffix: str = ""  # of its file's name, where each panel has a file
 
     @property
     def ours(self) -> int:

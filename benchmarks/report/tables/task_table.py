@@ -1,7 +1,7 @@
 """What every task's table has: a row for each model, winners, coverage, and the paper's numbers alongside."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib import import_module
 
@@ -11,9 +11,9 @@ from ...seeds import MeanScore
 from ...tasks.task import Task
 from .. import paper
 from ..artifacts import shown_tasks
-from ..captions import describe_selection, describe_training, describe_tuning
+from ..captions import describe_own, describe_selection, describe_training, describe_tuning
 from ..formatting import listing, sentence, size, span
-from ..labels import row_settings, told_apart
+from ..labels import is_tuned, row_settings, told_apart
 from ..measures import dataset_title
 from ..noise import Noise, seed_groups
 from ..pairwise import PairwiseTests
@@ -22,6 +22,7 @@ from .table import Cell, DataRow, Panel, Row, Table
 
 _PAPER_TITLES = {name: name.title() + "." for name in ("dim", "sem", "syn", "tot")}
 _PAPER_TITLES |= {name: name.title() for name in ("size", "dev", "test")}
+TUNED, _ELSEWHERE = "Tuned", "Trained on other text"
 _QUOTED = "Quoted from the paper, not run here"
 
 
@@ -40,15 +41,21 @@ class PanelSpec:
     suffix: str = ""  # tells its file from those of the table's other panels
 
 
-def measured_cell(result: Result, score: Score | None, winner: bool, usual: Score | None) -> Cell:
+def section_of(result: Result) -> str:
+    if result.run.kind == "supplied" or result.run.trained_on:
+        return _ELSEWHERE
+    return TUNED if is_tuned(result.run) else ""
+
+
+def measured_cell(result: Result, score: Score | None, usual: Score | None) -> Cell:
     """A value over its interval, and over its own coverage where that is not the column's."""
     if score is None:
         return Cell("n/a" if result.record else "–")
-    own = _coverage_cell(score)
-    differs = own != _coverage_cell(usual) and not result.is_discrete
+    own = coverage_cell(score)
+    differs = own != coverage_cell(usual) and not result.is_discrete
     detail = ", ".join(filter(None, [span(score.low, score.high), f"on {own.detail}" if differs else ""]))
     spread = f" ± {score.deviation:.1f}" if isinstance(score, MeanScore) else ""
-    return Cell("n/a" if score.value is None else f"{score.value:.1f}{spread}", detail, winner, result.run.id)
+    return Cell("n/a" if score.value is None else f"{score.value:.1f}{spread}", detail, run=result.run.id)
 
 
 def first_score(rows: Sequence[Result], measure: Measure) -> Score | None:
@@ -74,7 +81,7 @@ def score_columns(
     return columns
 
 
-def _coverage_cell(score: Score | None) -> Cell:
+def coverage_cell(score: Score | None) -> Cell:
     if score is None or not score.total:
         return Cell()
     return Cell(f"{100 * score.scored // score.total}%", f"{score.scored:,}/{score.total:,}")
@@ -87,7 +94,7 @@ class TaskTable:
         self, results: Results, task: Task, title: str, caption: str, panels: Sequence[PanelSpec]
     ) -> None:
         self.results, self.task, self.rows = results, task, results.rows(task.table)
-        self._title, self._caption, self._panels = f"Table {task.table_number}: {title}", caption, panels
+        self._title, self._caption, self.panels = f"Table {task.table_number}: {title}", caption, panels
         self.noise = Noise(seed_groups(results) if task.part == EXPERIMENTS["seeds"].part else [])
         self.quoting = results.plan.compare_with_paper and bool(task.paper_sets)
         self.headings = [heading for panel in panels for heading in panel.headings]
@@ -109,42 +116,56 @@ class TaskTable:
         usual = {row.run.model: row for row in reversed(usual_first)}
         return {row.run.id: row.run.model if usual[row.run.model] is row else row.run.id for row in self.rows}
 
-    def table(self) -> Table:
-        if not self.rows or not self.headings:
-            return Table(self.task.table, self._title, "The study does not include this comparison.")
-        gaps = self._gaps()
-        training = describe_training(self.results, self.rows)
-        first, *others = self._panels
+    @staticmethod
+    def facts(result: Result) -> dict[str, Cell]:
+        tokens = None if result.is_discrete else result.tokens
+        return {"Dim.": Cell(str(result.run.dim or "")), "Size": Cell(size(tokens))}
+
+    def cell(self, result: Result, heading: Heading) -> Cell:
+        measure = heading.measure
+        standings = self.tests.standings(measure) if heading.tested else []
+        best = [each.best.value(measure) for each in standings if result in (each.best, *each.level)]
+        cell = measured_cell(result, result.score(measure), first_score(self.rows, measure))
+        is_best = result.value(measure) in best
+        return replace(cell, winner=is_best, level=bool(best) and not is_best)
+
+    def table(self, tuned: bool | None = None) -> Table:
+        """With `tuned`, only the tuned rows or only the others."""
+        rows = [row for row in self.rows if tuned in (None, section_of(row) == TUNED)]
+        name = f"{self.task.table}-tuned" if tuned else self.task.table
+        if not rows or not self.headings:
+            return Table(name, self._title, "The study does not include this comparison.")
+        rows.sort(key=lambda row: ["", TUNED, _ELSEWHERE].index(section_of(row)))
+        training = describe_training(self.results, rows)
+        quoting, (first, *others) = self.quoting and not tuned, self.panels
         return Table(
-            self.task.table,
-            self._title,
-            f"{self._caption} Small figures are 95% intervals. {training}".strip(),
-            [self._panel(first, self.quoting), *(self._panel(panel, quoting=False) for panel in others)],
-            self._legend() + gaps,
+            name,
+            f"{self._title}, tuned" if tuned else self._title,
+            f"{self._caption} With each value is its 95% interval. {training}".strip(),
+            [
+                self._panel(first, rows, quoting),
+                *(self._panel(panel, rows, quoting=False) for panel in others),
+            ],
+            self._legend(rows, quoting) + self._gaps(rows),
             self._data(),
             self.results.caveat,
-            gaps,
+            self._gaps(rows),
         )
 
-    def _panel(self, spec: PanelSpec, quoting: bool) -> Panel:
+    def _panel(self, spec: PanelSpec, results: list[Result], quoting: bool) -> Panel:
         def beside(row: paper.PrintedRow | None) -> list[Cell]:
             return [Cell(text) for text in paper.quote(self.task, row).values()] if quoting else []
 
-        headings = spec.headings
-        winners = [self.tests.bold(heading.measure) if heading.tested else set() for heading in headings]
-        usual = [first_score(self.rows, heading.measure) for heading in headings]
-        rows = []
-        for result in self.rows:
-            tokens = None if result.is_discrete else result.tokens
-            cells = [Cell(str(result.run.dim or "")), Cell(size(tokens))]
-            for heading, won, first in zip(headings, winners, usual, strict=True):
-                cells.append(
-                    measured_cell(result, result.score(heading.measure), result.run.id in won, first)
-                )
-            rows.append(Row(self.labels[result.run.id], cells + beside(self._counterpart(result))))
-        coverage = [Cell(), Cell(), *map(_coverage_cell, usual), *beside(None)]
-        rows.append(Row("Coverage", coverage, measured=False))
-        columns = ["Dim.", "Size", *(heading.title for heading in headings)]
+        rows, has_sections = [], len(set(map(section_of, results))) > 1
+        for result in results:
+            cells = [*self.facts(result).values(), *(self.cell(result, heading) for heading in spec.headings)]
+            cells += beside(self._counterpart(result))
+            rows.append(Row(self.labels[result.run.id], cells, section_of(result) if has_sections else ""))
+        usual = [first_score(self.rows, heading.measure) for heading in spec.headings]
+        rows.append(
+            Row("Coverage", [Cell(), Cell(), *map(coverage_cell, usual), *beside(None)], measured=False)
+        )
+        columns = ["Dim.", "Size", *(heading.title for heading in spec.headings)]
         quoted = []
         if quoting:
             blank = [Cell()] * len(columns)
@@ -152,7 +173,7 @@ class TaskTable:
                 Row(row["model"], blank + beside(row), _QUOTED, measured=False) for row in self._only_quoted()
             ]
             quoted = [_PAPER_TITLES.get(key, key) for key in paper.quote(self.task, None)]
-        return Panel(spec.title, "Model", columns + quoted, rows, len(quoted), spec.suffix)
+        return Panel(spec.title, "Model", columns + quoted, rows, len(quoted))
 
     def _counterpart(self, result: Result) -> paper.PrintedRow | None:
         return paper.counterpart(self.task, result) if self.quoting else None
@@ -164,35 +185,44 @@ class TaskTable:
         matched = [self._counterpart(result) for result in self.rows]
         return [row for row in paper.rows(self.task) if row not in matched]
 
-    def _legend(self) -> list[str]:
+    def _legend(self, rows: list[Result], quoting: bool) -> list[str]:
         notes = [self._winner_note()]
-        if counts := sorted({sum(bool(each.record) for each in row.repeats) for row in self.rows} - {0, 1}):
+        if counts := sorted({sum(bool(each.record) for each in row.repeats) for row in rows} - {0, 1}):
             notes.append(
                 f"A value with ± is the mean of {' or '.join(map(str, counts))} seeds and the standard "
                 "deviation between them. Its interval holds both the items' and the seeds' variation."
             )
-        notes += filter(None, [describe_selection(self.results, self.rows)])
-        if any(result.run.kind == "tuned" for result in self.rows):
-            source = "Tuned rows use settings published since the paper, with no search here."
-            notes.append(f"{source} {describe_tuning(self.rows)}".strip())
-        if any(result.run.kind == "supplied" for result in self.rows):
+        notes += filter(None, [describe_selection(self.results, rows)])
+        if any(result.run.kind == "tuned" for result in rows):
+            source = "These rows take their settings from a preset or from later papers, with no search here."
+            notes.append(f"{source} {describe_tuning(rows)}".strip())
+        notes += describe_own(rows)
+        if answering := distinct(
+            self.labels[row.run.id] for row in rows if row.record and row.record.queries
+        ):
+            notes.append(
+                f"{listing(answering)}: vectors for unknown words count only in the scores on all items."
+            )
+        if any(result.run.kind == "supplied" for result in rows):
             notes.append(
                 "Supplied vectors were not trained here. Their size is the one that their makers state."
             )
-        if self.quoting and any("†" in row["model"] for row in paper.rows(self.task)):
-            notes.append("Beside CBOW and SG stand the runs by the paper's own authors, which it marks †.")
+        if quoting and any("†" in row["model"] for row in paper.rows(self.task)):
+            notes.append(
+                "Beside CBOW and Skip-gram stand the runs by the paper's own authors, which it marks †."
+            )
         return notes
 
-    def _gaps(self) -> list[str]:
+    def _gaps(self, rows: list[Result]) -> list[str]:
         """Why cells are empty, or not comparable with the paper's."""
         notes = []
         theirs = self.task.paper_sets
         if self.quoting and theirs[0] not in {heading.measure.dataset for heading in self.headings}:
             notes.append(f"The paper's columns are for other data: {listing(map(dataset_title, theirs))}.")
-        for reason in distinct(r.why_missing for r in self.rows):
-            labels = distinct(self.labels[r.run.id] for r in self.rows if r.why_missing == reason)
+        for reason in distinct(r.why_missing for r in rows):
+            labels = distinct(self.labels[r.run.id] for r in rows if r.why_missing == reason)
             notes.append(sentence(f"No result (–) for {listing(labels)}: {reason}"))
-        if partly := [self.labels[row.run.id] for row in self.rows if row.record and row.is_waiting]:
+        if partly := [self.labels[row.run.id] for row in rows if row.record and row.is_waiting]:
             notes.append(f"Some seeds have not run yet for {listing(partly)}.")
         empty: dict[str, list[str]] = {}
         for heading in self.headings:
@@ -208,9 +238,9 @@ class TaskTable:
 
     def _winner_note(self) -> str:
         rule = (
-            "Bold: the best among the rows of one corpus and dimension, and all that cannot be told from it. "
-            "A row is told from it by a paired test at 5%, after Holm's correction for all the table's pairs "
-            "and sets"
+            "Bold is the best among the rows of one section, corpus and dimension. A lighter mark is on "
+            "those that cannot be told from it by a paired test at 5%, after Holm's correction for all the "
+            "table's pairs and sets"
         )
         if all(row.repeats for row in self.rows if row.run.corpus):
             return f"{rule}."

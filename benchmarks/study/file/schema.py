@@ -92,6 +92,7 @@ class ModelSpec(Section):
     method: Name
     label: str | None = None
     kind: Literal["paper", "tuned", "user"] = "user"
+    trained_on: str | None = None  # if not on the study's text
     params: Params = {}
     ner_params: Params = {}
     select: Space = {}  # the values to try, of parameters and of the window

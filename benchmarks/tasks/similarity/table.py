@@ -3,6 +3,7 @@
 from ...report.measures import dataset_title
 from ...report.results import Measure, Results
 from ...report.tables.task_table import Heading, PanelSpec, TaskTable
+from ...scores import ALL_PAIRS
 from .task import TASK
 
 _CAPTION = (
@@ -22,4 +23,10 @@ def layout(results: Results) -> TaskTable:
         PanelSpec(by_columns, "(a) Each column normalised, then cosine"),
         PanelSpec(by_cosine, "(b) Plain cosine", suffix="-cosine"),
     ]
+    if any(row.record and row.record.queries for row in results.rows(TASK.table)):
+        on_all = [
+            Heading(h.title, f"{h.key}_all_pairs", h.measure._replace(protocol=ALL_PAIRS)) for h in by_columns
+        ]
+        title = "(c) Plain cosine on all pairs, with 0 where a model lacks a word"
+        panels.append(PanelSpec(on_all, title, suffix="-all-pairs"))
     return TaskTable(results, TASK, "Word similarity", _CAPTION, panels)

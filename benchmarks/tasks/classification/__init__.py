@@ -1,0 +1,1 @@
+"""Text classification, from the mean of each text's word vectors."""

@@ -1,0 +1,1 @@
+"""Sentence similarity, from the mean of each sentence's word vectors."""
