@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from glove_core.tokens import Tokens
 
 _LONGEST_LINE = 10_000  # gensim drops whatever follows
-_SECONDS_PER_PAIR, _SECONDS_PER_WEIGHT = 1.5e-6, 1e-8
+_SECONDS_PER_PAIR, _SECONDS_PER_WEIGHT = 2e-6, 5e-9  # measured at 50 and 300 dimensions on 2M tokens
 
 
 @dataclass(frozen=True)

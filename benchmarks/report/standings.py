@@ -63,7 +63,7 @@ class Lineup:
         return sorted(group, key=lambda row: -self.means[row].value)
 
     def lead(self, leaders: Sequence[Result], others: Sequence[Result]) -> bool:
-        """Whether the table's tests put each leader ahead of each other row on some set, and behind on none."""
+        """Whether the table's tests put each leader ahead of each other on some set, and behind on none."""
         outcomes = (
             {self.table.tests.outcome(leader, other, measure) for measure in self.measures}
             for leader in leaders

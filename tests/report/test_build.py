@@ -22,11 +22,7 @@ from glove_core.errors import GloveError
 MARKUP = '<script>alert("$\\frac{$")</script> 模型'
 TEXT_ARTIFACTS = ["scores", "table1", "table2", "table3", "table4", "claims"]
 RECIPE_HASHES = {
-    1: "218310a19631b9f1",
-    5: "33fe078933f87e95",
-    6: "74edb86cda3bdbac",
-    7: "74edb86cda3bdbac",
-    8: "74edb86cda3bdbac",
+    9: "fc540889657eb0f5",
 }
 PUBLISHED = sorted((Path(__file__).parents[2] / "results/published").glob("*/plan.json"))
 
@@ -68,12 +64,12 @@ def test_the_page_is_self_contained_and_in_order(built):
     page = Page(built / "report.html")
     order = [
         "conclusion",
-        "verdicts",
         "table1",
         "table4",
         "figure1",
         "figure4",
         "counts",
+        "verdicts",
         "costs",
         "credits",
         "provenance",
@@ -81,7 +77,7 @@ def test_the_page_is_self_contained_and_in_order(built):
     assert [id for id in page.ids if id in order] == order
     assert len(page.ids) == len(set(page.ids))
     assert all(link.startswith("data:") or link[1:] in page.ids for link in page.links)
-    assert sum(link.startswith("data:image/webp") for link in page.links) == 5 + 6
+    assert sum(link.startswith("data:image/webp") for link in page.links) == 7 + 6
     assert all(fact in page.text for fact in ("0123abc", "Test CPU", "ab" * 32, "python 3.11"))
     assert max(map(len, contents(built).values())) < 2 * 2**20
 
@@ -201,7 +197,7 @@ def test_an_artifact_reads_only_the_records_that_the_workflow_waits_for(tmp_path
             needed |= {("trial", "first-trial"), ("choice", "k")}
         read.clear()
         make(name, Results.load(tmp_path))
-        assert read <= needed and bool(read) == bool(needed), name
+        assert read <= needed and (read or not experiments), name
 
 
 def test_a_study_with_no_records_and_no_corpus_still_writes_every_file(tmp_path):

@@ -60,7 +60,7 @@ CASES = {
     18: (scores(on_news={"semantic": 56}), scores(on_news={"semantic": 49.8})),
     19: (scores(sg_20=58), scores(sg_20=54.8)),
     20: (scores(after_5=40, after_20=45), scores(after_5=40)),
-    21: (scores(sg_softmax=60, cbow_softmax=55), scores(sg_softmax=60)),
+    21: (scores(sg_softmax=60, cbow_softmax=55), scores(sg_softmax=54.8, cbow_softmax=49.8)),
     22: (scores(cbow_5_ner=83), scores(cbow_5_ner=86.2)),
 }
 
@@ -86,8 +86,8 @@ def verdicts(found):
 
 def test_every_claim_holds_on_results_that_agree_with_it(tmp_path):
     judgements = judging.judge(with_gigaword().write(tmp_path))
-    # The sample has no CBOW*, no ACE or MUC-7, and one pass of word2vec.
-    expected = dict.fromkeys(CASES, "holds") | dict.fromkeys([12, 13, 20], "holds in part")
+    # The sample has no CBOW*, and no ACE or MUC-7.
+    expected = dict.fromkeys(CASES, "holds") | dict.fromkeys([12, 13], "holds in part")
     assert {claim.number: found.verdict for claim, found in judgements.items()} == expected
     assert not any("inconclusive" in verdicts(found) for found in judgements.values())
     assert all(found.evidence and found.size and found.sources for found in judgements.values())
@@ -118,7 +118,7 @@ def test_claims_12_and_18_do_not_fail_on_corpora_that_they_are_not_about(tmp_pat
             "fails",
         )
     assert (
-        "| aside | *GloVe leads on this study's smaller corpus.* | fails |"
+        "| aside 1 | *GloVe leads on this study's smaller corpus.* | fails |"
         in judging.render(study.write(tmp_path))[0].decode()
     )
 

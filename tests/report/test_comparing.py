@@ -26,7 +26,7 @@ def test_seeds_are_one_row_with_their_mean_their_spread_and_a_wider_interval(tmp
     cells = total(study.write(tmp_path))
     low, high = map(float, cells["GloVe"].detail.split("–"))
     assert cells["GloVe"].text == "60.0 ± 3.0" and low < 55 and high > 65
-    assert {label for label, cell in cells.items() if cell.winner} >= {"GloVe", "Skip-gram"}
+    assert cells["GloVe"].winner and cells["Skip-gram"].level
 
     build(tmp_path, tmp_path, ["scores", "table2"])
     scores = [
@@ -48,10 +48,10 @@ def test_seeds_are_one_row_with_their_mean_their_spread_and_a_wider_interval(tmp
     assert not any(cell.winner for row in table.panels[0].rows for cell in row.cells)
 
 
-def test_differences_has_every_pair_on_every_set_and_the_correction_decides_what_is_bold(tmp_path):
+def test_differences_has_every_pair_on_every_set_and_the_correction_decides_what_is_level(tmp_path):
     study = small_study()
     study.levels["sg"]["level"] = 59.2
-    assert total(study.write(tmp_path))["Skip-gram"].winner
+    assert total(study.write(tmp_path))["Skip-gram"].level
     build(tmp_path, tmp_path, ["scores"])
     rows = read_tsv(tmp_path / "differences.tsv")
     assert list(rows[0])[:9] == "model other dataset subset difference low high p p_holm".split()  # noqa: SIM905
@@ -114,7 +114,7 @@ def test_a_sweep_has_its_settings_as_columns_and_axes_and_nothing_else_is_drawn(
     assert {(point["axis"], point["series"]) for point in points} == {
         ("dim", f"GloVe (x_max {n})") for n in (10, 100)
     }
-    assert {path.stem for path in tmp_path.glob("figures/*")} == {"figure1", "counts", "my_sweep"}
+    assert {path.stem for path in tmp_path.glob("figures/*")} == {"overview", "figure1", "counts", "my_sweep"}
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "experiment-my_sweep" in page and "Figure 2" not in page
     assert re.search(r'<main>\s*<section id="conclusion"', page)
@@ -123,9 +123,9 @@ def test_a_sweep_has_its_settings_as_columns_and_axes_and_nothing_else_is_drawn(
 @pytest.mark.parametrize(
     ("level", "sentence"),
     [
-        (55, "On analogies: GloVe leads Google by 5.0 points."),
-        (68, "On analogies: Skip-gram leads Google by 8.0 points."),
-        (60.1, "On analogies: Skip-gram and GloVe are best, or level with the best, on the one set."),
+        (55, "GloVe leads on analogies"),
+        (68, "Skip-gram leads on analogies"),
+        (60.1, "GloVe and Skip-gram lead on analogies"),
     ],
 )
 def test_the_conclusion_follows_from_the_records(tmp_path, level, sentence):
@@ -133,8 +133,8 @@ def test_the_conclusion_follows_from_the_records(tmp_path, level, sentence):
     study.levels["sg"]["level"] = level
     results = study.write(tmp_path)
     judgements = judging.judge(results)
-    sentences, _ = conclusion(results, judgements)
-    assert sentences[0] == sentence
+    sentences = conclusion(results, judgements)
+    assert sentences[1].startswith(f"With the paper's settings, {sentence}") and len(sentences) <= 4
     assert sentences[-1].startswith(f"Of the paper's 22 claims, {judging.tally(judgements)['holds']} hold")
 
 
@@ -163,18 +163,20 @@ def test_a_scale_curve_places_its_corpora_by_the_logarithm_of_their_size(tmp_pat
         study.corpora[name].tokens = tokens
     results, figure = study.write(tmp_path), Figure()
     make("scale", results).chart.draw(figure)
-    assert list(figure.axes[0].get_xticks()) == pytest.approx([0, 0.5, 2])
+    assert figure.axes[0].get_xscale() == "log"
+    assert list(figure.axes[0].lines[0].get_xdata()) == [10**6, 10**7, 10**10]
 
 
-def test_a_selected_model_is_drawn_like_the_one_that_it_tunes_but_dashed(tmp_path):
+def test_a_tuned_model_has_its_method_s_colour_and_is_dashed(tmp_path):
     study = small_study()
-    for model in "glove-selected", "sg", "glove", "mine-selected":
+    tuned = {"method": "glove", "kind": "selected"}
+    for model, more in {"glove": {}, "glove-selected": tuned, "sg": {}, "mine": {}}.items():
         for dim in 50, 100:
-            study.add("my_sweep", f"{model}-{dim}", model, 40, dim=dim)
+            study.add("my_sweep", f"{model}-{dim}", model, 40, dim=dim, **more)
     results, figure = study.write(tmp_path), Figure()
     make("my_sweep", results).chart.draw(figure)
-    selected, sg, glove, mine = figure.axes[0].lines
-    assert (selected.get_color(), selected.get_marker()) == (glove.get_color(), glove.get_marker())
+    glove, selected, sg, mine = figure.axes[0].lines
+    assert selected.get_color() == glove.get_color()
     assert len({line.get_color() for line in (sg, glove, mine)}) == 3
     assert [line.get_linestyle() for line in (selected, sg, glove, mine)] == ["--", "-", "-", "-"]
 

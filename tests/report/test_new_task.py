@@ -108,11 +108,11 @@ def test_the_report_has_its_table_its_scores_and_its_leader(bench, tmp_path):
     assert of_bee("differences.tsv", "model", "other", "difference") == [["glove", "sg", "-10.0"]]
     assert {row["run"]: row["bee/all"] for row in read_tsv(tmp_path / "runs.tsv")}["sg"] == "80.0"
     page = (tmp_path / "report.html").read_text("utf-8")
-    assert "On spelling tests: Skip-gram leads Spelling Bee by 10.0 points." in page
+    assert "Skip-gram leads on spelling tests" in page
     assert 'id="table9"' in page and "Tables 2, 3, 4 and 9" in page
 
     bench("report", tmp_path, "-o", tmp_path / "bare", "--rows", "sg", "--bare")
-    assert r"Skip-gram & 300 & 6B & 80.0 \\" in (tmp_path / "bare/tables/table9.tex").read_text()
+    assert r"Skip-gram & 80.0 \\" in (tmp_path / "bare/tables/table9.tex").read_text()
 
 
 def test_a_study_without_its_sets_keeps_its_report(bench, tmp_path):

@@ -10,6 +10,8 @@ from glove_benchmarks.report.commands import report
 from glove_benchmarks.report.escaping import latex, markdown, spreadsheet
 from glove_benchmarks.report.formatting import listing
 from glove_benchmarks.report.tables import table1
+from glove_benchmarks.report.tables.latex import to_latex
+from glove_benchmarks.report.tables.table import Cell, Panel, Row, Table
 from glove_core.errors import GloveError
 
 TABLES = ["scores", "table1", "table2", "table3", "table4"]
@@ -23,7 +25,7 @@ def cells(table, panel=0):
     return {
         (row.label, title): cell
         for row in panel.rows
-        if not row.section
+        if not row.section.startswith("Quoted")
         for title, cell in zip(titles, row.cells, strict=True)
     }
 
@@ -39,8 +41,8 @@ def test_measured_values_stand_beside_the_papers(tmp_path):
     assert [found["Skip-gram", f"paper {name}"].text for name in ("Size", "Tot.")] == ["6B", "69.1"]
     assert found["Skip-gram", "All 19,544"].text == "49.5"
     assert found["Coverage", "Tot."].detail == "17,590/19,544"
-    assert found["PPMI-SVD (tuned)", "paper Tot."].text == ""
-    quoted = [row for row in table.panels[0].rows if row.section]
+    assert found["PPMI-SVD", "paper Tot."].text == ""
+    quoted = [row for row in table.panels[0].rows if row.section.startswith("Quoted")]
     assert len(quoted) == 18 - 6
     assert not any(cell.text for row in quoted for cell in row.cells[: -table.panels[0].quoted])
 
@@ -63,7 +65,7 @@ def test_the_papers_row_follows_the_dimension_and_stands_beside_either_engine(tm
     study.add("table2", "narrow", "glove", 50, dim=100)
     study.add("table2", "tiled", "sg", 50, dim=100, engine="tiled", kind="changed", changes=["engine"])
     found = cells(make("table2", study.write(tmp_path)))
-    assert [found[row, "paper Tot."].text for row in ("GloVe", "Skip-gram (tiled)")] == ["60.3", "69.1"]
+    assert [found[row, "paper Tot."].text for row in ("GloVe", "Skip-gram")] == ["60.3", "69.1"]
 
 
 def test_supplied_vectors_fill_their_quoted_row_and_do_not_compete_with_trained_ones(tmp_path):
@@ -73,29 +75,35 @@ def test_supplied_vectors_fill_their_quoted_row_and_do_not_compete_with_trained_
     study.add("table2 table3", "6b", "6B.50d", 70, paper_row="GloVe", stated_tokens=6e9, **supplied)
     results = study.write(tmp_path)
     ner = make("table4", results)
-    assert cells(ner)["HPCA (supplied)", "paper Test"].text == "88.7"
-    assert cells(ner)["HPCA (supplied)", "Test"].detail == "93.0–97.0, on 2,500/5,000"
-    assert "HPCA" not in [row.label for row in ner.panels[0].rows]
+    assert cells(ner)["HPCA", "paper Test"].text == "88.7"
+    assert cells(ner)["HPCA", "Test"].detail == "93.0–97.0, on 2,500/5,000"
+    assert [row.label for row in ner.panels[0].rows].count("HPCA") == 1
     assert winners(ner) == {("GloVe", "Dev"), ("GloVe", "Test")}
-    assert cells(make("table2", results))["6B.50d (supplied)", "paper Tot."].text == "46.2"
-    assert cells(make("table3", results))["6B.50d (supplied)", "paper RG"].text == ""
+    assert cells(make("table2", results))["6B.50d", "paper Tot."].text == "46.2"
+    assert cells(make("table3", results))["6B.50d", "paper RG"].text == ""
 
 
 @pytest.mark.parametrize(
-    ("run", "levels", "bold"),
+    ("run", "levels", "marked"),
     [
-        ("sg", {"level": 58.5}, {"GloVe"}),  # the intervals overlap, but the paired difference is clear
-        ("sg", {"level": 59.7}, {"GloVe", "Skip-gram"}),
-        ("seed-2", {"level": 54}, {"GloVe", "Skip-gram"}),
-        ("sg", {"coverage": 0.5}, set()),
+        (
+            "sg",
+            {"level": 58.5},
+            {"GloVe": "best"},
+        ),  # the intervals overlap, but the paired difference is clear
+        ("sg", {"level": 59.7}, {"GloVe": "best", "Skip-gram": "level"}),
+        ("seed-2", {"level": 54}, {"GloVe": "best", "Skip-gram": "level"}),
+        ("sg", {"coverage": 0.5}, {}),
     ],
 )
-def test_the_best_is_bold_with_all_that_cannot_be_told_from_it(run, levels, bold, tmp_path):
+def test_the_best_is_bold_and_those_that_cannot_be_told_from_it_are_marked(run, levels, marked, tmp_path):
     study = Study()
     study.levels[run] |= levels
     assert {
-        label for label, title in winners(make("table2", study.write(tmp_path))) if title == "Tot."
-    } == bold
+        label: "best" if cell.winner else "level"
+        for (label, title), cell in cells(make("table2", study.write(tmp_path))).items()
+        if title == "Tot." and (cell.winner or cell.level)
+    } == marked
 
 
 def test_plain_cosine_decides_table_3(tmp_path):
@@ -103,7 +111,7 @@ def test_plain_cosine_decides_table_3(tmp_path):
     study.levels["glove"] |= {"similarity": 80, "cosine": 50}
     table = make("table3", study.write(tmp_path))
     assert winners(table, 0) == set()
-    assert {label for label, _ in winners(table, 1)} == {"PPMI-SVD (tuned)"}
+    assert {label for label, _ in winners(table, 1)} == {"Skip-gram"}
 
 
 def test_empty_cells_have_a_reason_and_hold_back_the_winner(tmp_path):
@@ -215,12 +223,14 @@ def test_bare_tabulars_hold_the_chosen_rows_and_nothing_else(tmp_path):
     written = sorted(path.name for path in (tmp_path / "out/tables").iterdir())
     assert written == ["table2.tex", "table3-cosine.tex", "table3.tex", "table4.tex"]
     assert (tmp_path / "out/tables/table2.tex").read_text().splitlines() == [
-        r"\begin{tabular}{lrrrrrr}",
+        r"\begin{tabular}{@{}l" + r"@{\hspace{4pt}}r" * 4 + "@{}}",
         r"\toprule",
-        r"Model & Dim. & Size & Sem. & Syn. & Tot. & All 19,544 \\",
+        r"Model & Sem. & Syn. & Tot. & All 19,544 \\",
         r"\midrule",
-        r"GloVe & 300 & 6B & \textbf{60.0} & \textbf{60.0} & \textbf{60.0} & 54.0 \\",
-        r"Skip-gram & 300 & 6B & 55.0 & 55.0 & 55.0 & 49.5 \\",
+        r"GloVe & \textbf{60.0} & \textbf{60.0} & \textbf{60.0} & 54.0 \\",
+        r"Skip-gram & 55.0 & 55.0 & 55.0 & 49.5 \\",
+        r"\midrule",
+        r"Coverage & 89\% & 90\% & 90\% & 100\% \\",
         r"\bottomrule",
         r"\end{tabular}",
     ]
@@ -228,6 +238,29 @@ def test_bare_tabulars_hold_the_chosen_rows_and_nothing_else(tmp_path):
         report(tmp_path / "in", tmp_path / "out", rows=["glov"])
     with pytest.raises(GloveError, match="study's own tables"):
         report(tmp_path / "in", tmp_path / "in", bare=True)
+
+
+def test_a_bare_table_takes_sets_from_any_tasks_and_keeps_a_column_that_varies(tmp_path):
+    study = Study()
+    study.add("table2 table3", "narrow", "mine", 40, dim=50, label="Ours")
+    study.write(tmp_path / "in")
+    report(tmp_path / "in", tmp_path / "out", rows=["mine,glove"], sets=["rw,conll2003,google"], bare=True)
+    assert (tmp_path / "out/tables/sets.tex").read_text().splitlines()[2:6] == [
+        r"Model & Dim. & RW & CoNLL & Google \\",
+        r"\midrule",
+        r"Ours & 50 & 40.0 & -- & 40.0 \\",
+        r"GloVe & 300 & 60.0 & 89.0 & 60.0 \\",
+    ]
+    with pytest.raises(GloveError, match=r"no test set 'ws'.*ws353"):
+        report(tmp_path / "in", tmp_path / "out", sets=["ws"], bare=True)
+
+
+def test_a_long_table_continues_on_further_pages_and_loses_no_value():
+    rows = [Row(f"row {n}", [Cell(f"{n}.5")] * 30) for n in range(90)]
+    source = to_latex(Table("long", "Long", "", [Panel("", "Model", [f"set {n}" for n in range(30)], rows)]))
+    pages = source.split(r"\end{table*}")[:-1]
+    assert max(page.count(r"\\") for page in pages) <= 56 and "resizebox" not in source
+    assert all(source.count(f"& {n}.5") == 30 for n in range(90))
 
 
 def test_escaping():

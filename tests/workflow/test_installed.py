@@ -115,7 +115,8 @@ def test_snakemakes_own_report(site, folder):
 
 @pytest.mark.slow
 def test_the_manuals_baselines_join_a_finished_study(site, folder):
-    page = (CHECKOUT / "docs/baselines.md").read_text("utf-8")
+    # Under a built-in method's name, which a user's own file hides.
+    page = (CHECKOUT / "docs/baselines.md").read_text("utf-8").replace("ngrams", "fasttext")
     for path, code in re.findall(r"as `(baselines/\w+\.\w+)`.*?```python\n(.*?)```", page, re.DOTALL):
         put(folder / path, code)
     models = yaml.safe_load(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])["models"]

@@ -81,7 +81,7 @@ def _bare(asked: Sequence[_Column], order: Sequence[str]) -> bytes:
         if not (row := by_name[table].get(name)):
             return Cell("–")
         full = table.cell(row, heading)
-        text = full.text if len(columns) <= _MOST_COLUMNS_WITH_SPREAD else full.text.partition(" ± ")[0]
+        text = full.text if len(columns) <= _MOST_COLUMNS_WITH_SPREAD else full.without_spread
         return replace(full, text=text, detail="")
 
     facts = {title: [TaskTable.facts(rows[name])[title] for name in names] for title in ("Dim.", "Size")}

@@ -1,6 +1,6 @@
 """A table as LaTeX that needs only booktabs. It is cut to fit the page, and its type is never shrunk."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from math import ceil
@@ -10,7 +10,7 @@ from ..escaping import latex
 from .table import Cell, Panel, Row, Table
 
 # In points, and in lines of 8-point type. A two-column article has at least this much room.
-_PAGE_WIDTH, _PAGE_LINES = 455, 56
+_PAGE_WIDTH, _PAGE_LINES = 450, 56
 _WIDEST_CELL, _GAP = 115, 6
 _TYPE = r"\fontsize{8}{9.5}\selectfont\setlength{\tabcolsep}{3pt}"
 _CAPTION_SIZE = 1.3  # beside the table's type
@@ -25,10 +25,8 @@ def to_latex(table: Table) -> str:
     """If it takes more than one float, the small print moves out of the values' way, into the last ones."""
     floats = _floats(table, table.panels, [])
     if floats[1:]:
-        values = [_with_cells(panel, lambda cell: replace(cell, detail="")) for panel in table.panels]
-        floats = _floats(
-            table, values, [small for panel in table.panels if (small := _small_print(panel)).rows]
-        )
+        small_print = [small for panel in table.panels if (small := _small_print(panel)).rows]
+        floats = _floats(table, list(map(_values, table.panels)), small_print)
     source = [r"% Needs \usepackage{booktabs}."]
     for blocks in floats:
         source += [r"\begin{table*}[tp]", r"\centering"]
@@ -78,16 +76,23 @@ def _floats(table: Table, panels: Sequence[Panel], after_notes: Sequence[Panel])
     return floats
 
 
-def _with_cells(panel: Panel, change: Callable[[Cell], Cell]) -> Panel:
-    return replace(panel, rows=[replace(row, cells=list(map(change, row.cells))) for row in panel.rows])
+def _values(panel: Panel) -> Panel:
+    def value(cell: Cell) -> Cell:
+        return replace(cell, text=cell.without_spread, detail="")
+
+    return replace(panel, rows=[replace(row, cells=list(map(value, row.cells))) for row in panel.rows])
 
 
 def _small_print(panel: Panel) -> Panel:
-    """The cells' details in place of their values, in the rows and columns that have any."""
+    """What `_values` leaves out, in the rows and columns that have any."""
+
+    def rest(cell: Cell) -> Cell:
+        first, *others = _details(cell) or [""]
+        spread = cell.text.removeprefix(cell.without_spread).strip()
+        return Cell(first, ", ".join(filter(None, [spread, *others])))
+
     kept = [at for at in range(panel.ours) if any(row.cells[at].detail for row in panel.rows)]
-    rows = [
-        replace(row, cells=[Cell(*row.cells[at].detail.split(", ", 1)) for at in kept]) for row in panel.rows
-    ]
+    rows = [replace(row, cells=[rest(row.cells[at]) for at in kept]) for row in panel.rows]
     title = f"{panel.title}: intervals and counts" if panel.title else "Intervals and counts"
     shown = [row for row in rows if any(cell.text for cell in row.cells)]
     return Panel(title, panel.corner, [panel.columns[at] for at in kept], shown)

@@ -15,6 +15,10 @@ class Cell:
     run: str | None = None  # the id of the run that was measured
     level: bool = False  # it cannot be told from the winner
 
+    @property
+    def without_spread(self) -> str:
+        return self.text.partition(" ± ")[0]
+
 
 @dataclass(frozen=True)
 class Row:

@@ -59,5 +59,7 @@ def _fit(features: np.ndarray, gold: np.ndarray, c: float, start: np.ndarray) ->
         gradient = np.vstack([features.T @ errors + slopes / c, errors.sum(axis=0)])
         return np.vdot(slopes, slopes) / (2 * c) - np.vdot(logs, right), gradient.ravel()
 
-    found = minimize(loss, start.ravel(), method="L-BFGS-B", jac=True, options={"maxiter": 2000})
+    found = minimize(
+        loss, start.ravel(), method="L-BFGS-B", jac=True, options={"maxiter": 2000, "ftol": 1e-12}
+    )
     return found.x.reshape(start.shape)

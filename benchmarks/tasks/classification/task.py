@@ -13,7 +13,7 @@ _DATASETS = {
     "sst2": Dataset("SST-2", "Socher et al. (2013)", NO_LICENCE),
     "trec": Dataset("TREC", "Li and Roth (2002)", NO_LICENCE, encoding="latin-1"),
 }
-_SECONDS = 2e-8  # for a byte of a set and a dimension
+_SECONDS = 5e-8  # for a byte of a set and a dimension, measured on SST-2 and TREC
 
 
 def read(paths: Sequence[Path], options: FileOptions | None) -> object:
