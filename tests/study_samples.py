@@ -37,6 +37,7 @@ WORDS = [
 ]
 CRAWL = "data.commoncrawl.org/crawl-data/CC-MAIN-2024-22"
 # It fails while there is a file called `fail`.
+RUN = [sys.executable, *"-m glove_benchmarks.cli run tiny --cores 2 -- results/tiny/scores.tsv".split()]  # noqa: SIM905
 OWN_RULE = """
 own = baseline("own")
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import fmean, mode
 from typing import NamedTuple
 
-from glove_core.errors import GloveError
+from glove_core.errors import GloveError, warn
 from glove_core.text.streams import read_lines
 from glove_core.text.tables import FileOptions, Row, filled, find_dialect, read_rows, without_markdown
 
@@ -13,6 +13,7 @@ from ..set_files import report_reading
 from .columns import given_columns, numbers
 
 _MOSTLY = 0.8  # of the rows have one width, in a table
+_TITLE_ROWS = 10  # at most, above a header
 _HEADER_WORDS = 3  # at most, in the name of a column
 
 
@@ -35,7 +36,7 @@ def read_items(path: Path, options: FileOptions | None, texts: int, value: Value
     """The rows of a table with so many columns of text. One text may also follow its value after a space."""
     given = options or FileOptions()
     lines = without_markdown(list(read_lines(path, given.encoding)))
-    rows = _rows(lines, given.separator, texts, path)
+    rows = _without_title(_rows(lines, given.separator, texts, path), value, path)
     header, below = rows[0], rows[1:] or rows
     if given.columns:
         wanted = f"{'the two texts' if texts > 1 else 'the text'} and the {value.name}"
@@ -77,11 +78,21 @@ def _rows(lines: list[str], separator: str | None, texts: int, path: Path) -> li
     return [Row(line, text.split(None, 1)) for line, text in enumerate(lines, 1) if text.strip()]
 
 
+def _without_title(rows: list[Row], value: Value, path: Path) -> list[Row]:
+    """From the header on, if one names the value's column with a word that is no value."""
+    for at, row in enumerate(rows[1:_TITLE_ROWS], 1):
+        for column, name in enumerate(row.cells):
+            if name.lower() in value.headers and sum(other.cell(column) == name for other in rows) == 1:
+                warn("this is the header, so what stands above it was left out", path=path, line=row.line)
+                return rows[at:]
+    return rows
+
+
 def _columns(header: Row, rows: Sequence[Row], texts: int, value: Value, path: Path) -> tuple[list[int], int]:
     """Those with the most words are the texts. The value's is the only other that fits, or is so named."""
     columns = [[row.cell(at) for row in rows] for at in range(max(len(filled(row.cells)) for row in rows))]
     by_words = sorted(range(len(columns)), key=lambda at: -fmean(len(cell.split()) for cell in columns[at]))
-    fitting = [at for at in by_words[texts:] if value.fits(columns[at])]
+    fitting = [at for at in by_words[texts:] if any(columns[at]) and value.fits(columns[at])]
     found = [at for at in fitting if header.cell(at).lower() in value.headers] or fitting
     if len(found) != 1:
         which = f"columns {numbers(sorted(found))} could each" if found else "no column seems to"

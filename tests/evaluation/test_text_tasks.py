@@ -100,6 +100,7 @@ def test_pairs_read_alike_in_any_table(tmp_path, content):
     [
         table(TEXTS, ["text", "label"]),
         table([(n, label, text) for n, (text, label) in enumerate(TEXTS)], ["id", "y", "review"]),
+        table([(text, "", label if n % 5 else f"{label.upper()}.") for n, (text, label) in enumerate(TEXTS)]),
         "".join(f"{text}\t{label}\r\n" for text, label in TEXTS),
         "".join(f"{label} {text}\n" for text, label in TEXTS),
     ],
@@ -107,6 +108,13 @@ def test_pairs_read_alike_in_any_table(tmp_path, content):
 def test_labelled_texts_read_alike_in_any_table(tmp_path, content):
     train, dev, test = read_splits([put(tmp_path / "texts", content)], None)
     assert sorted(train + dev + test) == sorted(TEXTS) and len(train) > len(test) > len(dev) > 0
+
+
+@pytest.mark.parametrize("above", ["Reviews of 2024\n\n", "source,shop\nyear,2024\n", "Input,Output\n"])
+def test_rows_above_the_header_are_left_out(tmp_path, above):
+    with pytest.warns(GloveWarning, match="above it was left out"):
+        parts = read_splits([put(tmp_path / "texts", above + table(TEXTS, ["text", "label"]))], None)
+    assert sorted(each for part in parts for each in part) == sorted(TEXTS)
 
 
 def test_a_folder_has_a_file_for_each_part(tmp_path):

@@ -3,28 +3,16 @@
 import os
 import random
 import subprocess
-import sys
 import time
 from contextlib import suppress
 
 import psutil
 import pytest
-from study_samples import call, environment, quick_jobs, snakemake, write_study
+from study_samples import RUN, call, environment, quick_jobs, snakemake, write_study
 
 from glove_benchmarks.records import RunRecord
 
 KILLS = int(os.environ.get("GLOVE_TEST_KILLS", "1"))
-RUN = [
-    sys.executable,
-    "-m",
-    "glove_benchmarks.cli",
-    "run",
-    "tiny",
-    "--cores",
-    "2",
-    "--",
-    "results/tiny/scores.tsv",
-]
 STUDY = {"ner": None, "checkpoint_seconds": 0, "models": {"glove": {"params": {"iterations": 400}}}}
 
 

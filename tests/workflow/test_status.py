@@ -1,6 +1,5 @@
 """What `glove-bench run` and `glove-bench status` show of a run."""
 
-import sys
 import time
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import psutil
 import pytest
 from study_samples import (
     OWN_RULE,
+    RUN,
     WORDS,
     call,
     edit_study,
@@ -22,17 +22,6 @@ from study_samples import (
 from glove_benchmarks.study.status import status_text
 from glove_core.errors import GloveError
 
-RUN = [
-    sys.executable,
-    "-m",
-    "glove_benchmarks.cli",
-    "run",
-    "tiny",
-    "--cores",
-    "2",
-    "--",
-    "results/tiny/scores.tsv",
-]
 WAITING_RULE = OWN_RULE.replace("test ! -e fail;", "while test -e wait; do sleep 0.05; done; test ! -e fail;")
 
 

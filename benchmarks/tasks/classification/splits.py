@@ -1,6 +1,7 @@
 """A set of labelled texts, in its parts for training, for development and for the test."""
 
 import re
+import unicodedata
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -35,7 +36,7 @@ def read_splits(paths: Sequence[Path], options: FileOptions | None) -> Splits:
     """From a file for each part, a folder of those, or one file. Missing parts come out of the first."""
     files = _by_part(sorted(paths[0].iterdir()) if paths[0].is_dir() else paths, paths[0])
     parts = {
-        part: [Labelled(item.texts[0], item.value) for item in read_items(path, options, 1, _LABEL)]
+        part: [Labelled(item.texts[0], _label(item.value)) for item in read_items(path, options, 1, _LABEL)]
         for part, path in files.items()
     }
     for part, one_in in ("test", 5), ("dev", 10):
@@ -56,6 +57,11 @@ def read_splits(paths: Sequence[Path], options: FileOptions | None) -> Splits:
                 path=path,
             )
     return Splits(**parts)
+
+
+def _label(typed: str) -> str:
+    """One spelling for "spam", "Spam" and "spam."."""
+    return unicodedata.normalize("NFKC", typed).casefold().removesuffix(".")
 
 
 def _by_part(files: Sequence[Path], place: Path) -> dict[str, Path]:
