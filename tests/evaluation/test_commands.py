@@ -101,6 +101,8 @@ def test_the_manuals_commands_run_on_stand_ins(folder, monkeypatch, page):
     for name in ("vectors.txt", "other.bin", "glove.6B.50d.txt"):
         planted_vectors().save(name)
     (folder / "mine.csv").write_bytes((folder / "pairs.txt").read_bytes())
+    (folder / "paraphrases.tsv").write_text("".join(f"p{n} p1\tp2 filler{n}\t{n / 2}\n" for n in range(6)))
+    (folder / "reviews.tsv").write_text("".join(f"p{n % 6} p1 p{n // 6 % 6}\t{n % 2}\n" for n in range(36)))
     for name in ("train", "dev", "test"):
         (folder / f"{name}.conll").write_text("filler1 O\np1 B-LOC\n")
     use_stand_ins(folder, monkeypatch, analogy="questions.txt", similarity="pairs.txt", ner="test.conll")

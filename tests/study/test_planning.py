@@ -208,7 +208,8 @@ def test_a_crawl_is_sampled_across_its_segments_by_the_seed():
 def test_own_sets_leave_out_the_papers_columns():
     put(Path("ws353.txt"), "a b 1\n")
     plan = work_of(similarity=["pairs.tsv", "ws353.txt"]).plan
-    assert plan.datasets == {"analogy": ["questions"], "similarity": ["pairs", "ws353.txt"], "ner": ["train"]}
+    named = {task: sets for task, sets in plan.datasets.items() if sets}
+    assert named == {"analogy": ["questions"], "similarity": ["pairs", "ws353.txt"], "ner": ["train"]}
     assert not plan.compare_with_paper
     assert work_of(similarity="ws353").plan.compare_with_paper
 

@@ -162,7 +162,7 @@ def test_an_experiment_of_any_name_gets_its_files_and_nothing_else_is_drawn():
     work = work_of(models=["svd"], experiments={"my_sweep": {"dim": [2, 4]}, "dimensions": {"dim": 2}})
     files = [Path(file) for name in asked_for(work.plan) for file in artifacts(work.plan)[name].files]
     drawn = {path.stem for path in files if path.suffix == ".png"}
-    assert drawn == {"my_sweep", "dimensions", "counts"}
+    assert drawn == {"overview", "my_sweep", "dimensions", "counts"}
     assert Path("tables/my_sweep.tsv") in files
     [notice] = check(work, memory=None, offline=True)[1].splitlines()
     assert "'dimensions'" in notice and "Did you mean the built-in 'dimension'" in notice

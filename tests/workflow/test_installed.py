@@ -61,7 +61,7 @@ def folder(finished, tmp_path):
 
 def test_a_run_ends_with_its_tables_and_where_they_are(finished, site):
     folder, output = finished
-    assert {path.stem for path in folder.glob("results/tiny/figures/*")} == {"figure1", "counts"}
+    assert {path.stem for path in folder.glob("results/tiny/figures/*")} == {"overview", "figure1", "counts"}
     assert re.search(r"(?s)Table 2.*GloVe.*Table 4.*results/tiny/report\.html\n$", output)
     assert str(site / "glove_workflow") in output
     [row] = [row for row in read_tsv(folder / "results/tiny/scores.tsv") if row["task"] == "similarity"]

@@ -152,7 +152,7 @@ def test_a_preset_gives_the_vectors_of_glove_fit_and_whitening_trains_nothing(tm
     write_search(tmp_path)
     edit_study(tmp_path, dim=8, models=only(**models), selection=selection)
     snakemake(tmp_path, "results/tiny/tables/table3.md", TRIALS, "results/tiny/figures/selection.png")
-    assert re.search(r"g \(user's, window \d+\)", (tmp_path / "results/tiny/tables/table3.md").read_text())
+    assert re.search(r"- g: dim 8; window \d+;", (tmp_path / "results/tiny/tables/table3.md").read_text())
     records = map(RunRecord.load, tmp_path.glob("results/tiny/records/trial/*"))
     [failure] = [record.failure for record in records if record.failure]
     assert "training diverged" in failure
