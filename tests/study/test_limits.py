@@ -40,6 +40,7 @@ def test_the_merge_of_a_crawl_fits_a_day_s_queue_at_the_first_attempt(work):
     assert minutes(costs.merging(work.table.descriptions["commoncrawl"].counting.corpus), 1, 1) < 24 * 60
 
 
+@pytest.mark.slow
 def test_no_job_asks_for_more_than_the_queue_allows(tmp_path):
     output = snakemake(tmp_path, "results/paper/tables/table3.md", "-n", "--config", "max_minutes=720")
     assert max(map(int, re.findall(r"runtime=(\d+)", output))) == 720

@@ -51,6 +51,7 @@ def undisturbed(tmp_path_factory):
     return folder, snakemake(folder)
 
 
+@pytest.mark.slow
 def test_a_fifth_of_the_requests_fail_and_the_scores_are_the_same(undisturbed, tmp_path):
     write_paper_overlay(tmp_path, tmp_path / "hosts", **LEAN)
     with hosts(tmp_path / "hosts") as server:
@@ -71,6 +72,7 @@ def test_a_fifth_of_the_requests_fail_and_the_scores_are_the_same(undisturbed, t
     }
 
 
+@pytest.mark.slow
 def test_a_crawl_that_refuses_for_good_holds_up_nothing(tmp_path):
     crawl = {"commoncrawl": {"crawl": {"files": 4, "file_size": "10K"}}}
     write_paper_overlay(tmp_path, tmp_path / "hosts", **LEAN | {"corpora": crawl})
