@@ -125,7 +125,9 @@ def test_the_manuals_baselines_join_a_finished_study(site, folder):
     )
     before = read_tsv(folder / "results/tiny/scores.tsv")
 
-    assert costly(bench(site, folder, "--", "results/tiny/scores.tsv", *TABLES)) == {
+    output = bench(site, folder, "--", "results/tiny/scores.tsv", *TABLES)
+    log = folder / re.search(r"The jobs are listed in (.*)", output)[1]
+    assert costly(log.read_text("utf-8")) == {
         "export_text": 1,
         "train_fasttext": 2,
         "train_hashed": 1,
