@@ -42,8 +42,10 @@ def test_the_manual_s_example_goes_from_one_rule_to_a_latex_table(tmp_path):
     results = tmp_path / "results/contest"
     table = (results / "tables/table3.tex").read_text("utf-8")
     for label in "Random projection", "GloVe", "Skip-gram":
-        assert re.search(rf"^{label}, tuned .* \$\\pm\$ \d", table, re.MULTILINE)
-    assert all(words in table for words in (r"\textbf", "mean of 3 seeds", "best of 3 trials", "Holm"))
+        assert re.search(rf"^{label}, tuned & 50 & .*\d\.\d", table, re.MULTILINE)
+    assert all(
+        words in table for words in (r"\textbf", r"$\pm$", "mean of 3 seeds", "best of 3 trials", "Holm")
+    )
     differences = [row for row in read_tsv(results / "differences.tsv") if row["dataset"] == "ws353"]
     assert len(differences) == 3 and all(float(row["p_holm"]) >= float(row["p"]) for row in differences)
     assert [row["chosen"] for row in read_tsv(results / "selection.tsv")].count("true") == 3

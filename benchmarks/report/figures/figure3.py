@@ -28,11 +28,11 @@ def chart(results: Results) -> Chart:
     dataset = charts.analogy_set(results)
     rows = sorted(results.finished("corpus"), key=lambda result: result.tokens or 0)
     labels = told_apart(rows, ["corpus"])
-    plain = len({*labels.values()}) == 1 and rows[0].run.kind == "paper"
+    one_model = len({*labels.values()}) == 1
     data: list[DataRow] = []
     for result in rows:
         name = results.corpus_label(result.run.corpus or "")
-        bar = {"source": OURS, "corpus": name if plain else f"{labels[result.run.id]}: {name}"}
+        bar = {"source": OURS, "corpus": name if one_model else f"{labels[result.run.id]}: {name}"}
         for series, subset in SUBSETS.items():
             if fields := charts.accuracy(result, Measure("analogy", dataset, subset, COMMON_PROTOCOL)):
                 data.append(bar | {"size": size(result.tokens), "series": series} | fields)
@@ -47,6 +47,8 @@ def chart(results: Results) -> Chart:
         if reason := result.why_missing:
             caption += sentence(f" No bars for {results.corpus_label(result.run.corpus or '')}: {reason}")
     sources = {OURS: "This run"}
+    if one_model and rows[0].run.kind != "paper":
+        sources[OURS] += f": {one_line(labels[rows[0].run.id])}"
     if charts.shows_paper(results):
         sources[THEIRS] = "The paper, dimension 300"
         data += [

@@ -86,7 +86,7 @@ def chart(results: Results) -> Chart:
             styles = {name: style | {"linestyle": "-"} for name, style in curves.styles.items()}
             _by_time(axes, points, "seconds", styles)
             axes.set(title=f"({letter}) {title}", xlabel="Seconds, counting included", xlim=(0, None))
-            axes.legend(loc="lower right")
+            axes.legend()
 
     caption = curves.caption("GloVe is by iteration, and word2vec by its negative samples (small figures).")
     return Chart(
