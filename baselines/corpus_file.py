@@ -39,7 +39,7 @@ def write_corpus(tokens: Tokens, path: Path, workers: int, seed: int) -> FileSiz
     codes = _codes(np.arange(len(tokens.vocabulary.words)))
     batches = lines = 0
     with path.open("wb") as file:
-        for ids in chain(_batches(tokens, seed), repeat(np.empty(0, np.uint32))):
+        for ids in chain(mixed_batches(tokens, seed), repeat(np.empty(0, np.uint32))):
             if not len(ids) and batches % workers == 0:
                 break
             is_word = ids != LINE_END
@@ -54,7 +54,7 @@ def write_corpus(tokens: Tokens, path: Path, workers: int, seed: int) -> FileSiz
     return FileSize(batches * _BATCH_WORDS, lines)
 
 
-def _batches(tokens: Tokens, seed: int) -> Iterator[np.ndarray]:
+def mixed_batches(tokens: Tokens, seed: int) -> Iterator[np.ndarray]:
     """Runs of whole lines, none of them empty. Only a line too long for a batch is cut."""
     tokens.store.verify()
     pending = np.empty(0, np.uint32)

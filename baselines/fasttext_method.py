@@ -17,7 +17,6 @@ from glove_core.settings import CountSettings, Machine, TrainSettings, Word2vecS
 if TYPE_CHECKING:
     from glove_core.tokens import Tokens
 
-_LONGEST_LINE = 10_000  # gensim drops whatever follows
 _SECONDS_PER_PAIR, _SECONDS_PER_WEIGHT = 2e-6, 5e-9  # measured at 50 and 300 dimensions on 2M tokens
 
 
@@ -52,16 +51,14 @@ class _Lines:
     def __iter__(self) -> Iterator[list[str]]:
         import numpy as np
 
-        from glove_core.hashing import stream
-        from glove_core.mixing import read_stretch, stretch_count
+        from glove_baselines.corpus_file import mixed_batches
         from glove_core.tokens import LINE_END
 
         words = np.array(self.tokens.vocabulary.words, object)
-        for number in range(stretch_count(self.tokens)):
-            ids = read_stretch(self.tokens, number, stream(self.seed, number))
-            for line in np.split(ids, np.flatnonzero(ids == LINE_END) + 1):
-                for start in range(0, len(line) - 1, _LONGEST_LINE):
-                    yield words[line[:-1][start : start + _LONGEST_LINE]].tolist()
+        for ids in mixed_batches(self.tokens, self.seed):
+            for line in np.split(ids, np.flatnonzero(ids == LINE_END)):
+                if known := words[line[line != LINE_END]].tolist():
+                    yield known
 
 
 def fasttext(tokens: Path, queries: Path, output: Output, *, settings: Params, machine: Machine) -> None:
@@ -72,7 +69,6 @@ def fasttext(tokens: Path, queries: Path, output: Output, *, settings: Params, m
     from glove_core.tokens import Tokens
 
     text, threads = Tokens(tokens), usable_threads(machine.threads)
-    text.store.verify()
     meter, vocabulary = Meter(threads), text.vocabulary
     model = FastText(
         sg=1,

@@ -10,11 +10,10 @@ from ...experiments import TABLES
 from ..build import render, write_files
 from ..formatting import listing
 from ..labels import own_labels
-from ..measures import dataset_title, main_measures
 from ..results import Results
 from .latex import tabular
 from .table import Cell, Panel, Row
-from .task_table import Heading, TaskTable, coverage_cell, first_score, section_of, task_tables
+from .task_table import Heading, TaskTable, coverage_cell, first_score, section_of, set_headings, task_tables
 
 _LOW_COVERAGE = 0.9
 _MOST_COLUMNS_WITH_SPREAD = 3  # that fit one column of a page
@@ -54,9 +53,9 @@ def write_excerpts(
 
 def _columns_of(results: Results, sets: Sequence[str]) -> list[_Column]:
     known = {
-        measure.dataset: (table, Heading(dataset_title(measure.dataset), measure.dataset, measure))
+        heading.key: (table, heading)
         for table in task_tables(results)
-        for measure in main_measures(results, table.task)
+        for heading in set_headings(results, table.task)
     }
     for name in sets:
         if name not in known:

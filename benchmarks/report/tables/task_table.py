@@ -14,7 +14,7 @@ from ..artifacts import shown_tasks
 from ..captions import describe_own, describe_selection, describe_training, describe_tuning
 from ..formatting import listing, sentence, size, span
 from ..labels import is_tuned, row_settings, told_apart
-from ..measures import dataset_title
+from ..measures import dataset_title, main_measures
 from ..noise import Noise, seed_groups
 from ..pairwise import PairwiseTests
 from ..results import Measure, Result, Results, distinct
@@ -39,6 +39,11 @@ class PanelSpec:
     headings: Sequence[Heading]
     title: str = ""
     suffix: str = ""  # tells its file from those of the table's other panels
+
+
+def set_headings(results: Results, task: Task) -> list[Heading]:
+    """One column for each of the task's sets."""
+    return [Heading(dataset_title(each.dataset), each.dataset, each) for each in main_measures(results, task)]
 
 
 def section_of(result: Result) -> str:

@@ -1,8 +1,7 @@
 """Table 5: sentence similarity."""
 
-from ...report.measures import dataset_title, main_measures
 from ...report.results import Results
-from ...report.tables.task_table import Heading, PanelSpec, TaskTable
+from ...report.tables.task_table import PanelSpec, TaskTable, set_headings
 from .task import TASK
 
 _CAPTION = (
@@ -12,7 +11,6 @@ _CAPTION = (
 
 
 def layout(results: Results) -> TaskTable:
-    headings = [
-        Heading(dataset_title(each.dataset), each.dataset, each) for each in main_measures(results, TASK)
-    ]
-    return TaskTable(results, TASK, TASK.title.capitalize(), _CAPTION, [PanelSpec(headings)])
+    return TaskTable(
+        results, TASK, TASK.title.capitalize(), _CAPTION, [PanelSpec(set_headings(results, TASK))]
+    )
