@@ -87,7 +87,7 @@ def test_it_converges_to_crfsuite_s_tagger(tmp_path, dim):
     peer = pycrfsuite.Tagger()
     peer.open(str(tmp_path / "model"))
 
-    ours = Tagger(training, embedding if dim else {}, NerSettings(iterations=500))
+    ours = Tagger(training, embedding if dim else {}, NerSettings())
     transitions = peer.info().transitions
     theirs = [[transitions[a, b] for b in ours._labels] for a in ours._labels]
     np.testing.assert_allclose(ours._weights.transitions, theirs, atol=0.01)

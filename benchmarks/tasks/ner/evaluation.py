@@ -82,7 +82,7 @@ def evaluate_ner(
     else:
         tagger = Tagger(training, embedding, settings)
 
-    protocol = {"objective": f"CRF, c2 {settings.c2:g}, {settings.iterations} iterations"}
+    protocol = {"objective": f"CRF, c2 {settings.c2:g}, converged"}
     if vectors is not None:
         protocol |= {
             "normalisation": f"rows, whitened, length at most {settings.size:g}",

@@ -25,6 +25,7 @@ _WINDOW = range(-2, 3)
 # features dominate the curvature and slow L-BFGS down, and they have evidence to spare.
 _COMMON = 1000
 _REMEMBERED_STEPS = 10  # of L-BFGS
+_TOLERANCE = 1e-7  # training ends with a step that lowers the loss by a smaller share
 
 
 class NerSettings(NamedTuple):
@@ -32,7 +33,6 @@ class NerSettings(NamedTuple):
 
     size: float = 1.0  # the greatest length of a whitened vector
     c2: float = 0.2  # the weight of the L2 penalty
-    iterations: int = 50  # of L-BFGS
 
 
 class _Text(NamedTuple):
@@ -96,13 +96,12 @@ class Tagger:
             by_word = (text.nearby.T @ errors).reshape(len(self._vectors), len(_WINDOW) * labels)
             parts = (text.discrete.T @ errors).take(used), self._vectors.T @ by_word, moves - right_moves
             value = log_partition - np.vdot(scores, right) - np.vdot(weights.transitions, right_moves)
-            return value + settings.c2 * flat @ flat, np.concatenate(
-                parts, axis=None
-            ) + 2 * settings.c2 * flat
+            gradient = np.concatenate(parts, axis=None)
+            return value + settings.c2 * flat @ flat, gradient + 2 * settings.c2 * flat
 
         start = np.zeros(len(used) + (self._vectors.shape[1] * len(_WINDOW) + labels) * labels)
-        options = {"maxiter": settings.iterations, "maxcor": _REMEMBERED_STEPS}
-        with progress("NER training", settings.iterations) as advance:
+        options = {"ftol": _TOLERANCE, "maxcor": _REMEMBERED_STEPS}
+        with progress("NER training, iteration") as advance:
             found = minimize(
                 loss, start, method="L-BFGS-B", jac=True, callback=lambda _: advance(1), options=options
             )

@@ -35,7 +35,7 @@ _FLAGS = {
         list[str] | None, typer.Option(metavar="NAME|FILE", help="wikigold, ewt, btc or a file. Repeatable.")
     ],
 }
-_SECONDS_PER_BYTE = 9e-6  # of training data
+_SECONDS_PER_BYTE = 2.1e-5  # of training data
 _SPLITS = ("train", "dev", "test")
 
 
@@ -110,7 +110,7 @@ TASK = Task(
     title="named entities",
     part="ner",
     table="table4",
-    recipe=4,
+    recipe=5,
     metric=Metric(
         name="entity F1", axis="Entity F1", caption="Entity F1", subset="test", other_subsets=("dev",)
     ),
