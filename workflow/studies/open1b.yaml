@@ -1,4 +1,4 @@
-title: Tables 2 to 4 and a scale curve on nearly a billion tokens of open text
+title: The paper's models and the presets, on up to nearly a billion tokens of open text
 
 corpora:
   open1b:
@@ -41,24 +41,19 @@ dim: 100
 models:
   sg: {params: {engine: tiled}}
   cbow: {params: {engine: tiled}}
-  ppmi-svd:
-  glove-selected:
-  sg-selected:
-  cbow-selected:
-  ppmi-svd-selected:
+  glove-best:
+  sg-best:
+  cbow-best:
 vectors:
-  glove-6B-50d: {released: glove.6B.50d, tables: [table2, table3, table4]}
+  glove-6B-50d: {released: glove.6B.50d, tables: [table2, table3, table4, table5, table6]}
 
-selection:
-  analogy: [msr, bats, places]
-  similarity: [men, simverb, mturk771]
-  trials: 30
-  corpus: part17m
 analogy: google
 similarity: [ws353, mc, rg, scws, rw, simlex]
 ner:
   dim: 100  # the vectors of the other tables, where the paper trains 50-d ones
   others: [wikigold, ewt, btc]
+sentences: stsb
+classification: [sst2, trec]
 
 experiments:
   seeds: {models: [svd-l, cbow, sg, glove], corpus: part17m, seed: [1, 2, 3]}
