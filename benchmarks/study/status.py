@@ -22,6 +22,7 @@ from .work import Work
 
 _FAILURES_SHOWN = 10
 _TELLING_SECONDS = 30  # of finished jobs, from which their kind's pace can be told
+_TRUSTED_SECONDS = 600  # the forecast's weight against them, for the kinds that have not run
 _LEAST_LEFT = 0.1  # of a job that has overrun
 
 
@@ -78,7 +79,7 @@ def _pace(journal: Journal, jobs: list[Job]) -> Speeds:
             taken[job.like] += entry.ended - entry.started
             expected[job.like] += resources.seconds(job.cost, entry.threads)
     slowness = {like: taken[like] / expected[like] for like in taken if taken[like] > _TELLING_SECONDS}
-    usual = sum(taken.values()) / sum(expected.values()) if slowness else 1
+    usual = (sum(taken.values()) + _TRUSTED_SECONDS) / (sum(expected.values()) + _TRUSTED_SECONDS)
     return Speeds(journal.download_rate, slowness, usual)
 
 

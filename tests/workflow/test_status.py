@@ -19,7 +19,10 @@ from study_samples import (
     write_study,
 )
 
-from glove_benchmarks.study.status import status_text
+from glove_baselines import Cost
+from glove_benchmarks.study.forecast.jobs import Job
+from glove_benchmarks.study.journal import Entry, Journal
+from glove_benchmarks.study.status import _pace, status_text
 from glove_core.errors import GloveError
 
 WAITING_RULE = OWN_RULE.replace("test ! -e fail;", "while test -e wait; do sleep 0.05; done; test ! -e fail;")
@@ -61,6 +64,14 @@ def test_status_follows_a_run_through_a_failure_to_its_end(folder):
     call(RUN, folder, **quick_jobs())
     finished = status_text("tiny")
     assert finished.startswith("tiny has finished") and "2 of 2" in finished and "failed" not in finished
+
+
+def test_one_slow_job_tells_the_pace_of_its_own_kind_and_little_of_the_others():
+    job = Job(Path("shard"), [], "encode", like="text", cost=Cost(seconds=4))
+    entry = Entry(rule="encode", key="", outputs=["shard"], log=None, threads=1, started=0, ended=40)
+    site = {"cores": 2, "memory": 1, "download_rate": 1}
+    speeds = _pace(Journal(study_file=Path(), options={}, asked=[], jobs={1: entry}, **site), [job])
+    assert speeds.slowness["text"] > 5 and 1 < speeds.usual < 1.1
 
 
 def test_a_mistake_in_a_rule_reaches_the_console(folder):
