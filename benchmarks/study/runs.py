@@ -109,12 +109,9 @@ class RunTable:
     def _points(self, grid: Grid, experiment: Experiment, users_join: bool) -> Iterator[Point]:
         study = self.study
         assert self.main
-        named = [
-            name for name in (study.models if grid.models is None else grid.models) if name in study.models
-        ]
-        users = [name for name, model in study.models.items() if model.kind == "user"]
-        searched = [name for name, model in self._built_in.items() if "select" in model]
-        joining = [name for name in users if users_join and name not in (*named, *searched)]
+        named = grid.named(study.models)
+        others = [name for name in study.models if name not in (*named, *grid.without)]
+        joining = [name for name in others if users_join and self._is_own(name)]
         corpora = [self.sources.corpus(name) for name in grid.corpus] or [self.main]
         task = tasks_of(experiment.part)[0]
         dims = grid.dim or [task.dim(getattr(study, task.name)) or study.dim]
@@ -132,6 +129,11 @@ class RunTable:
             for params in swept if name in named else [{}]:
                 settings = model.params_for(experiment.part) | params | window | {"symmetric": symmetric}
                 yield Point(name, corpus, dim, seed, settings, experiment.timed)
+
+    def _is_own(self, name: str) -> bool:
+        """Whether the user defined the model, or wrote its rule."""
+        model = self.study.models[name]
+        return model.kind == "user" and (name not in self._built_in or model.method in self.sources.rules)
 
     def trained(self, point: Point, size: CorpusSize = ANY_SIZE) -> tuple[Run, Training]:
         """A point's run and its model. Only a preset looks at `size`."""

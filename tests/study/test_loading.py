@@ -44,6 +44,7 @@ def load(text, name="study.yaml"):
             "models:\n  glove: {params: {xmax: 1}}",
             "line 5: models.glove.params.xmax: unknown key. Did you mean 'x_max'?",
         ),
+        ("experiments:\n  table2: {without: glov}", "Did you mean 'glove'"),
         ("models:\n  glove: {params: {dim: 5}}", "models share this setting"),
         ("models:\n  sg: {params: {hierarchical_softmax: true, vectors: sum}}", "no context vectors"),
         ("models:\n  svd: {params: {columns: 0}}", "line 5: models.svd.params.columns: 0 is"),

@@ -114,6 +114,25 @@ def test_a_users_model_joins_tables_and_sweeps_but_not_timings():
     assert own == {"table2": 1, "table3": 1, "table4": 1, "seeds": 2, "window": 2, "iterations": 0}
 
 
+def test_a_grid_can_leave_a_model_to_another_grid():
+    put(Path("baselines/own.smk"), "")
+    grids = [{"without": ["own", "fasttext"], "dim": 8}, {"models": ["own", "fasttext"], "dim": 4}]
+    work = work_of(models=["glove", "own", "fasttext"], experiments={"table2": grids})
+    assert [(run.model, run.dim) for run in runs(work, "table2")] == [
+        ("glove", 8),
+        ("own", 4),
+        ("fasttext", 4),
+    ]
+
+
+@pytest.mark.parametrize("has_own_rule", [False, True])
+def test_fasttext_joins_a_sweep_only_if_its_rule_is_the_user_s(has_own_rule):
+    if has_own_rule:
+        put(Path("baselines/fasttext.smk"), "")
+    work = work_of(models=["glove", "fasttext"], experiments={"seeds": {"models": "glove"}})
+    assert ("fasttext" in {run.model for run in runs(work, "seeds")}) == has_own_rule
+
+
 def test_the_paper_study_has_the_papers_settings(paper):
     glove = {(run.corpus, run.dim): run for run in runs(paper, "table2") if run.model == "glove"}
     assert list(glove) == [("wiki-news", 300), ("wiki2014", 100), ("wiki2014", 300), ("commoncrawl", 300)]

@@ -36,16 +36,14 @@ corpora:
 models:
   sg: {params: {engine: tiled}}
   cbow: {params: {engine: tiled}}
-  ppmi-svd:
-  sg-tuned: {params: {engine: tiled}}
-  sg-tuned-sum: {params: {engine: tiled}}
-  glove-2020:
+  ppmi-svd:  # for claim 11
+  fasttext: {label: "fastText, not tuned"}
   glove-selected:
   sg-selected:
   cbow-selected:
   ppmi-svd-selected:
 vectors:
-  glove-6B-50d: {released: glove.6B.50d, tables: [table2, table3, table4]}
+  glove-6B-50d: {released: glove.6B.50d, tables: [table2, table3, table4, table5, table6]}
 
 selection:
   analogy: [msr, bats, places]
@@ -58,25 +56,29 @@ analogy: google
 similarity: [ws353, mc, rg, scws, rw, simlex]
 ner:
   others: [wikigold, ewt, btc]
+sentences: stsb
+classification: [sst2, trec]
 
 timing_threads: 2
 experiments:
   table2: &rows
-    - {}  # every model, with one seed
+    - {without: fasttext}  # with one seed
+    - {models: fasttext, dim: 100, window: 5}  # its usual ones. At 300 dimensions it would take hours more
     - {models: [glove, glove-selected, sg-selected, cbow-selected, ppmi-svd-selected], seed: [1, 2, 3]}
   table3: *rows
   table4: *rows
+  table5: *rows
+  table6: *rows
   seeds: {models: [svd-l, cbow, sg, glove], corpus: part17m, dim: 100, seed: [1, 2, 3]}
   dimension: {models: glove, corpus: part17m, dim: [25, 50, 100, 200, 300, 600]}
   window: {models: glove, corpus: part17m, dim: 100, window: [2, 4, 6, 8, 10], symmetric: [true, false]}
   corpus: {models: glove, dim: 100, corpus: [part7m, part17m, part41m, wiki100m, enwiki7m, wikinews]}
   iterations: {models: glove, corpus: part17m, params: {iterations: [3, 5, 10, 15, 25, 50, 75, 100]}}
   negatives:
-    - {models: cbow, corpus: part17m, params: {engine: [gensim, tiled], negatives: [1, 5, 10, 20, 50]}}
-    - {models: sg, corpus: part17m, params: {engine: [gensim, tiled], negatives: [1, 5, 10, 20]}}
-  passes:
-    - {models: sg-tuned, corpus: part17m, params: {engine: gensim, epochs: [1, 2, 5]}}
-    - {models: sg-tuned, corpus: part17m, params: {epochs: [1, 2, 5, 10, 20]}}
+    - {models: cbow, corpus: part17m, params: {negatives: [1, 5, 10, 20, 50]}}
+    - {models: sg, corpus: part17m, params: {negatives: [1, 5, 10, 20]}}
+  # The paper varied only the negatives. These have word2vec's usual settings, and go over the text again.
+  passes: {models: [cbow, sg], corpus: part17m, params: {negatives: 5, sample: 1.0e-4, epochs: [1, 2, 5, 10]}}
   alpha: {models: glove, corpus: part17m, dim: 100, params: {alpha: [0.75, 1]}}
   x_max: {models: glove, corpus: part17m, dim: 100, params: {x_max: [10, 100, 1000]}}
   vectors: {models: glove, params: {vectors: [word, context, sum]}}

@@ -1,6 +1,7 @@
 """What a study file may say. docs/study-keys.md describes each key."""
 
 import unicodedata
+from collections.abc import Collection
 from typing import Annotated, Any, Literal
 
 from pydantic import (
@@ -107,12 +108,18 @@ class Grid(Section):
     """Every combination of its values. What it leaves out is the study's own setting."""
 
     models: Several[Name] | None = None
+    without: Several[Name] = []  # models
     corpus: Several[Name] = []
     dim: Several[Dim] = []
     window: Several[Window] = []
     symmetric: Several[bool] = [True]
     seed: Several[Seed] = []
     params: dict[str, Several[JsonValue]] = {}
+
+    def named(self, models: Collection[str]) -> list[str]:
+        """Those of the study's models that it asks for."""
+        asked = models if self.models is None else self.models
+        return [name for name in asked if name in models and name not in self.without]
 
 
 class SuppliedSpec(Section):

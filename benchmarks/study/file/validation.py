@@ -78,6 +78,7 @@ def validate(
             # A built-in model that the study has dropped leaves its experiments too.
             known = {*study.models, *built_in_models}
             mistakes += _unknown((*keys, "models"), "model", grid.models or [], known)
+            mistakes += _unknown((*keys, "without"), "model", grid.without, known)
             mistakes += _check_grid(study, methods, grid, keys)
     return (None if mistakes else study), mistakes
 
@@ -212,7 +213,7 @@ def _check_grid(study: Study, methods: Methods, grid: Grid, keys: Keys) -> Itera
         yield Mistake(keys, f"it has over {MAX_GRID_POINTS:,} points", "Sweep fewer values.")
         return
     timeable = [name for name, method in methods.items() if method and method.timed_command]
-    for name in (name for name in study.models if grid.models is None or name in grid.models):
+    for name in grid.named(study.models):
         model = study.models[name]
         if meaning(str(keys[1])).timed and model.method not in timeable:
             yield Mistake(
