@@ -12,13 +12,14 @@ if TYPE_CHECKING:
 
 Preset = Literal["best", "fast", "classic"]
 
-# Each setting's value at these numbers of tokens. The last column is extrapolated.
+# Each setting's value at these numbers of tokens. The last column is extrapolated, except for x_max:
+# a higher one lightens the real cells, and the zeros then outweigh them.
 SIZES = 1e6, 17e6, 100e6, 6e9
 TABLE: dict[tuple[MethodName, Preset], dict[str, tuple[float, ...]]] = {
     ("glove", "best"): {
         "window": (40, 12, 10, 10),
         "sample": (0.0004, 0.001, 0.00015, 0.0001),
-        "x_max": (10, 10, 8, 50),
+        "x_max": (10, 10, 8, 8),
         "alpha": (0.5, 0.7, 0.9, 0.9),
         "iterations": (40, 25, 12, 10),
         "eta": (0.45, 0.3, 0.25, 0.2),
@@ -30,7 +31,7 @@ TABLE: dict[tuple[MethodName, Preset], dict[str, tuple[float, ...]]] = {
     ("glove", "fast"): {
         "window": (25, 12, 8, 8),
         "sample": (0.001, 0.0005, 0.0005, 0.0005),
-        "x_max": (12, 8, 20, 100),
+        "x_max": (12, 8, 20, 20),
         "alpha": (0.55, 0.9, 0.9, 0.9),
         "iterations": (10, 5, 4, 4),
         "eta": (0.3, 0.3, 0.3, 0.2),

@@ -4,4 +4,4 @@ Raise one whenever the same inputs and settings give another result: Snakemake t
 all that follows it. tests/test_recipes.py fails until you do.
 """
 
-RECIPES = {"encode": 3, "count": 1, "export": 1, "describe": 1, "presets": 1, "search": 1}
+RECIPES = {"encode": 3, "count": 1, "export": 1, "describe": 1, "presets": 2, "search": 1}
