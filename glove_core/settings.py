@@ -1,4 +1,4 @@
-"""The settings of each stage. Each is a flag of `glove`, a keyword of `fit` and a key of a study."""
+"""The settings of each stage, from which the flags of `glove` and the keywords of `fit` are made."""
 
 from dataclasses import dataclass
 from pathlib import Path

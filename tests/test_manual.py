@@ -1,5 +1,6 @@
 """The manual's offline commands work as they are printed, and its links and tables are in order."""
 
+import csv
 import re
 import subprocess
 import sys
@@ -9,7 +10,10 @@ import pytest
 from core_samples import as_text, zipf_lines
 from study_samples import call, quick_jobs
 
+from glove_benchmarks.records import RunRecord
+
 CHECKOUT = Path(__file__).parents[1]
+PUBLISHED = CHECKOUT / "results/published"
 PAGES = [CHECKOUT / "README.md", CHECKOUT / "CHANGELOG.md", *sorted(CHECKOUT.glob("docs/*.md"))]
 
 
@@ -49,14 +53,34 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
 
 
-def first_table(page):
-    """{(row, column): cell}. Of rows with one name, the first."""
-    text = re.search(r"^(\|.*\n)+", page.read_text("utf-8"), re.MULTILINE)[0]
-    header, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in text.splitlines())
-    return {(row[0], title): cell for row in rows[::-1] for title, cell in zip(header, row, strict=True)}
+def table_rows(page, first_heading):
+    text = re.search(
+        rf"^\| {first_heading} (.*\n)(\|.*\n)+", (CHECKOUT / page).read_text("utf-8"), re.MULTILINE
+    )[0]
+    return [[cell.strip() for cell in line.split("|")[1:-1]] for line in text.splitlines()[2:]]
+
+
+def published_rows(path):
+    return list(csv.DictReader((PUBLISHED / path).read_text("utf-8").splitlines(), delimiter="\t"))
 
 
 def test_the_readme_s_numbers_are_the_published_ones():
-    shown = first_table(CHECKOUT / "README.md")
-    assert ("GloVe", "Tot.") in shown
-    assert shown.items() <= first_table(CHECKOUT / "results/published/wiki100m/tables/table2.md").items()
+    runs = {row["run"]: row for row in published_rows("open1b/runs.tsv")}
+    entities = {row["row"]: row["test"] for row in published_rows("open1b/tables/table4.tsv") if row["run"]}
+    published = []
+    for row in (row for row in published_rows("open1b/tables/table5.tsv") if runs[row["run"]]["corpus"]):
+        run = runs[row["run"]]
+        scores = run["google/all"], run["ws353/all/cosine"], row["stsb"], entities[row["row"]]
+        training = RunRecord.load(PUBLISHED / f"open1b/records/words/{row['run']}.json").stages[0]
+        published.append(
+            [row["row"], *(f"{float(s):.1f}" for s in scores), f"{training.cpu_seconds / 60:.0f}"]
+        )
+    shown = table_rows("README.md", "Model")
+    assert shown and all(row in published for row in shown)
+
+
+@pytest.mark.parametrize(("study", "column"), [("wiki100m", 2), ("open1b", 3)])
+def test_the_findings_verdicts_are_the_published_ones(study, column):
+    claims = (PUBLISHED / study / "claims.md").read_text("utf-8")
+    published = dict(re.findall(r"^\| (\d+) \|.*\| \*\*(?!not tested)(.*)\*\* \|", claims, re.MULTILINE))
+    assert published == {row[0]: row[column] for row in table_rows("docs/findings.md", "No.") if row[column]}

@@ -1,4 +1,5 @@
 import gzip
+import json
 import os
 import re
 from collections import Counter
@@ -296,12 +297,12 @@ def test_a_job_refuses_a_file_that_has_changed_since_the_run_was_planned():
         Listing.load(Path("listing"))
 
 
-@pytest.mark.parametrize("name", ["wiki100m", "open1b"])
-def test_a_published_study_is_taken_whole_but_for_its_searches_and_its_other_engine(name):
+def test_the_published_open1b_is_whole_and_from_one_clean_version():
     Path("results").mkdir()
     Path("results/published").symlink_to(CHECKOUT / "results/published")
-    work = Work.of(load_study(BUILT_IN / f"{name}.yaml", RunOptions(skip_published=True)))
-    searched = {row for search in work.table.searches.values() for row in (search, *search.trials)}
-    searched |= {row for row in work.table.evaluations if row.search}
-    assert searched <= {*work.to_make} == {*work.table.rows} - {*work.published}
-    assert {row.run.method for row in {*work.to_make} - searched} == {"word2vec"}
+    work = Work.of(load_study(BUILT_IN / "open1b.yaml", RunOptions(skip_published=True)))
+    # Stanford's vectors were scored from an unpacked copy, which has another checksum than their zip.
+    assert {row.run.method for row in work.to_make} <= {"supplied"}
+    made = [json.loads(path.read_bytes())["provenance"] for path in work.published.values()]
+    assert len({each["versions"]["glove-suite"] for each in made}) == 1
+    assert not any(each["commit"].endswith("dirty") for each in made)
