@@ -1,6 +1,5 @@
 """The manual's offline commands work as they are printed, and its links and tables are in order."""
 
-import csv
 import re
 import subprocess
 import sys
@@ -8,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from core_samples import as_text, zipf_lines
+from report_samples import read_tsv
 from study_samples import call, quick_jobs
 
 from glove_benchmarks.records import RunRecord
@@ -60,15 +60,15 @@ def table_rows(page, first_heading):
     return [[cell.strip() for cell in line.split("|")[1:-1]] for line in text.splitlines()[2:]]
 
 
-def published_rows(path):
-    return list(csv.DictReader((PUBLISHED / path).read_text("utf-8").splitlines(), delimiter="\t"))
-
-
 def test_the_readme_s_numbers_are_the_published_ones():
-    runs = {row["run"]: row for row in published_rows("open1b/runs.tsv")}
-    entities = {row["row"]: row["test"] for row in published_rows("open1b/tables/table4.tsv") if row["run"]}
+    runs = {row["run"]: row for row in read_tsv(PUBLISHED / "open1b/runs.tsv")}
+    entities = {
+        row["row"]: row["test"] for row in read_tsv(PUBLISHED / "open1b/tables/table4.tsv") if row["run"]
+    }
     published = []
-    for row in (row for row in published_rows("open1b/tables/table5.tsv") if runs[row["run"]]["corpus"]):
+    for row in (
+        row for row in read_tsv(PUBLISHED / "open1b/tables/table5.tsv") if runs[row["run"]]["corpus"]
+    ):
         run = runs[row["run"]]
         scores = run["google/all"], run["ws353/all/cosine"], row["stsb"], entities[row["row"]]
         training = RunRecord.load(PUBLISHED / f"open1b/records/words/{row['run']}.json").stages[0]
