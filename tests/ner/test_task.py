@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pycrfsuite
 import pytest
+from scipy.optimize import minimize
 
 from glove_benchmarks.statistics import paired_difference
 from glove_benchmarks.tasks.ner.embedding import _whiten, find_rows, standardise
@@ -92,6 +93,15 @@ def test_it_converges_to_crfsuite_s_tagger(tmp_path, dim):
     theirs = [[transitions[a, b] for b in ours._labels] for a in ours._labels]
     np.testing.assert_allclose(ours._weights.transitions, theirs, atol=0.01)
     assert ours.tag(tested) == [entities_of(peer.tag(items(each.tokens))) for each in tested]
+
+
+def test_a_tagger_that_has_not_converged_says_so(world, monkeypatch):
+    def hurried(*arguments, options, **more):
+        return minimize(*arguments, options=options | {"maxiter": 2}, **more)
+
+    monkeypatch.setattr("glove_benchmarks.tasks.ner.tagger.minimize", hurried)
+    with pytest.warns(GloveWarning, match="short of convergence, after 2 iterations"):
+        run(*world)
 
 
 def test_whitened_vectors_are_centred_and_white_even_with_a_dead_dimension():
