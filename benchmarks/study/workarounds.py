@@ -71,6 +71,27 @@ def schedule_with(workflow: Workflow, select: Callable[[Any, Any, dict[str, int]
     )
 
 
+def look_past_ancient_files() -> None:
+    """Makes Snakemake ask of every job whether it must run.
+
+    It does not ask of those that follow a job that must, and then an `ancient` file that exists keeps it from
+    reaching them (snakemake#4166). If a checkpoint ended just as such a file was written, the run would
+    succeed without its targets.
+    """
+    from snakemake.dag import DAG
+
+    update = DAG.update_needrun
+
+    async def update_every_job(dag: Any, create_inventory: bool = False) -> None:
+        dag.bfs = lambda *_: ()  # it serves here only to list the jobs that are not asked
+        try:
+            await update(dag, create_inventory)
+        finally:
+            del dag.bfs
+
+    DAG.update_needrun = update_every_job
+
+
 def cancel_timers() -> None:
     """Lets a finished run end without waiting out the span of the profile's `max-jobs-per-timespan`.
 

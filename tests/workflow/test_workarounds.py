@@ -4,7 +4,7 @@ import re
 import subprocess
 
 import pytest
-from study_samples import CHECKOUT, environment, put, snakemake, snakemake_command, write_study
+from study_samples import CHECKOUT, call, environment, put, snakemake, snakemake_command, write_study
 
 from glove_core.machine.resources import total_memory
 
@@ -37,3 +37,26 @@ def test_a_run_ends_without_waiting_out_the_span_of_its_rate_limit(status, tmp_p
     command = snakemake_command("own", "--max-jobs-per-timespan", "9/1d", snakefile=tmp_path / "Snakefile")
     done = subprocess.run(command, cwd=tmp_path, env=environment(tmp_path), capture_output=True, timeout=120)
     assert done.returncode == status and b"localrule own" in done.stderr
+
+
+# The checkpoint ends while `slow` has written its output and is still running.
+OVERLAP = """
+checkpoint choose:
+    output: "choice"
+    shell: "until [ -e listing ]; do sleep 0.1; done; touch choice"
+
+rule slow:
+    output: "listing"
+    shell: "touch listing; until grep -qs 'Updating checkpoint' .snakemake/log/*; do sleep 0.1; done; sleep 1"
+
+rule own:
+    input: ancient("listing"), lambda _: checkpoints.choose.get().output
+    output: "target"
+    shell: "touch target"
+"""
+
+
+def test_a_checkpoint_that_ends_beside_a_running_job_loses_no_target(tmp_path):
+    put(tmp_path / "Snakefile", f'include: "{CHECKOUT}/Snakefile"\n{OVERLAP}')
+    call(snakemake_command("target", snakefile=tmp_path / "Snakefile"), tmp_path)
+    assert (tmp_path / "target").exists()
