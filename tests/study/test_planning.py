@@ -297,10 +297,15 @@ def test_a_job_refuses_a_file_that_has_changed_since_the_run_was_planned():
         Listing.load(Path("listing"))
 
 
-def test_the_published_open1b_is_whole_and_from_one_clean_version():
+@pytest.mark.parametrize(
+    ("study", "models"),
+    [("open1b", []), ("wiki100m", ["glove", "sg", "cbow", "svd", "svd-s", "svd-l", "ppmi-svd", "discrete"])],
+)
+def test_a_published_study_has_every_row_of_these_models_from_one_clean_version(study, models):
     Path("results").mkdir()
     Path("results/published").symlink_to(CHECKOUT / "results/published")
-    work = Work.of(load_study(BUILT_IN / "open1b.yaml", RunOptions(skip_published=True)))
+    options = RunOptions(skip_published=True, only_models=models)
+    work = Work.of(load_study(BUILT_IN / f"{study}.yaml", options))
     # Stanford's vectors were scored from an unpacked copy, which has another checksum than their zip.
     assert {row.run.method for row in work.to_make} <= {"supplied"}
     made = [json.loads(path.read_bytes())["provenance"] for path in work.published.values()]
