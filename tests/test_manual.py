@@ -66,10 +66,10 @@ def test_the_readme_s_numbers_are_the_published_ones():
         row["row"]: row["test"] for row in read_tsv(PUBLISHED / "open1b/tables/table4.tsv") if row["run"]
     }
     published = []
-    for row in (
-        row for row in read_tsv(PUBLISHED / "open1b/tables/table5.tsv") if runs[row["run"]]["corpus"]
-    ):
+    for row in read_tsv(PUBLISHED / "open1b/tables/table5.tsv"):
         run = runs[row["run"]]
+        if not run["corpus"]:  # supplied vectors have no training time
+            continue
         scores = run["google/all"], run["ws353/all/cosine"], row["stsb"], entities[row["row"]]
         training = RunRecord.load(PUBLISHED / f"open1b/records/words/{row['run']}.json").stages[0]
         published.append(
