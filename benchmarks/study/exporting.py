@@ -1,5 +1,7 @@
 """Finding the vectors that a study trained for one of its models."""
 
+from collections import defaultdict
+from collections.abc import Hashable
 from pathlib import Path
 
 from glove_core import Vectors
@@ -36,13 +38,18 @@ def _only_run(work: Work, model: str) -> Evaluation:
         raise GloveError(f"the study runs no model called {model!r}", suggest(model, known))
     if model in table.searches and work.selected(table.searches[model]) is None:
         raise GloveError(f"the settings of {model} have not been selected yet", "Run the study first.")
-    shown = [(name, work.completed(row)) for name, row in shown]
     # Runs that differ only in the questions that they answer have the same vectors.
-    rows = {tuple(row.vector_files): row for _, row in shown}
+    rows: dict[Hashable, Evaluation] = {}
+    experiments = defaultdict(list)
+    for name, row in shown:
+        completed = work.completed(row)
+        vectors = *completed.vector_files, completed.whiten
+        rows.setdefault(vectors, completed)
+        experiments[vectors].append(name)
     if len(rows) == 1:
         return rows.popitem()[1]
-    choices = []
-    for run in (row.run for row in rows.values()):
-        experiments = ", ".join(name for name, row in shown if row.run.id == run.id)
-        choices.append(f"\n  {run.id}  ({experiments})\n    {settings(run)}")
-    raise GloveError(f"{model} has {len(rows)} runs", f"Give one of these in its place:{''.join(choices)}")
+    choices = "".join(
+        f"\n  {row.run.id}  ({', '.join(experiments[vectors])})\n    {settings(row.run)}"
+        for vectors, row in rows.items()
+    )
+    raise GloveError(f"{model} has {len(rows)} runs", f"Give one of these in its place:{choices}")

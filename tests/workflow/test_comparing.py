@@ -140,3 +140,10 @@ def test_export_writes_the_winner_and_lists_the_runs_of_a_model_that_has_several
             export("tiny", "svdl", Path("out.bin"))
         snakemake(Path.cwd(), "results/tiny/figures/sweep.png")
         assert [row["dim"] for row in read_tsv(Path("results/tiny/tables/sweep.tsv"))] == ["2", "8"]
+
+
+def test_export_tells_runs_apart_by_their_whitening(tmp_path):
+    sweep = {"params": {"whiten": [0, 1]}}
+    write_study(tmp_path, models=["svd-l"], ner=None, experiments={"sweep": sweep})
+    with chdir(tmp_path), pytest.raises(GloveError, match=r"(?s)has 2 runs.*table2.*sweep.*sweep.*whiten 1"):
+        export("tiny", "svd-l", Path("out.bin"))
