@@ -299,7 +299,11 @@ def test_a_job_refuses_a_file_that_has_changed_since_the_run_was_planned():
 
 @pytest.mark.parametrize(
     ("study", "models"),
-    [("open1b", []), ("wiki100m", ["glove", "sg", "cbow", "svd", "svd-s", "svd-l", "ppmi-svd", "discrete"])],
+    [
+        ("open1b", []),
+        ("wiki100m", ["glove", "sg", "cbow", "svd", "svd-s", "svd-l", "ppmi-svd", "discrete"]),
+        ("wiki100m", ["glove-selected", "ppmi-svd-selected", "fasttext"]),
+    ],
 )
 def test_a_published_study_has_every_row_of_these_models_from_one_clean_version(study, models):
     Path("results").mkdir()
