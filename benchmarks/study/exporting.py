@@ -40,7 +40,7 @@ def _only_run(work: Work, model: str) -> Evaluation:
         raise GloveError(f"the settings of {model} have not been selected yet", "Run the study first.")
     # Runs that differ only in the questions that they answer have the same vectors.
     rows: dict[Hashable, Evaluation] = {}
-    experiments = defaultdict(list)
+    experiments: dict[Hashable, list[str]] = defaultdict(list)
     for name, row in shown:
         completed = work.completed(row)
         vectors = *completed.vector_files, completed.whiten

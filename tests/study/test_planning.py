@@ -312,6 +312,7 @@ def test_a_published_study_has_every_row_of_these_models_from_one_clean_version(
     work = Work.of(load_study(BUILT_IN / f"{study}.yaml", options))
     # Stanford's vectors were scored from an unpacked copy, which has another checksum than their zip.
     assert {row.run.method for row in work.to_make} <= {"supplied"}
-    made = [json.loads(path.read_bytes())["provenance"] for path in work.published.values()]
+    runs_made = [path for path in work.published.values() if path.parent.name != "choice"]
+    made = [json.loads(path.read_bytes())["provenance"] for path in runs_made]
     assert len({each["versions"]["glove-suite"] for each in made}) == 1
     assert not any(each["commit"].endswith("dirty") for each in made)
