@@ -48,8 +48,8 @@ def _only_run(work: Work, model: str) -> Evaluation:
         experiments[vectors].append(name)
     if len(rows) == 1:
         return rows.popitem()[1]
-    choices = "".join(
-        f"\n  {row.run.id}  ({', '.join(experiments[vectors])})\n    {settings(row.run)}"
-        for vectors, row in rows.items()
-    )
+    choices = ""
+    for vectors, row in rows.items():
+        shown_in = ", ".join(experiments[vectors])
+        choices += f"\n  {row.run.id}  ({shown_in})\n    {settings(row.run)}"
     raise GloveError(f"{model} has {len(rows)} runs", f"Give one of these in its place:{choices}")
