@@ -49,7 +49,7 @@ def _only_run(work: Work, model: str) -> Evaluation:
     if len(rows) == 1:
         return rows.popitem()[1]
     choices = ""
-    for vectors, row in rows.items():
-        shown_in = ", ".join(experiments[vectors])
+    for key, row in rows.items():
+        shown_in = ", ".join(experiments[key])
         choices += f"\n  {row.run.id}  ({shown_in})\n    {settings(row.run)}"
     raise GloveError(f"{model} has {len(rows)} runs", f"Give one of these in its place:{choices}")
