@@ -94,9 +94,11 @@ def describe_selection(results: Results, rows: Sequence[Result]) -> str:
         f"{development_sets(results)}."
     ]
     for run in (run for run in runs if run.changes):
-        facts = "; ".join(f"{name} {setting_text(name, run.setting(name))}" for name in run.changes)
+        # A winner that is a preset owes all its settings to the search.
+        chosen = ["window", *run.params] if "preset" in run.params else run.changes
+        facts = "; ".join(f"{name} {setting_text(name, run.setting(name))}" for name in chosen)
         names = _STATED[run.method][1] if run.method in _STATED else {key: key for key in run.params}
-        if fixed := _facts([run], {key: name for key, name in names.items() if key not in run.changes}):
+        if fixed := _facts([run], {key: name for key, name in names.items() if key not in chosen}):
             facts += f" (not searched: {'; '.join(fixed)})"
         described += [sentence(f"{short_label(run)}: {facts}"), edge_note(results, run.model) or ""]
     return " ".join(filter(None, distinct(described)))

@@ -6,7 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 from report_samples import Study, read_tsv, small_study
 
-from glove_benchmarks.records import RunRecord
+from glove_benchmarks.records import PlannedSearch, RunRecord
 from glove_benchmarks.report.build import build, make
 from glove_benchmarks.report.claims import judging
 from glove_benchmarks.report.formatting import setting_text
@@ -165,6 +165,23 @@ def test_a_scale_curve_places_its_corpora_by_the_logarithm_of_their_size(tmp_pat
     make("scale", results).chart.draw(figure)
     assert figure.axes[0].get_xscale() == "log"
     assert list(figure.axes[0].lines[0].get_xdata()) == [10**6, 10**7, 10**10]
+
+
+@pytest.mark.parametrize(
+    ("won", "note"),
+    [
+        ({"window": 4}, "window 4 (not searched: passes 8; engine gensim)"),
+        ({"preset": "best"}, "window 10; epochs 8; preset best; engine gensim"),
+    ],
+)
+def test_a_winner_s_note_says_which_settings_its_search_chose(tmp_path, won, note):
+    study = small_study()
+    study.add("", "trial", "mine", 50)
+    study.plan["searches"] = {"mine": PlannedSearch(key="k", trials=["trial"])}
+    study.add(
+        "table2", "winner", "mine", 50, method="word2vec", kind="selected", changes=[*won], epochs=8, **won
+    )
+    assert f"mine, tuned: {note}." in " ".join(make("table2", study.write(tmp_path)).notes)
 
 
 def test_a_tuned_model_has_its_method_s_colour_and_is_dashed(tmp_path):
