@@ -297,19 +297,11 @@ def test_a_job_refuses_a_file_that_has_changed_since_the_run_was_planned():
         Listing.load(Path("listing"))
 
 
-@pytest.mark.parametrize(
-    ("study", "models"),
-    [
-        ("open1b", []),
-        ("wiki100m", ["glove", "sg", "cbow", "svd", "svd-s", "svd-l", "ppmi-svd", "discrete"]),
-        ("wiki100m", ["glove-selected", "ppmi-svd-selected", "fasttext"]),
-    ],
-)
-def test_a_published_study_has_every_row_of_these_models_from_one_clean_version(study, models):
+@pytest.mark.parametrize("study", ["open1b", "wiki100m"])
+def test_a_published_study_is_whole_and_from_one_clean_version(study):
     Path("results").mkdir()
     Path("results/published").symlink_to(CHECKOUT / "results/published")
-    options = RunOptions(skip_published=True, only_models=models)
-    work = Work.of(load_study(BUILT_IN / f"{study}.yaml", options))
+    work = Work.of(load_study(BUILT_IN / f"{study}.yaml", RunOptions(skip_published=True)))
     # Stanford's vectors were scored from an unpacked copy, which has another checksum than their zip.
     assert {row.run.method for row in work.to_make} <= {"supplied"}
     runs_made = [path for path in work.published.values() if path.parent.name != "choice"]
