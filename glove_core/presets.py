@@ -102,8 +102,7 @@ def preset_settings(
     chosen: dict[str, Any] = {name: _at(size.tokens, row) for name, row in TABLE[method, preset].items()}
     # Subsampling must spare the average word, which is far commoner among a few ids than in prose.
     chosen["sample"] = min(max(chosen["sample"], 1 / size.words), 0.5)
-    # Further dimensions hold more noise, which whitening raises.
-    chosen["whiten"] *= min(_FITTED_DIM / dim, 1)
+    chosen["whiten"] *= whitening_share(dim)
     # A few words fill few dimensions, and whitening would blow up the noise in the others.
     if size.words < _FEWEST_WORDS_TO_WHITEN:
         del chosen["whiten"]
@@ -117,6 +116,14 @@ def preset_settings(
     if steady:
         return chosen | {"eta": _STEADY_ETA[method], "decay": 0.0}
     return chosen
+
+
+def whitening_share(dim: int, fitted_dim: int = _FITTED_DIM) -> float:
+    """How much of the whitening that was chosen at `fitted_dim` suits `dim`.
+
+    Dimensions beyond the first hundred hold more noise, which whitening raises.
+    """
+    return min(max(fitted_dim, _FITTED_DIM) / dim, 1)
 
 
 def _at(tokens: int, row: tuple[float, ...]) -> float:

@@ -9,7 +9,7 @@ from typing import Any
 from glove_baselines import Size
 from glove_baselines.registry import methods
 from glove_core.errors import GloveError
-from glove_core.presets import CorpusSize
+from glove_core.presets import CorpusSize, whitening_share
 from glove_core.vectors.released import RELEASED
 
 from ..data.checksums import short_hash
@@ -78,6 +78,10 @@ class RunTable:
     def completed(self, row: Evaluation, chosen: Params, size: CorpusSize = ANY_SIZE) -> Evaluation:
         """A waiting row with these settings. It keeps its name, and a selected model's run gets an id."""
         assert row.point
+        if row.search and "whiten" in chosen and is_whitened_here(self.methods.get(row.run.method)):
+            # A preset lowers its whitening for more dimensions, so any other winner must too.
+            share = whitening_share(row.point.dim, row.search.dim)
+            chosen = chosen | {"whiten": round(float(str(chosen["whiten"])) * share, 4)}
         point = replace(row.point, settings=chosen | row.point.settings)
         run, training = self.trained(point, size)
         changes = [name for name in chosen if name not in row.point.settings] if chosen else row.run.changes
@@ -225,7 +229,8 @@ class RunTable:
         id = f"{point.model}-{point.corpus.name}-{point.dim}d-{short_hash(search.id, run.id, selected)}"
         run = run.model_copy(update={"id": id, "kind": "selected", "changes": selected}).without(selected)
         row = self.row(run, experiment, point, training)
-        return replace(row.waiting_for(search.fingerprint.inputs, search.fingerprint.sets), search=search)
+        made_from = search.fingerprint.inputs, search.fingerprint.sets, RECIPES["presets"]
+        return replace(row.waiting_for(*made_from), search=search)
 
     def _departures(self, run: Run, part: str) -> dict[str, Any]:
         """The marks that keep a built-in model with other settings from passing for the usual one."""

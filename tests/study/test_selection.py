@@ -87,6 +87,20 @@ def test_whiten_shares_a_training_and_reaches_no_rule():
     assert ["whiten" in model.settings for model in models_of(work)] == [False, False]
 
 
+@pytest.mark.parametrize(
+    ("searched_at", "dim", "whiten"),
+    [(100, 300, 0.16), (100, 50, 0.48), (300, 300, 0.48), (25, 100, 0.48), (25, 200, 0.24)],
+)
+def test_a_winner_s_whitening_is_lowered_for_more_dimensions_as_a_preset_s_is(searched_at, dim, whiten):
+    selection = {"similarity": "dev.tsv", "dim": searched_at}
+    table = selecting(
+        {"g": {"method": "glove", "select": {"whiten": [0.48]}}}, dim=dim, selection=selection
+    ).table
+    [row] = table.experiments["table2"]
+    assert table.completed(row, {"whiten": 0.48}).whiten == whiten
+    assert {trial.whiten for trial in table.searches["g"].trials} == {0.48}
+
+
 def test_a_small_space_is_tried_again_with_further_seeds():
     work = selecting({"glove-selected": {"method": "glove", "select": {"x_max": [1, 2, 2.0, 3, 4, 5]}}})
     trials = [trial.run for trial in work.table.searches["glove-selected"].trials]
