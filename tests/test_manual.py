@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 from core_samples import as_text, zipf_lines
@@ -77,6 +78,26 @@ def test_the_readme_s_numbers_are_the_published_ones():
         )
     shown = table_rows("README.md", "Model")
     assert shown and all(row in published for row in shown)
+
+
+def test_the_findings_tuned_table_is_the_published_one():
+    study = PUBLISHED / "wiki100m"
+    trials = read_tsv(study / "selection.tsv")
+    columns = {"table2": "tot", "table3": "ws353_cosine", "table5": "stsb", "table4": "test"}
+
+    def cells(model):
+        scores = [
+            next(row[column] for row in read_tsv(study / f"tables/{table}.tsv") if row["model"] == model)
+            for table, column in columns.items()
+        ]
+        seeds = map(RunRecord.load, study.glob(f"records/words/{model}-*.json"))
+        training = fmean(record.stages[0].cpu_seconds for record in seeds)
+        search = sum(float(trial["cpu_seconds"] or 0) for trial in trials if trial["model"] == model)
+        return [*(f"{float(score):.1f}" for score in scores), f"{training / 60:.0f}", f"{search / 60:.0f}"]
+
+    models = {"GloVe": "glove", "Skip-gram": "sg", "CBOW": "cbow", "PPMI-SVD": "ppmi-svd"}
+    published = [[label, *cells(f"{model}-selected")] for label, model in models.items()]
+    assert table_rows("docs/findings.md", "Tuned,") == published
 
 
 @pytest.mark.parametrize(("study", "column"), [("wiki100m", 2), ("open1b", 3)])

@@ -14,7 +14,7 @@ from ..tasks.registry import TASKS
 from ..tasks.task import Task
 
 # Raise it whenever the same records give other bytes, so that finished studies rebuild their artifacts.
-REPORT_RECIPE = 9
+REPORT_RECIPE = 10
 
 
 @dataclass(frozen=True)

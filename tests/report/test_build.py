@@ -22,7 +22,7 @@ from glove_core.errors import GloveError
 MARKUP = '<script>alert("$\\frac{$")</script> 模型'
 TEXT_ARTIFACTS = ["scores", "table1", "table2", "table3", "table4", "claims"]
 RECIPE_HASHES = {
-    9: "fc540889657eb0f5",
+    10: "7df6ac4c67feeb5e",
 }
 PUBLISHED = sorted((Path(__file__).parents[2] / "results/published").glob("*/plan.json"))
 

@@ -25,7 +25,7 @@ def conclusion(results: Results, judgements: dict[Claim, Judgement]) -> list[str
     corpus = results.corpus(results.plan.main_corpus)
     trained = f" on {size(corpus.tokens)} tokens of text" if corpus else ""
     done = {0: "scores vectors that were trained elsewhere", 1: "trains one method"}
-    sentences = [f"This study {done.get(len(methods), f'trains {len(methods)} methods')}{trained}."]
+    sentences = [f"This study {done.get(len(methods), f'compares {len(methods)} methods')}{trained}."]
     as_in_paper = all(row.run.follows_paper for lineup in lineups for row in lineup.rivals(tuned=False))
     untuned = "With the paper's settings" if as_in_paper else "Without tuning"
     for tuned, opening in (False, untuned), (True, "Once tuned"):
