@@ -272,7 +272,6 @@ class Search(Row):
 
     trials: list[Evaluation]
     final_trials: int
-    dim: int  # of its trials
     stand_in: Params  # for the winner, until there is one
     edges: dict[str, Edges]  # for each setting that is searched
 

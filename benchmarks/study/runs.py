@@ -80,7 +80,9 @@ class RunTable:
         assert row.point
         if row.search and "whiten" in chosen and is_whitened_here(self.methods.get(row.run.method)):
             # A preset lowers its whitening for more dimensions, so any other winner must too.
-            share = whitening_share(row.point.dim, row.search.dim)
+            tried = row.search.trials[0].point
+            assert tried
+            share = whitening_share(row.point.dim, tried.dim)
             chosen = chosen | {"whiten": round(float(str(chosen["whiten"])) * share, 4)}
         point = replace(row.point, settings=chosen | row.point.settings)
         run, training = self.trained(point, size)
@@ -229,6 +231,7 @@ class RunTable:
         id = f"{point.model}-{point.corpus.name}-{point.dim}d-{short_hash(search.id, run.id, selected)}"
         run = run.model_copy(update={"id": id, "kind": "selected", "changes": selected}).without(selected)
         row = self.row(run, experiment, point, training)
+        # The presets' recipe covers the rule by which the winner's whitening is lowered.
         made_from = search.fingerprint.inputs, search.fingerprint.sets, RECIPES["presets"]
         return replace(row.waiting_for(*made_from), search=search)
 

@@ -58,7 +58,6 @@ class SearchPlanner:
             unavailable=trials[-1].unavailable,
             trials=trials,
             final_trials=selection.final_trials,
-            dim=question.dim,
             stand_in=self._stand_in(0),
             edges={
                 name: edges(values, limits.get(name, (None, None))) for name, values in question.space.items()
