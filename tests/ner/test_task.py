@@ -95,12 +95,12 @@ def test_it_converges_to_crfsuite_s_tagger(tmp_path, dim):
     assert ours.tag(tested) == [entities_of(peer.tag(items(each.tokens))) for each in tested]
 
 
-def test_a_tagger_that_has_not_converged_says_so(world, monkeypatch):
+def test_a_tagger_that_has_not_converged_gives_no_score(world, monkeypatch):
     def hurried(*arguments, options, **more):
         return minimize(*arguments, options=options | {"maxiter": 2}, **more)
 
     monkeypatch.setattr("glove_benchmarks.tasks.ner.tagger.minimize", hurried)
-    with pytest.warns(GloveWarning, match="short of convergence, after 2 iterations"):
+    with pytest.raises(GloveError, match="short of convergence, after 2 iterations"):
         run(*world)
 
 

@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
-from glove_core.errors import warn
+from glove_core.errors import GloveError
 from glove_core.progress import progress
 
 from .crf import Chains
@@ -107,7 +107,10 @@ class Tagger:
                 loss, start, method="L-BFGS-B", jac=True, callback=lambda _: advance(1), options=options
             )
         if not found.success:
-            warn(f"the tagger stopped short of convergence, after {found.nit} iterations: {found.message}")
+            raise GloveError(
+                f"the tagger stopped short of convergence, after {found.nit} iterations: {found.message}",
+                "Its scores would not be comparable. Try other vectors or another training set.",
+            )
         return unpacked(found.x)
 
     def _scores(self, text: _Text, weights: _Weights) -> np.ndarray:
